@@ -1,0 +1,20 @@
+import { chmodSync } from "node:fs";
+import { defineConfig } from "rolldown";
+
+// One configuration for every package, run from the package's folder. CommonJS starts faster than
+// ESM, and each dynamic import becomes a chunk that only the verb that needs it pays for.
+export default defineConfig({
+  input: { bin: "src/bin.ts" },
+  platform: "node",
+  external: ["@photostructure/sqlite"],
+  output: {
+    dir: "dist",
+    format: "cjs",
+    cleanDir: true,
+    entryFileNames: "[name].cjs",
+    chunkFileNames: "[name].cjs",
+    comments: { legal: true, annotation: false, jsdoc: false },
+    dynamicImportInCjs: false,
+  },
+  plugins: [{ name: "executable", writeBundle: (): void => chmodSync("dist/bin.cjs", 0o755) }],
+});
