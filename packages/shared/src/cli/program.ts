@@ -1,0 +1,99 @@
+import { Command, type CommanderError } from "commander";
+import { codeOf, EXIT, messageOf, WatchbillError } from "../errors.ts";
+import { printableJson } from "../json.ts";
+import { plainText } from "../text.ts";
+import { formatOutput, type Outcome } from "./outcome.ts";
+import { isTerminal, note, writeStderr, writeStdout } from "./streams.ts";
+
+/** A file in `commands/`. `run` takes the parsed options, then the positional arguments. */
+export interface VerbModule {
+  run: (options: never, ...positionals: never[]) => Outcome | Promise<Outcome>;
+}
+
+/** A commander command that follows our conventions for help, output, errors and exit codes. */
+export class Verb extends Command {
+  #fixedOutput = false;
+  #usageExitCode: number = EXIT.usage;
+
+  constructor(name?: string) {
+    super(name);
+    this.configureOutput({ writeOut: writeStdout, writeErr: (text) => writeStderr(plainText(text)) });
+  }
+
+  override createCommand(name?: string): Verb {
+    return new Verb(name);
+  }
+
+  /** Shown at the end of `--help`. */
+  examples(...commands: string[]): this {
+    return this.addHelpText("after", `\nExamples:\n${commands.map((command) => `  ${command}`).join("\n")}`);
+  }
+
+  /** For a verb whose stdout format is fixed: a failure leaves stdout empty unless `--json` is given. */
+  fixedOutput(): this {
+    this.#fixedOutput = true;
+    return this;
+  }
+
+  usageExitCode(code: number): this {
+    this.#usageExitCode = code;
+    return this;
+  }
+
+  /** Names the verb's code, which is loaded only when the verb runs. */
+  runs(load: () => Promise<VerbModule>): this {
+    this.option("--json", "print the result as JSON");
+    return this.#exitOnUsageError().action(async () => process.exit(await this.#execute(load)));
+  }
+
+  /** Runs the command line. Call it last in `bin.ts`. */
+  start(): void {
+    void this.#exitOnUsageError().parseAsync();
+  }
+
+  #exitOnUsageError(): this {
+    const path = this.parent ? `${this.parent.name()} ${this.name()}` : this.name();
+    return this.showHelpAfterError(`Run \`${path} --help\` for its flags and examples.`).exitOverride(
+      (error: CommanderError) => process.exit(error.exitCode === 0 ? EXIT.done : this.#usageExitCode),
+    );
+  }
+
+  async #execute(load: () => Promise<VerbModule>): Promise<number> {
+    const options = this.opts<{ json?: boolean }>();
+    const asJson = options.json === true;
+    let printed = false;
+    try {
+      const { run } = await load();
+      const { output, exitCode, afterwards } = await run(
+        options as never,
+        ...(this.processedArgs as never[]),
+      );
+      printed = true;
+      const delivered = output === undefined || writeStdout(await formatOutput(output, asJson));
+      await afterwards?.(delivered);
+      return exitCode ?? EXIT.done;
+    } catch (error) {
+      return this.#fail(error, !printed && (asJson || !(this.#fixedOutput || isTerminal("stdout"))));
+    }
+  }
+
+  #fail(error: unknown, alsoAsJson: boolean): number {
+    const known = error instanceof WatchbillError ? error : undefined;
+    note(`error: ${messageOf(error)}`);
+    if (known?.hint) note(known.hint);
+    if (known?.code === "usage") return this.#usageExitCode;
+    if (alsoAsJson) {
+      const failure = { error: messageOf(error), code: codeOf(error) ?? "failed", hint: known?.hint };
+      try {
+        writeStdout(`${printableJson({ ...failure, ...known?.fields })}\n`);
+      } catch {
+        // Stdout has failed as well, and stderr already says why the verb did.
+      }
+    }
+    return known?.exitCode ?? EXIT.failed;
+  }
+}
+
+export function createProgram(name: string, description: string, version: string): Verb {
+  return new Verb(name).description(description).version(version).enablePositionalOptions();
+}

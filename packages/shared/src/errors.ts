@@ -1,0 +1,52 @@
+/** The exit codes that every verb without a contract of its own shares. */
+export const EXIT = { done: 0, failed: 1, usage: 2, askBack: 3, held: 75, timedOut: 124 } as const;
+
+export interface ErrorDetails {
+  /** The next step, for whoever reads the message. */
+  hint?: string;
+  exitCode?: number;
+  /** Printed beside `error` and `code` in the JSON form. */
+  fields?: Record<string, unknown>;
+  cause?: unknown;
+}
+
+/** A failure that the product expects: it has a stable code and needs no stack trace. */
+export class WatchbillError extends Error {
+  readonly code: string;
+  readonly hint: string | undefined;
+  readonly exitCode: number;
+  readonly fields: Record<string, unknown>;
+
+  constructor(code: string, message: string, details: ErrorDetails = {}) {
+    super(message, { cause: details.cause });
+    this.code = code;
+    this.hint = details.hint;
+    this.exitCode = details.exitCode ?? EXIT.failed;
+    this.fields = details.fields ?? {};
+  }
+}
+
+export class UsageError extends WatchbillError {
+  constructor(message: string, hint?: string) {
+    super("usage", message, { hint, exitCode: EXIT.usage });
+  }
+}
+
+/** The `code` of one of our errors or of a system error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Runs `action`, giving undefined where its file or folder does not exist. Other errors pass. */
+export function unlessMissing<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,29 @@
+import { realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, isAbsolute, join } from "node:path";
+
+/**
+ * One spelling for each place: `~` expanded, absolute, symbolic links followed before `..` is
+ * applied. The path need not exist.
+ */
+export function canonicalPath(path: string): string {
+  const expanded = path.replace(/^~(?=\/|$)/, () => homedir());
+  return followLinks(isAbsolute(expanded) ? expanded : `${process.cwd()}/${expanded}`);
+}
+
+function followLinks(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    const parent = dirname(path);
+    return parent === path ? path : join(followLinks(parent), basename(path));
+  }
+}
+
+export function isDirectory(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,81 @@
+import { isSafeNumber, parse as parseLosslessly, stringify as stringifyLosslessly } from "lossless-json";
+import { messageOf, WatchbillError } from "./errors.ts";
+import { MAX_NESTING } from "./limits.ts";
+
+export type JsonObject = Record<string, unknown>;
+
+/** A number that a double would round. It is written back digit for digit. */
+class ExactNumber {
+  readonly digits: string;
+
+  constructor(digits: string) {
+    this.digits = digits;
+  }
+
+  toJSON(): number {
+    return Number(this.digits);
+  }
+}
+
+const LONG_NUMBER = /[:,[]\s*-?\d{16}/;
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Parses JSON within the nesting limit. `source` names it in an error. */
+export function parseJson(text: string, source: string): unknown {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new WatchbillError("bad_json", `${source} is not valid JSON: ${messageOf(error)}`);
+  }
+  checkNesting(value, source);
+  return value;
+}
+
+/** Like parseJson, for a file that will be written back: other programs' 64-bit integers survive. */
+export function parseJsonForRewrite(text: string, source: string): unknown {
+  const value = parseJson(text, source);
+  if (!LONG_NUMBER.test(text)) return value;
+  return parseLosslessly(text, null, {
+    parseNumber: (digits: string): unknown =>
+      isSafeNumber(digits) ? Number(digits) : new ExactNumber(digits),
+    onDuplicateKey: ({ newValue }: { newValue: unknown }): unknown => newValue,
+  });
+}
+
+export function checkNesting(value: unknown, source: string): void {
+  if (nestsDeeperThan(value, MAX_NESTING)) {
+    throw new WatchbillError("too_deep", `${source} nests deeper than the limit of ${MAX_NESTING} levels`);
+  }
+}
+
+function nestsDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((child) => nestsDeeperThan(child, levels - 1));
+}
+
+/** The stored form of most records: two-space indent, ASCII only, no final newline. */
+export function indentedJson(value: unknown): string {
+  const exact = {
+    test: (candidate: unknown): boolean => candidate instanceof ExactNumber,
+    stringify: (number: unknown): string => (number as ExactNumber).digits,
+  };
+  return escapeInJson(stringifyLosslessly(value, null, 2, [exact]) ?? "null", /[\x7f-\uffff]/g);
+}
+
+/** The stored form of one-line records: a space after each `:` and `,`, ASCII only. */
+export function spacedJson(value: unknown): string {
+  return indentedJson(value).replace(/(,?)\n */g, (_break, comma: string) => (comma ? ", " : ""));
+}
+
+/** JSON for output: readable in any language, with nothing left that a terminal would act on. */
+export function printableJson(value: unknown, indent?: number): string {
+  return escapeInJson(JSON.stringify(value, null, indent), /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g);
+}
+
+function escapeInJson(json: string, characters: RegExp): string {
+  return json.replace(characters, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}

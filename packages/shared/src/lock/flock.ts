@@ -1,0 +1,101 @@
+// flock(2) without a native module. A lock belongs to the open file, not to the process that took it,
+// so flock(1) locks a descriptor that we lend it, and the lock lasts until we close ours.
+import { spawn, spawnSync } from "node:child_process";
+import { closeSync } from "node:fs";
+import { WatchbillError } from "../errors.ts";
+import { SECOND } from "../time.ts";
+import { lockTimeout, openSidecar, type Release, stillNames } from "./sidecar.ts";
+
+const CONTENDED = 1;
+const FIRST_LENT = 3;
+const BATCH_SIZE = 200;
+
+// One shell starts flock(1) several times faster than we can. Its exit code is how many it locked.
+const LOCK_EACH = `n=0; while [ $n -lt $1 ] && flock -w 0 $((n + ${FIRST_LENT})); do n=$((n + 1)); done; exit $n`;
+
+// Timers run with almost no PATH.
+const helperEnvironment = (): NodeJS.ProcessEnv => ({ PATH: `/usr/bin:/bin:${process.env.PATH ?? ""}` });
+
+export async function acquireWithFlock(sidecars: readonly string[], timeout: number): Promise<Release> {
+  const deadline = Date.now() + timeout;
+  const held: number[] = [];
+  const release = (): void => closeAll(held);
+  try {
+    while (held.length < sidecars.length) {
+      const next = sidecars.slice(held.length, held.length + BATCH_SIZE);
+      const taken = takeFree(next);
+      held.push(...taken);
+      const contended = next[taken.length];
+      if (contended !== undefined) held.push(await waitFor(contended, deadline, timeout));
+    }
+  } catch (error) {
+    release();
+    throw error;
+  }
+  return release;
+}
+
+/** Locks the sidecars up to the first that would mean waiting. */
+function takeFree(sidecars: readonly string[]): number[] {
+  const opened: number[] = [];
+  let kept = 0;
+  try {
+    for (const path of sidecars) opened.push(openSidecar(path));
+    const locked = opened.slice(0, lockWithoutWaiting(opened));
+    const replaced = locked.findIndex((descriptor, index) => !stillNames(sidecars[index] ?? "", descriptor));
+    kept = replaced === -1 ? locked.length : replaced;
+    return opened.slice(0, kept);
+  } finally {
+    closeAll(opened.slice(kept));
+  }
+}
+
+function lockWithoutWaiting(descriptors: readonly number[]): number {
+  const run = (program: string, ...args: string[]): number | null =>
+    spawnSync(program, args, {
+      stdio: ["ignore", "ignore", "ignore", ...descriptors],
+      env: helperEnvironment(),
+    }).status;
+  if (descriptors.length === 1) return run("flock", "-w", "0", `${FIRST_LENT}`) === 0 ? 1 : 0;
+  return run("sh", "-c", LOCK_EACH, "sh", `${descriptors.length}`) ?? 0;
+}
+
+async function waitFor(path: string, deadline: number, timeout: number): Promise<number> {
+  for (;;) {
+    const descriptor = openSidecar(path);
+    let kept = false;
+    try {
+      const locked = await lockWithin(descriptor, Math.max(0, deadline - Date.now()), path);
+      kept = locked && stillNames(path, descriptor);
+      if (kept) return descriptor;
+      if (!locked || Date.now() > deadline) throw lockTimeout(path, timeout);
+    } finally {
+      if (!kept) closeSync(descriptor);
+    }
+  }
+}
+
+// The waiting child gets this one descriptor: if we are killed, it must not keep our other locks alive.
+function lockWithin(descriptor: number, wait: number, path: string): Promise<boolean> {
+  return new Promise((resolve, reject) => {
+    const fail = (reason: string): void =>
+      reject(
+        new WatchbillError("lock_failed", `cannot lock ${path}: ${reason}`, {
+          hint: "Locking needs flock(1) from util-linux, and a file system that supports it.",
+        }),
+      );
+    spawn("flock", ["-w", (wait / SECOND).toFixed(3), `${FIRST_LENT}`], {
+      stdio: ["ignore", "ignore", "ignore", descriptor],
+      env: helperEnvironment(),
+    })
+      .on("error", (error) => fail(error.message))
+      .on("exit", (status, signal) => {
+        if (status === 0 || status === CONTENDED) resolve(status === 0);
+        else fail(`flock ended with ${signal ?? `exit code ${status}`}`);
+      });
+  });
+}
+
+function closeAll(descriptors: readonly number[]): void {
+  for (const descriptor of descriptors) closeSync(descriptor);
+}

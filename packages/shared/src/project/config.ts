@@ -1,0 +1,22 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { OrchestratorConfig } from "./config-file.ts";
+
+export type { OrchestratorConfig };
+
+/** The project's orchestrator config, if it has one. Its mere presence means an orchestrator runs it. */
+export function findConfigFile(projectRoot: string): string | undefined {
+  const path = join(projectRoot, "dark-factory-orchestrator.yaml");
+  return existsSync(path) ? path : undefined;
+}
+
+/** Loads a config, with its defaults filled in. A missing or invalid file throws `bad_config`. */
+export async function loadConfig(path: string): Promise<OrchestratorConfig> {
+  return (await import("./config-file.ts")).readConfigFile(path, process.env);
+}
+
+/** The config of the project at `projectRoot`, or undefined if it has none. */
+export async function loadProjectConfig(projectRoot: string): Promise<OrchestratorConfig | undefined> {
+  const path = findConfigFile(projectRoot);
+  return path === undefined ? undefined : loadConfig(path);
+}

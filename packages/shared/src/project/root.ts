@@ -1,0 +1,41 @@
+// Finds the project by reading git's own pointer files, since starting git would double a call's time.
+import { existsSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { UsageError } from "../errors.ts";
+import { canonicalPath, isDirectory, readText } from "../files/index.ts";
+
+/** `--project-root`, else `$PROJECT_ROOT`, else the main checkout around `cwd`, else `cwd`. */
+export function findProjectRoot(given?: string, cwd: string = process.cwd()): string {
+  const named = given ?? (process.env.PROJECT_ROOT || undefined);
+  if (named === undefined) return mainCheckoutOf(findWorktree(cwd));
+  const root = canonicalPath(named);
+  if (named === "" || !isDirectory(root)) {
+    const source = given === undefined ? "PROJECT_ROOT" : "--project-root";
+    throw new UsageError(`${source} is not a folder: ${JSON.stringify(named)}`);
+  }
+  return root;
+}
+
+/** The top of the git worktree around `cwd`, linked or not. Outside git, `cwd` itself. */
+export function findWorktree(cwd: string = process.cwd()): string {
+  const start = canonicalPath(cwd);
+  for (let folder = start; ; folder = dirname(folder)) {
+    if (existsSync(join(folder, ".git"))) return folder;
+    if (folder === dirname(folder)) return start;
+  }
+}
+
+function mainCheckoutOf(worktree: string): string {
+  const dotGit = join(worktree, ".git");
+  const pointer = isDirectory(dotGit) ? undefined : readText(dotGit)?.match(/^gitdir: (.+)/)?.[1];
+  if (pointer === undefined) return worktree;
+  const gitDir = resolve(worktree, pointer.trim());
+  // A submodule has a pointer too, but only a linked worktree shares a common folder.
+  const common = readText(join(gitDir, "commondir"))?.trim();
+  if (common === undefined) return worktree;
+  const commonDir = canonicalPath(resolve(gitDir, common));
+  if (basename(commonDir) === ".git") return dirname(commonDir);
+  // A submodule's config names its checkout. A bare repository has none, and stands for itself.
+  const checkout = readText(join(commonDir, "config"))?.match(/^\s*worktree = (.+)$/m)?.[1];
+  return canonicalPath(resolve(commonDir, checkout ?? "."));
+}

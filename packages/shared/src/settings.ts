@@ -1,0 +1,36 @@
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { ensureFolder, readText, replaceFile } from "./files/index.ts";
+import { fleetRoot } from "./fleet.ts";
+import { parseJson } from "./json.ts";
+import { withLock } from "./lock/index.ts";
+import { validate } from "./validate.ts";
+
+const settingsSchema = z.looseObject({
+  /** The ntfy topic that questions are pushed to. */
+  ntfy_url: z.optional(z.string()),
+  /** Other spellings of a project's name, each mapped to the name to use. */
+  project_aliases: z.optional(z.record(z.string(), z.string())),
+});
+
+export type Settings = z.output<typeof settingsSchema>;
+
+export function settingsPath(root: string = fleetRoot()): string {
+  return join(root, "watchbill.json");
+}
+
+/** The settings file is optional. A broken one throws. */
+export function readSettings(root: string = fleetRoot()): Settings {
+  const path = settingsPath(root);
+  const text = readText(path)?.trim();
+  return text ? validate(settingsSchema, parseJson(text, path), path) : {};
+}
+
+/** Saves the given keys and keeps the rest. An undefined value removes its key. */
+export async function updateSettings(changes: Settings): Promise<void> {
+  const path = settingsPath();
+  ensureFolder(fleetRoot());
+  await withLock(`${path}.lock`, () => {
+    replaceFile(path, `${JSON.stringify({ ...readSettings(), ...changes }, null, 2)}\n`, { underLock: true });
+  });
+}

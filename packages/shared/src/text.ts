@@ -1,0 +1,48 @@
+import { stripVTControlCharacters } from "node:util";
+
+// Controls other than tab and newline, and the marks that reorder or break a displayed line.
+const UNSAFE_TO_SHOW = /[^\P{Cc}\t\n]|[\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Agent-written text made safe for a terminal. Its line breaks stay. */
+export function plainText(text: string): string {
+  return stripVTControlCharacters(text.replace(/\r\n?/g, "\n")).replace(UNSAFE_TO_SHOW, " ");
+}
+
+/** Agent-written text as one line, so that it cannot pass for a line of our output. */
+export function oneLine(text: string): string {
+  return /^[!-~]+(?: [!-~]+)*$/.test(text) ? text : plainText(text).replace(/\s+/g, " ").trim();
+}
+
+/** The first `count` code points. */
+export function firstCodePoints(text: string, count: number): string {
+  if (text.length <= count) return text;
+  return Array.from(text.slice(0, count * 2))
+    .slice(0, count)
+    .join("");
+}
+
+/** At most `count` code points, ending in an ellipsis where something was cut. */
+export function ellipsize(text: string, count: number): string {
+  return firstCodePoints(text, count) === text ? text : `${firstCodePoints(text, count - 1)}…`;
+}
+
+/** Full Unicode case folding, for comparing only: `ß` becomes `ss`. */
+export function caseFold(text: string): string {
+  // Folding each letter alone keeps a final sigma from being special. Dotless i folds to itself.
+  return text.toLowerCase().replace(/[^\p{ASCII}ı]/gu, (letter) => letter.toUpperCase().toLowerCase());
+}
+
+/** One word for a POSIX shell, for commands that we print for someone to paste. */
+export function shellQuote(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** `1 question`, `3 questions`. */
+export function counted(count: number, noun: string, plural: string = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
+
+/** Orders by code unit, so that a sort gives the same result in every locale. */
+export function compareText(left: string, right: string): number {
+  return left < right ? -1 : Number(left > right);
+}

@@ -1,0 +1,40 @@
+// Instants and durations are milliseconds everywhere; text appears only in files and output.
+
+export const SECOND = 1000;
+export const MINUTE: number = 60 * SECOND;
+export const HOUR: number = 60 * MINUTE;
+export const DAY: number = 24 * HOUR;
+
+/** The stored form: UTC as `+00:00`, with six fraction digits, or none when they are all zero. */
+export function formatTimestamp(instant: number): string {
+  const iso = new Date(instant).toISOString();
+  return iso.endsWith(".000Z") ? `${iso.slice(0, -5)}+00:00` : `${iso.slice(0, -1)}000+00:00`;
+}
+
+const ISO_TIME =
+  /^(\d{4}-\d\d-(\d\d))(?:[T ](\d\d:\d\d)(?::(\d\d)(?:[.,](\d+))?)?(Z|[+-]\d\d(?::?\d\d)?)?)?$/;
+
+/** Reads an ISO 8601 time, to the microsecond. One without an offset is UTC. */
+export function parseTimestamp(text: unknown): number | undefined {
+  const match = typeof text === "string" ? ISO_TIME.exec(text.trim()) : null;
+  if (match === null) return undefined;
+  const [, date = "", day, clock = "00:00", seconds = "00", fraction = "0", zone = "Z"] = match;
+  // Date.parse would roll 30 February over into March.
+  if (new Date(date).getUTCDate() !== Number(day)) return undefined;
+  const offset = zone === "Z" ? zone : `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : "00"}`;
+  const instant = Date.parse(`${date}T${clock}:${seconds}${offset}`) + Number(`0.${fraction}`) * SECOND;
+  return Number.isNaN(instant) ? undefined : instant;
+}
+
+/** Whether an ISO 8601 time says which zone it is in. */
+export function hasOffset(text: string): boolean {
+  return ISO_TIME.exec(text.trim())?.[6] !== undefined;
+}
+
+/** A rough age for a person: `45s`, `12m`, `3h`, `9d`. */
+export function formatAge(duration: number): string {
+  if (duration >= 2 * DAY) return `${Math.floor(duration / DAY)}d`;
+  if (duration >= HOUR) return `${Math.floor(duration / HOUR)}h`;
+  if (duration >= MINUTE) return `${Math.floor(duration / MINUTE)}m`;
+  return `${Math.max(0, Math.floor(duration / SECOND))}s`;
+}
