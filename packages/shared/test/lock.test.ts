@@ -1,0 +1,76 @@
+import { existsSync, unlinkSync } from "node:fs";
+import { join } from "node:path";
+import { needs, REPOSITORY, sandbox } from "@watchbill/testkit";
+import { describe, expect, test } from "vitest";
+import { acquireWithFlock } from "../src/lock/flock.ts";
+import { withLock } from "../src/lock/index.ts";
+import { acquirePortably } from "../src/lock/portable.ts";
+
+const tsx = join(REPOSITORY, "node_modules/.bin/tsx");
+const increment = join(import.meta.dirname, "fixtures/increment.ts");
+
+function excludesOthers(kind, acquire) {
+  test("four processes lose no update", async () => {
+    const box = sandbox({ counter: "0" });
+    const runs = await Promise.all([1, 2, 3, 4].map(() => box.run(tsx, [increment, kind, "counter", "10"])));
+    expect(runs.map((run) => run.stderr)).toEqual(["", "", "", ""]);
+    expect(box.read("counter")).toBe("40");
+  });
+
+  test("a wait is bounded, names the file and gives back what it had taken", async () => {
+    const box = sandbox();
+    const release = await acquire([box.path("b.lock")], 1000);
+    await expect(acquire([box.path("a.lock"), box.path("b.lock")], 50)).rejects.toMatchObject({
+      code: "lock_timeout",
+      message: expect.stringContaining(box.path("b.lock")),
+    });
+    await release();
+    await (await acquire([box.path("a.lock"), box.path("b.lock")], 0))();
+  });
+}
+
+describe("the portable lock", () => excludesOthers("portable", acquirePortably));
+
+needs("flock", "the kernel lock", () => {
+  excludesOthers("flock", acquireWithFlock);
+
+  const isFree = async (box, path) => (await box.run("flock", ["-n", path, "true"])).exitCode === 0;
+
+  async function holdWithFlock(box, path) {
+    const holder = box.start("flock", [path, "sh", "-c", "echo held; read line"]);
+    await holder.printed(/held/);
+    return holder;
+  }
+
+  test("excludes flock(1), and lets go when the work throws", async () => {
+    const box = sandbox();
+    const work = withLock(box.path("a.lock"), async () => {
+      throw new Error(`free: ${await isFree(box, "a.lock")}`);
+    });
+    await expect(work).rejects.toThrow("free: false");
+    expect(await isFree(box, "a.lock")).toBe(true);
+  });
+
+  test("takes a long list, waiting where one is held, with the event loop running", async () => {
+    const box = sandbox();
+    const paths = Array.from({ length: 230 }, (_, index) => box.path(`${index}.lock`));
+    const holder = await holdWithFlock(box, paths[7]);
+    const probed = [paths[0], paths[7], paths[8], paths[229]];
+    const work = withLock(paths, () => Promise.all(probed.map((path) => isFree(box, path))));
+    holder.process.stdin.end();
+    expect(await work).toEqual([false, false, false, false]);
+  });
+
+  test("locks the new file when the holder unlinks the old one", async () => {
+    const box = sandbox();
+    const holder = await holdWithFlock(box, "a.lock");
+    const work = withLock(box.path("a.lock"), async () => [
+      existsSync(box.path("a.lock")),
+      await isFree(box, "a.lock"),
+    ]);
+    await isFree(box, "a.lock");
+    unlinkSync(box.path("a.lock"));
+    holder.killGroup();
+    expect(await work).toEqual([true, false]);
+  });
+});
