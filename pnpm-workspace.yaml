@@ -20,6 +20,7 @@ catalog:
   yaml: 2.9.1
   zod: 4.6.7
 
-# Its binary comes in a package of its own, so the install script has nothing to do.
+# Their binaries come prebuilt, so the install scripts have nothing to do.
 ignoredBuiltDependencies:
+  - "@photostructure/sqlite"
   - esbuild
