@@ -78,6 +78,21 @@ importers:
         specifier: 'catalog:'
         version: 9.6.1
 
+  packages/decision-registry:
+    devDependencies:
+      '@watchbill/shared':
+        specifier: workspace:*
+        version: link:../shared
+      '@watchbill/testkit':
+        specifier: workspace:*
+        version: link:../../testkit
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/shared:
     dependencies:
       chalk:
