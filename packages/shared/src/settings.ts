@@ -11,6 +11,8 @@ const settingsSchema = z.looseObject({
   ntfy_url: z.optional(z.string()),
   /** Other spellings of a project's name, each mapped to the name to use. */
   project_aliases: z.optional(z.record(z.string(), z.string())),
+  /** Names that are deliberately not aliases, each mapped to the name that its decisions go by. */
+  declined_project_aliases: z.optional(z.record(z.string(), z.string())),
 });
 
 export type Settings = z.output<typeof settingsSchema>;
