@@ -133,6 +133,28 @@ importers:
         specifier: workspace:*
         version: link:../../testkit
 
+  packages/sitting:
+    dependencies:
+      '@photostructure/sqlite':
+        specifier: 'catalog:'
+        version: 1.2.1
+    devDependencies:
+      '@watchbill/decision-registry':
+        specifier: workspace:*
+        version: link:../decision-registry
+      '@watchbill/shared':
+        specifier: workspace:*
+        version: link:../shared
+      '@watchbill/testkit':
+        specifier: workspace:*
+        version: link:../../testkit
+      wrap-ansi:
+        specifier: ^9.0.2
+        version: 9.0.2
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   testkit:
     dependencies:
       '@photostructure/sqlite':

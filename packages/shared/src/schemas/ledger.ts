@@ -1,0 +1,96 @@
+import * as z from "zod/mini";
+import { ANSWER_ACTIONS, standingSchema, timeSchema } from "./preparation.ts";
+
+const reference = z.nullable(z.string());
+
+/** An answer, with all that is needed to carry it out after its item has left the brief. */
+const rulingSchema = z.looseObject({
+  kind: z.enum(["option", "text", "dismiss"]),
+  /** Empty unless an option was chosen. */
+  label: z.string(),
+  text: z.string(),
+  note: z.string(),
+  action: z.nullable(z.enum(ANSWER_ACTIONS)),
+  answered_at: timeSchema,
+  turns: z.int(),
+  /** The lines to add to the record's triage note. */
+  markers: z.array(z.string()),
+  /** The recommended option's evidence, where it was the one chosen. */
+  rationale: z.string(),
+  subject: z.looseObject({
+    question: z.string(),
+    severity: z.string(),
+    project: z.string(),
+    project_root: reference,
+    queue_dir: reference,
+    escalation_id: reference,
+    decision_id: reference,
+    task_id: reference,
+  }),
+  applied_at: z.nullable(timeSchema),
+});
+
+const entrySchema = z
+  .looseObject({
+    /** Keys of kinds that we do not know, such as `audit`, are kept as they are. */
+    key: z.array(z.string()).check(z.minLength(2)),
+    number: z.int().check(z.positive()),
+    state: z.enum(["open", "standing", "done"]),
+    first_presented_at: timeSchema,
+    standing: z.nullable(standingSchema),
+    done_at: z.nullable(timeSchema),
+    answer_rounds: z.int().check(z.nonnegative()),
+    first_answered_at: z.nullable(timeSchema),
+    last_answered_at: z.nullable(timeSchema),
+    /**
+     * The last showing: a digest of the question and options, and when. Null if the item has a number
+     * that nobody has seen. Absent if another program wrote the entry.
+     */
+    shown: z.optional(z.nullable(z.looseObject({ digest: z.string(), at: timeSchema }))),
+    /** Whether the item has only ever been listed as standing. */
+    footer_only: z.optional(z.boolean()),
+    /** What the item was about, for listing it once it is done. */
+    title: z.optional(z.string()),
+    answer: z.optional(rulingSchema),
+  })
+  .check(
+    z.refine(
+      (entry) =>
+        (entry.state === "standing") === (entry.standing !== null) &&
+        (entry.state === "done") === (entry.done_at !== null),
+      "standing and done_at must be set exactly in their own state",
+    ),
+    z.refine(
+      (entry) => (entry.first_answered_at === null) === (entry.last_answered_at === null),
+      "the answer times must be both set or both null",
+    ),
+  );
+
+/** The numbers of one sitting, and the answers given to them. */
+export const ledgerSchema = z
+  .looseObject({
+    sitting_id: z.string(),
+    started_at: timeSchema,
+    next_number: z.int().check(z.positive()),
+    entries: z.array(entrySchema),
+    /** The ledger that this one took its first numbers from. */
+    seed: z.optional(z.string()),
+  })
+  .check(
+    z.refine(
+      ({ entries }) => new Set(entries.map(({ key }) => JSON.stringify(key))).size === entries.length,
+      "two entries have the same key",
+    ),
+    z.refine(
+      ({ entries }) => new Set(entries.map(({ number }) => number)).size === entries.length,
+      "two entries have the same number",
+    ),
+    z.refine(
+      ({ entries, next_number }) => entries.every(({ number }) => number < next_number),
+      "next_number must be above every entry's number",
+    ),
+  );
+
+export type Ledger = z.output<typeof ledgerSchema>;
+export type LedgerEntry = z.output<typeof entrySchema>;
+export type Ruling = z.output<typeof rulingSchema>;

@@ -1,0 +1,116 @@
+import * as z from "zod/mini";
+import { parseTimestamp } from "../time.ts";
+
+/** What closing an escalation can ask of its task. */
+export const ANSWER_ACTIONS = ["resume", "restart", "park", "abandon", "close_only"] as const;
+export type AnswerAction = (typeof ANSWER_ACTIONS)[number];
+
+const text = z.string().check(z.refine((value) => value.trim() !== "", "is blank"));
+const taskId = z.string().check(z.regex(/^\d+(\.\d+)*$/, "expected a task id, such as 14 or 14.2"));
+const escalationId = z.string().check(z.regex(/^esc-[\w-]+-\d+$/, "expected an id such as esc-12-1"));
+
+export const timeSchema = z
+  .string()
+  .check(z.refine((time) => parseTimestamp(time) !== undefined, "not an ISO 8601 time"));
+
+const itemKeySchema = z.union(
+  [z.tuple([z.literal("esc"), text, text]), z.tuple([z.literal("decision"), text])],
+  'expected ["esc", queue, id] or ["decision", id]',
+);
+
+const QUOTED = /`[^`]*`|"[^"]*"|“[^“”]*”/g;
+const isOneSentence = (question: string): boolean =>
+  (question.replace(QUOTED, "_").match(/[.?](?=\s|$)/g) ?? []).length <= 1;
+
+const factSchema = z
+  .strictObject({
+    held: z.nullable(z.boolean()),
+    evidence: z.string(),
+    source_kind: z.prefault(z.string(), ""),
+  })
+  .check(z.refine((fact) => fact.held !== true || fact.evidence.trim() !== "", "a held fact needs evidence"));
+const fact = z.prefault(factSchema, { held: null, evidence: "" });
+
+export const standingSchema = z.strictObject({
+  kind: z.enum(["pin", "hold", "leo_owned", "owned"]),
+  owner: text,
+  release: z.union(
+    [
+      z.strictObject({
+        task_status_is: z.strictObject({ task_id: taskId, statuses: z.array(text).check(z.minLength(1)) }),
+      }),
+      z.strictObject({ escalation_closed: escalationId }),
+      z.strictObject({ manual: text }),
+    ],
+    "expected exactly one of task_status_is, escalation_closed and manual",
+  ),
+  evidence: text,
+});
+
+const fieldsSchema = z.strictObject({
+  item: itemKeySchema,
+  question: text.check(z.refine(isOneSentence, "must be one sentence")),
+  options: z.array(
+    z.strictObject({ label: text, text, ramification: text, action: z.optional(z.enum(ANSWER_ACTIONS)) }),
+  ),
+  recommendation: z.union(
+    [z.strictObject({ option: text, evidence_chain: text }), z.strictObject({ no_lean: text })],
+    "expected {option, evidence_chain} or {no_lean}, with no blank text",
+  ),
+  on_apply: z.string(),
+  cites: z.prefault(
+    z.strictObject({
+      escalations: z.prefault(z.array(escalationId), []),
+      tasks: z.prefault(z.array(taskId), []),
+    }),
+    {},
+  ),
+  gate_facts: z.prefault(
+    z.strictObject({
+      ruling: fact,
+      names_this_record: fact,
+      executed: fact,
+      session_terminated: fact,
+      /** Null means that nobody looked. */
+      pins_recovery: z.prefault(z.nullable(z.array(z.string())), null),
+    }),
+    {},
+  ),
+  standing: z.prefault(z.nullable(standingSchema), null),
+  prepared_at: timeSchema,
+  prepared_by: text,
+});
+
+/** What an agent found out about one item, so that a person can decide it without looking further. */
+export type Preparation = z.output<typeof fieldsSchema>;
+export type ItemKey = Preparation["item"];
+export type GateFacts = Preparation["gate_facts"];
+export type Standing = z.output<typeof standingSchema>;
+
+const rule = (
+  field: string,
+  error: string,
+  holds: (value: Preparation) => boolean,
+): z.core.$ZodCheck<Preparation> => z.refine(holds, { error, path: [field] });
+
+export const preparationSchema = fieldsSchema.check(
+  rule("options", "may be empty only with a standing", (it) => it.options.length > 0 || it.standing !== null),
+  rule(
+    "on_apply",
+    "may be blank only with a standing",
+    (it) => it.on_apply.trim() !== "" || it.standing !== null,
+  ),
+  rule(
+    "options",
+    "labels must differ",
+    ({ options }) => new Set(options.map(({ label }) => label.trim())).size === options.length,
+  ),
+  rule(
+    "recommendation",
+    "names no option's label",
+    ({ options, recommendation }) =>
+      "no_lean" in recommendation || options.some(({ label }) => label === recommendation.option),
+  ),
+);
+
+export const preparationStoreSchema = z.strictObject({ preparations: z.array(preparationSchema) });

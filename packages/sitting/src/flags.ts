@@ -1,0 +1,36 @@
+import { collect, instant, type Verb } from "@watchbill/shared/cli";
+
+/** Where a sitting is read from, as the flags give it. Everything has a default. */
+export interface Sources {
+  projectRoot?: string[];
+  decisionsRoot?: string;
+  sessionsRoot?: string;
+  handover?: string;
+  preparation?: string;
+  project?: string;
+  ledger?: string;
+  /** Default: the time of each call. */
+  now?: number;
+}
+
+export function withStoreFlags(verb: Verb): Verb {
+  return verb
+    .option("--project-root <dir>", "read this project, not every known one; repeatable", collect)
+    .option("--decisions-root <dir>", "the folder that holds decisions/ (default: the fleet root)")
+    .option("--sessions-root <dir>", "session records (default: sessions/ in the fleet root)")
+    .option("--handover <file>", "the handover to search (default: each project's own)")
+    .option("--preparation <file>", "the preparation store")
+    .option("--now <time>", "take this ISO 8601 time as the present", instant);
+}
+
+export function withLedgerFlag(verb: Verb): Verb {
+  return verb.option(
+    "--ledger <file>",
+    "the sitting's numbers (default: the current ledger in the fleet root)",
+  );
+}
+
+/** Every flag of `Sources`. */
+export function withSourceFlags(verb: Verb): Verb {
+  return withLedgerFlag(withStoreFlags(verb)).option("--project <name>", "only this project's items");
+}

@@ -1,0 +1,129 @@
+// A gathered sitting, as every surface sees it. All text here was written by agents and is raw:
+// whoever shows it makes it safe for that medium.
+import type { Ledger, Ruling } from "@watchbill/shared/schemas/ledger";
+import type { AnswerAction, ItemKey, Preparation, Standing } from "@watchbill/shared/schemas/preparation";
+
+export interface Option {
+  label: string;
+  text: string;
+  /** Empty unless the item was prepared. */
+  ramification: string;
+  action?: AnswerAction;
+}
+
+/** One open question: a pending escalation, an open decision, or both. */
+export interface Question {
+  key: ItemKey;
+  /** The escalation's id, or the decision's where the key is a decision's. */
+  id: string;
+  escalationId: string | null;
+  decisionId: string | null;
+  project: string;
+  projectRoot: string | null;
+  taskId: string | null;
+  queueDir: string | null;
+  severity: string;
+  /** The role that asked, or empty. */
+  askedBy: string;
+  /** Milliseconds since filing. */
+  age: number;
+  /** The record's own line. */
+  summary: string;
+  /** The prepared question, else the summary. */
+  question: string;
+  detail: string;
+  options: Option[];
+  /** Holds the recommendation with its evidence, and what applying does. Most items have none. */
+  preparation: Preparation | undefined;
+  /** An orchestrator acts on the close, so an answer must name an action unless its option does. */
+  needsAction: boolean;
+  /** A digest of the question and options. Send it back with an answer. */
+  shown: string;
+}
+
+export interface Probe {
+  probe: string;
+  result: "owns" | "mentions" | "empty" | "unavailable";
+  evidence: string;
+  owner?: string;
+  ownerTask?: string;
+}
+
+export interface Gate {
+  number: number;
+  name: string;
+  held: boolean;
+  evidence: string;
+  note: string;
+}
+
+/** Why an item needs nothing from the operator, and what would end that. */
+export interface Hold {
+  source: "ledger" | "preparation" | "pin" | "ownership";
+  standing: Standing;
+  /** Null where only a person can release it. */
+  release: { observed: string; released: boolean; measured_at: string } | null;
+}
+
+export interface Item extends Question {
+  number: number;
+  bucket: "live" | "report_only" | "closeable" | "standing";
+  probes: Probe[];
+  gates: Gate[];
+  /** In force for a standing item. On any other, it has just been released. */
+  hold: Hold | undefined;
+  /** Rulings found on the item's closed members, which may already answer it. */
+  ruledMembers: { id: string; resolution: string }[];
+  /** An answer that is on record and waits for `apply`. */
+  answer: Ruling | undefined;
+}
+
+export interface StandingItem extends Item {
+  hold: Hold;
+}
+
+export interface DoneItem {
+  number: number;
+  key: string[];
+  id: string;
+  escalationId: string | null;
+  decisionId: string | null;
+  /** Empty if another program numbered the item. */
+  title: string;
+  doneAt: string;
+  /** The answer that this sitting gave, as one text. Empty if the item was closed elsewhere. */
+  answer: string;
+}
+
+/** A decision that is still open although its escalation has closed. */
+export interface AwaitingClose {
+  decisionId: string;
+  escalationId: string;
+  project: string;
+  queueDir: string;
+  status: string;
+}
+
+export interface Shortfall {
+  source: string;
+  path: string;
+  reason: string;
+}
+
+export interface Sitting {
+  generatedAt: number;
+  /** What the operator is asked, in number order, like every list here. */
+  numbered: Item[];
+  standing: StandingItem[];
+  /** Empty without `applyCloses`. */
+  closeable: Item[];
+  done: DoneItem[];
+  awaitingClose: AwaitingClose[];
+  shortfalls: Shortfall[];
+  queuesScanned: string[];
+  projects: { name: string; root: string }[];
+  /** Every stored preparation, open item or not. */
+  preparations: Preparation[];
+  ledger: Ledger;
+  ledgerPath: string;
+}
