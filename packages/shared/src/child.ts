@@ -1,0 +1,19 @@
+// For a verb that wraps someone else's command, and must look to its caller like that command.
+import type { ChildProcess } from "node:child_process";
+import { constants } from "node:os";
+
+const PASSED_ON = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGALRM"] as const;
+
+/** From now on, these signals go to the child and no longer end this process. */
+export function passSignalsTo(child: ChildProcess): void {
+  for (const signal of PASSED_ON) process.on(signal, () => child.kill(signal));
+}
+
+/** The child's exit code as a shell reports it: 128 plus the number of a fatal signal. */
+export function exitCodeOf(child: ChildProcess): Promise<number> {
+  return new Promise((resolve, reject) => {
+    child.on("error", reject).on("exit", (code, signal) => {
+      resolve(signal === null ? (code ?? 0) : 128 + constants.signals[signal]);
+    });
+  });
+}
