@@ -96,6 +96,18 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/lease-cli:
+    devDependencies:
+      '@watchbill/shared':
+        specifier: workspace:*
+        version: link:../shared
+      '@watchbill/testkit':
+        specifier: workspace:*
+        version: link:../../testkit
+      commander:
+        specifier: 'catalog:'
+        version: 14.0.3
+
   packages/shared:
     dependencies:
       '@photostructure/sqlite':

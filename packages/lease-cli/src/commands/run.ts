@@ -1,0 +1,82 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { passSignalsTo } from "@watchbill/shared/child";
+import { type Outcome, warn } from "@watchbill/shared/cli";
+import { codeOf, EXIT, messageOf, WatchbillError } from "@watchbill/shared/errors";
+import { checkName } from "@watchbill/shared/limits";
+import { shellQuote } from "@watchbill/shared/text";
+import { claimLease } from "../claiming.ts";
+import { spawnGated } from "../gated-command.ts";
+import { RENEW_EVERY, releaseLease, renewLease } from "../holding.ts";
+import { type Claimant, runVariableFor } from "../identity.ts";
+import { describeContention, describeHolder, describeTakeover } from "../messages.ts";
+import { LEASE_TTL, type Lease } from "../staleness.ts";
+
+interface Flags {
+  name: string;
+  renewEvery?: number;
+}
+
+export async function run({ name, renewEvery = RENEW_EVERY }: Flags, argv: string[]): Promise<Outcome> {
+  checkName("the lease name", name);
+  const command = await spawnGated(argv);
+  // Pids repeat across containers and reboots, and the slug alone decides who the owner is.
+  const slug = `${name}-run-${command.pid}-${Math.random().toString(36).slice(2, 8)}`;
+  const holder: Claimant = { name, slug, pid: command.pid, runnerPid: process.pid };
+  try {
+    const leases = runVariableFor(holder);
+    await acquire(holder);
+    passSignalsTo(command.child);
+    command.open(leases);
+  } catch (error) {
+    command.cancel();
+    throw error;
+  }
+
+  const ended = new AbortController();
+  const keeping = keep(holder, Math.min(renewEvery, LEASE_TTL / 2), ended.signal).then((rival) => {
+    if (rival === undefined) return false;
+    warn(`lease ${name} is now held by ${describeHolder(rival, Date.now())}; stopping the command`);
+    command.child.kill("SIGTERM");
+    return true;
+  });
+  const exitCode = await command.exitCode;
+  ended.abort();
+  if (await keeping) return { exitCode: EXIT.held };
+  await releaseLease(holder).catch((error: unknown) => {
+    warn(`cannot release the lease ${name}, which the next run will take over: ${messageOf(error)}`);
+  });
+  return { exitCode };
+}
+
+async function acquire(holder: Claimant): Promise<void> {
+  const { name, slug } = holder;
+  const claim = await claimLease(holder).catch((cause: unknown) => {
+    const message = `cannot take the lease ${name}, so the command did not start: ${messageOf(cause)}`;
+    throw new WatchbillError(codeOf(cause) ?? "failed", message, { cause });
+  });
+  if (!claim.acquired) {
+    throw new WatchbillError("held", `${describeContention(claim.holder, Date.now())} — standing down`, {
+      exitCode: EXIT.held,
+      hint: `The command did not start. See \`lease-cli lease-show --name ${shellQuote(name)}\`.`,
+    });
+  }
+  if (claim.displaced) warn(describeTakeover(claim.displaced, slug, Date.now()));
+}
+
+/** Renews the lease until `signal` aborts, or until a rival has it, whose lease is then returned. */
+async function keep(holder: Claimant, interval: number, signal: AbortSignal): Promise<Lease | undefined> {
+  let lastTrouble: string | undefined;
+  while (await delay(interval, true, { signal }).catch(() => false)) {
+    let trouble: string | undefined;
+    try {
+      const { result, lease } = await renewLease(holder);
+      if (result === "refused" && lease.body !== undefined) return lease;
+      if (result !== "applied") trouble = "it has been released or damaged";
+    } catch (error) {
+      trouble = messageOf(error);
+    }
+    if (trouble && trouble !== lastTrouble) warn(`cannot renew the lease ${holder.name}: ${trouble}`);
+    lastTrouble = trouble;
+  }
+  return undefined;
+}

@@ -1,0 +1,34 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import type { Writable } from "node:stream";
+import { exitCodeOf } from "@watchbill/shared/child";
+import { RUN_VARIABLE } from "./identity.ts";
+
+// The shell becomes the command, so its pid is the command's. If we die first, `read` fails.
+const GATE = `IFS= read -r ${RUN_VARIABLE} <&3 && export ${RUN_VARIABLE} && exec "$@" 3<&-`;
+
+/** A command that has a pid, but runs nothing until it is let through. */
+export interface GatedCommand {
+  child: ChildProcess;
+  pid: number;
+  exitCode: Promise<number>;
+  /** Starts it, with this value for RUN_VARIABLE. */
+  open: (leases: string) => void;
+  cancel: () => void;
+}
+
+export async function spawnGated(command: readonly string[]): Promise<GatedCommand> {
+  const child = spawn("/bin/sh", ["-c", GATE, "lease-run", ...command], {
+    stdio: ["inherit", "inherit", "inherit", "pipe"],
+  });
+  await once(child, "spawn");
+  // A signal may end the shell while it waits, and its exit code then says so.
+  const gate = (child.stdio[3] as Writable).on("error", () => {});
+  return {
+    child,
+    pid: child.pid as number,
+    exitCode: exitCodeOf(child),
+    open: (leases) => gate.end(`${leases}\n`),
+    cancel: () => gate.destroy(),
+  };
+}
