@@ -1,0 +1,32 @@
+// The text of an exclude file: one id a line, with `.json` optional, and comments after `#`.
+
+function idOn(line: string): string {
+  return line
+    .replace(/(^|\s)#.*/s, "")
+    .trim()
+    .replace(/\.json$/, "");
+}
+
+export function parseExclusions(text: string): Set<string> {
+  return new Set(
+    text
+      .split(/\r\n?|\n/)
+      .map(idOn)
+      .filter(Boolean),
+  );
+}
+
+// New lines carry no comment, since the Python watcher would take it for part of the id.
+export function withExclusions(text: string, ids: readonly string[]): string {
+  const present = parseExclusions(text);
+  const added = [...new Set(ids)].filter((id) => !present.has(idOn(id))).map((id) => `${id}\n`);
+  const separator = added.length > 0 && /[^\n]$/.test(text) ? "\n" : "";
+  return text + separator + added.join("");
+}
+
+export function withoutExclusions(text: string, ids: readonly string[]): string {
+  const unwanted = new Set(ids.map(idOn));
+  return text.replace(/([^\r\n]+)(?:\r\n?|\n)?/g, (line, content: string) =>
+    unwanted.has(idOn(content)) ? "" : line,
+  );
+}

@@ -1,0 +1,62 @@
+// The fleet root's list of queues: a small file for each, so that adding one needs no lock.
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import fnv1a from "@sindresorhus/fnv1a";
+import { messageOf } from "@watchbill/shared/errors";
+import { ensureFolder, listFolder, readJson, replaceFile } from "@watchbill/shared/files";
+import { fleetRoot } from "@watchbill/shared/fleet";
+import { indentedJson } from "@watchbill/shared/json";
+import { validate } from "@watchbill/shared/validate";
+import * as z from "zod/mini";
+import type { Unreadable } from "./read.ts";
+
+const entrySchema = z.object({ queue_dir: z.string(), project_root: z.nullable(z.string()) });
+
+export type KnownQueue = z.output<typeof entrySchema>;
+
+/** A file name that a person can recognise and that no other path shares. */
+function nameFor(path: string): string {
+  const label = basename(path)
+    .replace(/[^\w-]+/g, "_")
+    .slice(0, 40);
+  return `${label}-${fnv1a(path, { size: 64 }).toString(16).padStart(16, "0")}`;
+}
+
+/** Where a project with no queue of its own keeps one, out of reach of `git clean`. */
+export function ownQueuePath(projectRoot: string): string {
+  return join(fleetRoot(), "queues", nameFor(projectRoot));
+}
+
+const listPath = (): string => join(fleetRoot(), "known-queues");
+const entryPath = (dir: string): string => join(listPath(), `${nameFor(dir)}.json`);
+
+/** The project that a queue was filed to from, if the list says. */
+export function rememberedRoot(dir: string): string | undefined {
+  const path = entryPath(dir);
+  try {
+    return validate(entrySchema, readJson(path), path).project_root ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function remember(dir: string, projectRoot: string | undefined): void {
+  const path = entryPath(dir);
+  if (existsSync(path) && rememberedRoot(dir) === projectRoot) return;
+  ensureFolder(listPath());
+  replaceFile(path, indentedJson({ queue_dir: dir, project_root: projectRoot ?? null }));
+}
+
+export function readKnown(): { entries: KnownQueue[]; unreadable: Unreadable[] } {
+  const entries: KnownQueue[] = [];
+  const unreadable: Unreadable[] = [];
+  for (const name of listFolder(listPath()).filter((name) => name.endsWith(".json"))) {
+    const path = join(listPath(), name);
+    try {
+      entries.push(validate(entrySchema, readJson(path), path));
+    } catch (error) {
+      unreadable.push({ path, reason: messageOf(error) });
+    }
+  }
+  return { entries, unreadable };
+}

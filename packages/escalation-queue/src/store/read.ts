@@ -1,0 +1,133 @@
+// Readers take no lock and create nothing. A record only ever moves from the root to the archive, so
+// looking in that order cannot miss one.
+import { warn } from "@watchbill/shared/cli";
+import { messageOf } from "@watchbill/shared/errors";
+import { listFolder, readJson } from "@watchbill/shared/files";
+import { type Escalation, escalationSchema, isPending } from "@watchbill/shared/schemas/escalation";
+import { validate } from "@watchbill/shared/validate";
+import { archiveFolders, probeArchive, walkArchive } from "./archive.ts";
+import { isRecordName, type QueueFolder, rootPath } from "./layout.ts";
+
+export interface Unreadable {
+  path: string;
+  /** A whole message, which names the path. */
+  reason: string;
+}
+
+export interface Scan {
+  /** In order of file name, the root before the archive. */
+  records: Escalation[];
+  unreadable: Unreadable[];
+}
+
+export interface Lookup {
+  /** By the id asked for. An id in neither map has no record. */
+  records: Map<string, Escalation>;
+  unreadable: Map<string, Unreadable>;
+}
+
+function readRecord(path: string): Escalation | undefined {
+  const stored = readJson(path);
+  return stored === undefined ? undefined : validate(escalationSchema, stored, path);
+}
+
+/** The record in one file of the root, such as `esc-7-1.json`. Undefined if absent; unreadable throws. */
+export function readRootFile(queue: QueueFolder, name: string): Escalation | undefined {
+  return readRecord(`${queue.dir}/${name}`);
+}
+
+/** The names of the record files in the root, sorted. */
+export function rootFileNames(queue: QueueFolder): string[] {
+  return listFolder(queue.dir).filter(isRecordName);
+}
+
+/** One record, from the root or else the archive. Undefined if absent; unreadable throws. */
+export function readEscalation(queue: QueueFolder, id: string): Escalation | undefined {
+  const inRoot = readRecord(rootPath(queue, id));
+  if (inRoot !== undefined) return inRoot;
+  const path = probeArchive(archiveFolders(queue), id) ?? findInArchive(queue, [id]).get(id);
+  return path === undefined ? undefined : readRecord(path);
+}
+
+/** Many records, with one walk of the archive at most. A malformed id counts as unreadable. */
+export function findEscalations(queue: QueueFolder, ids: Iterable<string>): Lookup {
+  const found: Lookup = { records: new Map(), unreadable: new Map() };
+  const take = (id: string, locate: () => string): boolean => {
+    let path = queue.dir;
+    try {
+      path = locate();
+      const record = readRecord(path);
+      if (record === undefined) return false;
+      found.records.set(id, record);
+    } catch (error) {
+      found.unreadable.set(id, toUnreadable(path, error));
+    }
+    return true;
+  };
+  const elsewhere = [...new Set(ids)].filter((id) => !take(id, () => rootPath(queue, id)));
+  for (const [id, path] of findInArchive(queue, elsewhere)) take(id, () => path);
+  return found;
+}
+
+/** The newest archived path of each id that has one. */
+export function findInArchive(queue: QueueFolder, ids: readonly string[]): Map<string, string> {
+  const wanted = new Set(ids.map((id) => `${id}.json`));
+  const paths = new Map<string, string>();
+  if (wanted.size === 0) return paths;
+  walkArchive(queue, (folder, name) => {
+    if (wanted.has(name)) paths.set(name.slice(0, -".json".length), `${folder}/${name}`);
+  });
+  return paths;
+}
+
+/** The pending records. */
+export function scanPending(queue: QueueFolder): Scan {
+  return scan(rootFileNames(queue), (name) => `${queue.dir}/${name}`, isPending);
+}
+
+/** The records of root and archive that `keep` accepts, each id once. The root's copy wins. */
+export function scanAll(queue: QueueFolder, keep: (record: Escalation) => boolean = () => true): Scan {
+  const taken = new Set<string>();
+  const root = scan(
+    rootFileNames(queue),
+    (name) => `${queue.dir}/${name}`,
+    (record, name) => taken.add(name) && keep(record),
+  );
+  const folders = new Map<string, string>();
+  walkArchive(queue, (folder, name) => {
+    if (isRecordName(name) && !taken.has(name)) folders.set(name, folder);
+  });
+  const archive = scan([...folders.keys()].sort(), (name) => `${folders.get(name)}/${name}`, keep);
+  return {
+    records: root.records.concat(archive.records),
+    unreadable: root.unreadable.concat(archive.unreadable),
+  };
+}
+
+function scan(
+  names: readonly string[],
+  pathOf: (name: string) => string,
+  keep: (record: Escalation, name: string) => boolean,
+): Scan {
+  const found: Scan = { records: [], unreadable: [] };
+  for (const name of names) {
+    try {
+      const record = readRecord(pathOf(name));
+      if (record !== undefined && keep(record, name)) found.records.push(record);
+    } catch (error) {
+      found.unreadable.push(toUnreadable(pathOf(name), error));
+    }
+  }
+  return found;
+}
+
+function toUnreadable(path: string, error: unknown): Unreadable {
+  const message = messageOf(error);
+  return { path, reason: message.includes(path) ? message : `${path}: ${message}` };
+}
+
+/** A scan's records, after naming each unreadable file on stderr. */
+export function skippingUnreadable({ records, unreadable }: Scan): Escalation[] {
+  for (const { reason } of unreadable) warn(`skipped a record: ${reason}`);
+  return records;
+}
