@@ -86,6 +86,9 @@ importers:
 
   packages/decision-registry:
     devDependencies:
+      '@watchbill/escalation-queue':
+        specifier: workspace:*
+        version: link:../escalation-queue
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared

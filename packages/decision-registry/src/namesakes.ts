@@ -1,0 +1,7 @@
+import { queueAt } from "@watchbill/escalation-queue";
+
+/** Whether two queues belong to different projects that happen to have the same name. */
+export async function areNamesakes(oneQueue: string, otherQueue: string): Promise<boolean> {
+  const [one, other] = await Promise.all([queueAt(oneQueue), queueAt(otherQueue)]);
+  return one.project === other.project && one.projectRoot !== other.projectRoot;
+}
