@@ -1,0 +1,70 @@
+// The worktrees that have main checked out, whose files must follow it.
+import { type Checkout, findCheckout, listPaths, uncommittedWork } from "@watchbill/shared/git/checkout";
+import { changedPaths } from "@watchbill/shared/git/commits";
+import { git, gitList, tryGit } from "@watchbill/shared/git/run";
+import { HOUR } from "@watchbill/shared/time";
+import { type Request, refusal } from "./request.ts";
+import { isOnDisk, untrackedInTheWay } from "./store/obstacles.ts";
+
+export interface Move {
+  ref: string;
+  from: string;
+  to: string;
+}
+
+export async function checkoutsOf(ref: string, { projectRoot, commonDir }: Request): Promise<Checkout[]> {
+  const listing = await git(projectRoot, ["worktree", "list", "--porcelain"]);
+  const folders = listing
+    .split("\n\n")
+    .map((entry) => entry.split("\n"))
+    .filter((lines) => lines.includes(`branch ${ref}`))
+    .map(([first = ""]) => first.replace(/^worktree /, ""))
+    // Where the repository is kept apart from its checkout, git lists the repository.
+    .map((folder) => (folder === commonDir ? projectRoot : folder))
+    .filter((folder) => isOnDisk(folder, ".git"));
+  return Promise.all(folders.map(findCheckout));
+}
+
+/** Throws unless the checkout can follow main to `target` with nothing lost. */
+export async function requireClean(checkout: Checkout, target: string): Promise<void> {
+  const { root, gitDir, head } = checkout;
+  if (isOnDisk(gitDir, "index.lock")) {
+    throw refusal(`${gitDir}/index.lock exists: wait for the git that is using it, or remove it if none is`);
+  }
+  const work = await uncommittedWork(checkout);
+  if (work !== undefined) throw refusal(`${root} has ${work}; stash the work or move it to a branch first`);
+  await requireNothingInTheWay(root, head, target);
+}
+
+async function requireNothingInTheWay(root: string, from: string, to: string): Promise<void> {
+  const changed = new Set(await changedPaths(root, from, to));
+  const index = await gitList(root, ["ls-files", "-z", "-v"]);
+  const tracked = new Set(index.map((entry) => entry.slice(2)));
+  const written = (await gitList(root, ["ls-tree", "-r", "-z", to]))
+    .map((entry) => /^\d+ blob \w+\t(.*)/s.exec(entry)?.[1] ?? "")
+    .filter((path) => changed.has(path));
+  const doomed = new Set(written.flatMap((path) => untrackedInTheWay(root, path, tracked)));
+  if (doomed.size > 0) {
+    throw refusal(`untracked files in ${root} would be overwritten; move them: ${listPaths([...doomed])}`);
+  }
+  const unwatched = index
+    .filter((entry) => /^[a-zS]/.test(entry))
+    .map((entry) => entry.slice(2))
+    .filter((path) => changed.has(path) && isOnDisk(root, path));
+  if (unwatched.length > 0) {
+    throw refusal(
+      `assume-unchanged or skip-worktree may be hiding edits in ${root}: ${listPaths(unwatched)}`,
+    );
+  }
+}
+
+/**
+ * Brings a checkout's files from one commit to the other. Unlike a reset, a two-way merge stops at
+ * any edit made since the checks, and does nothing to a checkout that has already followed.
+ */
+export async function sync({ root }: Checkout, { from, to }: Move): Promise<void> {
+  await requireNothingInTheWay(root, from, to);
+  // A file that was only touched would look edited. Any real trouble is reported by the merge.
+  await tryGit(root, ["update-index", "-q", "--refresh"], { timeout: HOUR });
+  await git(root, ["read-tree", "-u", "-m", "--no-recurse-submodules", from, to], { timeout: HOUR });
+}

@@ -1,0 +1,69 @@
+import { jsonLine, note, type Outcome, warn } from "@watchbill/shared/cli";
+import { EXIT, messageOf } from "@watchbill/shared/errors";
+import { canonicalPath } from "@watchbill/shared/files";
+import { git, gitList } from "@watchbill/shared/git/run";
+import { findProjectRoot } from "@watchbill/shared/project/root";
+import { counted } from "@watchbill/shared/text";
+import { describeLeftover, settleLeftover } from "../leftover.ts";
+import { planMove } from "../plan.ts";
+import type { Options, Request } from "../request.ts";
+import { type Commit, type Result, resultOf } from "../result.ts";
+import { exclusively, readJournal } from "../store/journal.ts";
+import { attemptMove } from "../swap.ts";
+
+export async function run(options: Options): Promise<Outcome> {
+  const { result, ...rest } = await locate(options)
+    .then((request) =>
+      options.dryRun ? preview(request) : exclusively(request.commonDir, () => recover(request)),
+    )
+    .catch((error: unknown): Result => ({ result: "error", detail: messageOf(error) }));
+  if (rest.detail !== undefined) note(`error: ${rest.detail}`);
+  if (result === "cas_failed")
+    note(`Nothing moved: main is at ${rest.current_main}, not ${options.expectedMain}.`);
+  if (rest.undo !== undefined) note(`Main has moved. To undo that: ${rest.undo}`);
+  return {
+    output: jsonLine({ result, target_sha: options.targetSha, ...rest }),
+    exitCode: result === "rewound" || result === "dry_run" ? EXIT.done : EXIT.failed,
+  };
+}
+
+async function locate(options: Options): Promise<Request> {
+  const projectRoot = findProjectRoot(options.projectRoot);
+  const commonDir = await git(projectRoot, ["rev-parse", "--path-format=absolute", "--git-common-dir"]);
+  return { ...options, projectRoot, commonDir: canonicalPath(commonDir) };
+}
+
+async function recover(request: Request): Promise<Result> {
+  const signal = catchSignals();
+  const finished = await settleLeftover(request);
+  if (finished !== undefined) return resultOf(finished, request);
+  const plan = await planMove(request);
+  signal.throwIfAborted();
+  const attempt = await attemptMove(plan, request, signal);
+  if (signal.aborted) attempt.faults.unshift(messageOf(signal.reason));
+  return resultOf(attempt, request);
+}
+
+/** From here on a signal stops the step under way, and never the cleaning up. */
+function catchSignals(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const) {
+    process.on(name, () => controller.abort(new Error(`stopped by ${name}`)));
+  }
+  return controller.signal;
+}
+
+async function preview(request: Request): Promise<Result> {
+  const leftover = readJournal(request.commonDir);
+  if (leftover !== undefined) warn(`${describeLeftover(leftover)}; a run without --dry-run will finish it`);
+  const { move, tip } = await planMove(request);
+  if (tip !== move.from) return { result: "cas_failed", current_main: tip };
+  const log = ["log", "-z", "--no-show-signature", "--format=%H%n%an%n%s", `${move.to}..${move.from}`, "--"];
+  const leaving = (await gitList(request.projectRoot, log)).map((entry): Commit => {
+    const [sha = "", author = "", subject = ""] = entry.split("\n");
+    return { sha, author, subject };
+  });
+  note(`${counted(leaving.length, "commit")} would leave ${move.ref}.`);
+  for (const { sha, subject } of leaving) note(`${sha.slice(0, 12)} ${subject}`);
+  return { result: "dry_run", leaving };
+}

@@ -1,0 +1,42 @@
+// Everything that can refuse a move without changing anything.
+import { findMainBranch, isObjectId, resolveCommit, resolveCommitId } from "@watchbill/shared/git/commits";
+import { git } from "@watchbill/shared/git/run";
+import { checkoutsOf, type Move, requireClean } from "./checkouts.ts";
+import { type Guard, guardOf } from "./guard.ts";
+import { loadGitSettings, type Request, refusal } from "./request.ts";
+import { isBeingRebased } from "./store/obstacles.ts";
+
+export interface Plan {
+  move: Move;
+  guard: Guard | undefined;
+  /** Where main was when the plan was made. */
+  tip: string;
+}
+
+export async function planMove(request: Request): Promise<Plan> {
+  const { projectRoot: cwd, targetSha, expectedMain } = request;
+  const settings = await loadGitSettings(request);
+  const guard = guardOf(settings, cwd);
+
+  const to = await resolveCommit(cwd, targetSha);
+  if (to === undefined) throw refusal(`--target-sha ${targetSha} is not a commit in ${cwd}`);
+  if (!isObjectId(expectedMain)) {
+    throw refusal(
+      `--expected-main must be a commit id in hex: a name such as ${expectedMain} moves with main`,
+    );
+  }
+  const from = await resolveCommitId(cwd, expectedMain);
+  if (from === undefined) throw refusal(`--expected-main ${expectedMain} is not a commit in ${cwd}`);
+  if (!request.allowNonAncestor && (await git(cwd, ["rev-list", "-1", `${from}..${to}`, "--"])) !== "") {
+    throw refusal(
+      `${targetSha} is not an ancestor of ${expectedMain}; pass --allow-non-ancestor if you mean it`,
+    );
+  }
+
+  const { ref, tip } = await findMainBranch(cwd, request.mainBranch ?? settings?.main_branch);
+  if (tip === undefined) throw refusal(`${ref} does not exist; name the branch with --main-branch`);
+  if (isBeingRebased(request.commonDir, ref))
+    throw refusal(`${ref} is being rebased; finish or abort that first`);
+  for (const checkout of await checkoutsOf(ref, request)) await requireClean(checkout, to);
+  return { move: { ref, from, to }, guard, tip };
+}

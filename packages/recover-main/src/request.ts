@@ -1,0 +1,28 @@
+import { WatchbillError } from "@watchbill/shared/errors";
+import { loadConfig, loadProjectConfig, type OrchestratorConfig } from "@watchbill/shared/project/config";
+
+export interface Options {
+  targetSha: string;
+  expectedMain: string;
+  projectRoot?: string;
+  config?: string;
+  mainBranch?: string;
+  allowNonAncestor?: boolean;
+  dryRun?: boolean;
+}
+
+export interface Request extends Options {
+  projectRoot: string;
+  /** The part of the repository that all its worktrees share. */
+  commonDir: string;
+}
+
+export type GitSettings = OrchestratorConfig["git"];
+
+export async function loadGitSettings({ config, projectRoot }: Request): Promise<GitSettings | undefined> {
+  return (await (config === undefined ? loadProjectConfig(projectRoot) : loadConfig(config)))?.git;
+}
+
+export function refusal(detail: string): WatchbillError {
+  return new WatchbillError("refused", detail);
+}

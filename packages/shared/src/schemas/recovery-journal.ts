@@ -1,0 +1,14 @@
+import * as z from "zod/mini";
+
+/** What `recover-main` is in the middle of. It exists from before the first change until the last. */
+export const recoveryJournalSchema = z.looseObject({
+  /** `--target-sha` and `--expected-main` as typed, by which a retry knows its own move. */
+  arguments: z.tuple([z.string(), z.string()]),
+  ref: z.string(),
+  from: z.string(),
+  to: z.string(),
+  /** Present while the bypass or the mark may be on. `release` is a shell command to run in `cwd`. */
+  guard: z.optional(z.object({ kind: z.enum(["bypass", "mark"]), release: z.string(), cwd: z.string() })),
+});
+
+export type RecoveryJournal = z.output<typeof recoveryJournalSchema>;
