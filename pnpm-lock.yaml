@@ -84,6 +84,22 @@ importers:
         specifier: 'catalog:'
         version: 9.6.1
 
+  packages/b3-gate:
+    dependencies:
+      '@photostructure/sqlite':
+        specifier: 'catalog:'
+        version: 1.2.1
+    devDependencies:
+      '@watchbill/shared':
+        specifier: workspace:*
+        version: link:../shared
+      '@watchbill/testkit':
+        specifier: workspace:*
+        version: link:../../testkit
+      commander:
+        specifier: 'catalog:'
+        version: 14.0.3
+
   packages/decision-registry:
     devDependencies:
       '@watchbill/escalation-queue':
@@ -135,6 +151,15 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 14.0.3
+
+  packages/recover-main:
+    devDependencies:
+      '@watchbill/shared':
+        specifier: workspace:*
+        version: link:../shared
+      '@watchbill/testkit':
+        specifier: workspace:*
+        version: link:../../testkit
 
   packages/shared:
     dependencies:
