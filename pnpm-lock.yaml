@@ -220,6 +220,21 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/watcher-rearm:
+    devDependencies:
+      '@watchbill/escalation-queue':
+        specifier: workspace:*
+        version: link:../escalation-queue
+      '@watchbill/lease-cli':
+        specifier: workspace:*
+        version: link:../lease-cli
+      '@watchbill/shared':
+        specifier: workspace:*
+        version: link:../shared
+      '@watchbill/testkit':
+        specifier: workspace:*
+        version: link:../../testkit
+
   testkit:
     dependencies:
       '@photostructure/sqlite':

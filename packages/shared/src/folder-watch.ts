@@ -14,7 +14,7 @@ export class FolderWatch {
   readonly #onEvent: (path: string) => void;
   #onPolling: OnPolling | undefined;
   #watcher: FSWatcher | undefined;
-  #version = "";
+  #version: string | undefined;
   #inDoubt = true;
 
   constructor(folder: string, onEvent: (path: string) => void, onPolling: OnPolling | undefined) {
@@ -26,7 +26,7 @@ export class FolderWatch {
   /** Starts a new watch if the old one may have missed something, and says whether it did. */
   rearmIfInDoubt(): boolean {
     const stats = statIfPossible(this.#folder);
-    const version = stats === undefined ? "missing" : `${stats.dev}:${stats.ino}:${stats.ctimeMs}`;
+    const version = stats && versionOf(stats);
     if (version === this.#version && !this.#inDoubt) return false;
     this.#version = version;
     this.#inDoubt = stats !== undefined && Math.abs(Date.now() - stats.ctimeMs) < COARSEST_FILE_TIME;
@@ -57,6 +57,16 @@ export class FolderWatch {
       this.#onPolling = undefined;
     }
   }
+}
+
+/** Text that differs once a file has been written or replaced. Undefined if it cannot be examined. */
+export function fileVersion(path: string): string | undefined {
+  const stats = statIfPossible(path);
+  return stats && versionOf(stats);
+}
+
+function versionOf({ dev, ino, size, ctimeMs }: Stats): string {
+  return `${dev}:${ino}:${size}:${ctimeMs}`;
 }
 
 function statIfPossible(path: string): Stats | undefined {

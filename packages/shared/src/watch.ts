@@ -4,6 +4,8 @@
 import { FolderWatch, type OnPolling } from "./folder-watch.ts";
 import { SECOND } from "./time.ts";
 
+export { fileVersion } from "./folder-watch.ts";
+
 const CHECK_INTERVAL = SECOND;
 
 /** The paths that events named, in order, or `"everything"` when any file may have changed. */

@@ -1,0 +1,65 @@
+import {
+  type Claimant,
+  describeHolder,
+  identify,
+  type Lease,
+  LeaseStore,
+  RENEW_EVERY,
+  renewLease,
+} from "@watchbill/lease-cli";
+import { EXIT, messageOf, WatchbillError } from "@watchbill/shared/errors";
+import { warnOnce } from "./warn-once.ts";
+
+/** The caller's lease, kept alive for as long as the watcher waits. */
+export class KeptLease {
+  readonly path: string;
+  readonly #me: Claimant;
+  readonly #store = new LeaseStore();
+  readonly #loss = new AbortController();
+  /** Aborts, with the error to end on, once the lease is gone or someone else's. */
+  readonly lost: AbortSignal = this.#loss.signal;
+
+  constructor(name: string) {
+    this.#me = identify(name);
+    this.path = this.#store.path(name);
+  }
+
+  async keep(): Promise<void> {
+    setInterval(() => this.#renew(), RENEW_EVERY).unref();
+    await this.#renew();
+    this.lost.throwIfAborted();
+  }
+
+  /** For when the file has changed. A heartbeat is a change too, so it must not always cause another. */
+  async verify(): Promise<void> {
+    if (!this.#isOursAndFresh()) await this.#renew();
+    this.lost.throwIfAborted();
+  }
+
+  #isOursAndFresh(): boolean {
+    try {
+      const lease = this.#store.read(this.#me.name);
+      return lease?.body?.session_slug === this.#me.slug && Date.now() - lease.heartbeat < RENEW_EVERY;
+    } catch {
+      return false;
+    }
+  }
+
+  async #renew(): Promise<void> {
+    try {
+      const { result, lease } = await renewLease(this.#me, { store: this.#store });
+      if (result !== "applied") this.#loss.abort(leaseLost(this.#me, lease));
+    } catch (error) {
+      // A fault is no sign of a rival, and stopping would leave the queue unwatched.
+      warnOnce(`cannot renew the lease ${this.#me.name}; still watching: ${messageOf(error)}`);
+    }
+  }
+}
+
+function leaseLost({ name, slug }: Claimant, lease: Lease | undefined): WatchbillError {
+  const holder = lease === undefined ? "nobody" : describeHolder(lease, Date.now());
+  return new WatchbillError("lease_lost", `the lease ${name} is held by ${holder}, not by ${slug}`, {
+    exitCode: EXIT.held,
+    hint: "Run `lease-cli lease-claim` again, and follow its decision.",
+  });
+}

@@ -1,0 +1,30 @@
+import type { Escalation } from "@watchbill/escalation-queue";
+import { note } from "@watchbill/shared/cli";
+import { messageOf } from "@watchbill/shared/errors";
+import { type Push, redactTopicUrl, sendPush } from "@watchbill/shared/ntfy";
+import { severityRank } from "@watchbill/shared/severity";
+import { firstCodePoints } from "@watchbill/shared/text";
+
+const DETAIL_LENGTH = 500;
+
+export function pushFor({ severity, task_id, category, summary, detail }: Escalation): Push {
+  const blocks = severityRank(severity) >= severityRank("blocking");
+  const addsDetail = detail !== "" && detail !== summary;
+  return {
+    title: `[${severity.toUpperCase()}] Task ${task_id}: ${category}`,
+    message: addsDetail ? `${summary}\n\n${firstCodePoints(detail, DETAIL_LENGTH)}` : summary,
+    priority: blocks ? "urgent" : "default",
+    tags: [blocks ? "rotating_light" : "information_source"],
+  };
+}
+
+/** The record has been printed and is still pending, so a dropped push changes no exit code. */
+export async function pushEscalation(url: string, record: Escalation): Promise<void> {
+  try {
+    await sendPush(url, pushFor(record));
+  } catch (error) {
+    note(
+      `ERROR: WATCHER_NTFY_OUTCOME: FAILED esc=${record.id} url=${redactTopicUrl(url)}: ${messageOf(error)}`,
+    );
+  }
+}
