@@ -1,10 +1,10 @@
-import { chmodSync } from "node:fs";
 import { defineConfig } from "rolldown";
+import { launchable, lazyChildProcess } from "./scripts/bundle/plugins.ts";
 
 // One configuration for every package, run from the package's folder. CommonJS starts faster than
 // ESM, and each dynamic import becomes a chunk that only the verb that needs it pays for.
 export default defineConfig({
-  input: { bin: "src/bin.ts" },
+  input: { bin: "../../scripts/bundle/launcher.ts", main: "src/bin.ts" },
   platform: "node",
   external: ["@photostructure/sqlite"],
   output: {
@@ -16,5 +16,5 @@ export default defineConfig({
     comments: { legal: true, annotation: false, jsdoc: false },
     dynamicImportInCjs: false,
   },
-  plugins: [{ name: "executable", writeBundle: (): void => chmodSync("dist/bin.cjs", 0o755) }],
+  plugins: [lazyChildProcess(), launchable()],
 });
