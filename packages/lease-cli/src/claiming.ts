@@ -55,8 +55,9 @@ function standingOf(lease: Lease, ours: LeaseBody, chosenSlug: boolean | undefin
   const { body, liveness } = lease;
   if (body?.session_slug === ours.session_slug && body.pid === ours.pid && (body.pid > 0 || !chosenSlug)) {
     // The same number may be another process: one before a reboot, or one in another container.
-    if (body.pid_start === undefined || liveness === "alive" || liveness === "shared-host") return "own";
-    if (liveness === "dead") return ours.pid_start === undefined ? "own" : "abandoned";
+    const comparable = body.pid_start !== undefined && ours.pid_start !== undefined;
+    if (!comparable || liveness === "alive" || liveness === "shared-host") return "own";
+    if (liveness === "dead") return "abandoned";
   }
   return isStale(lease, now) ? "abandoned" : "rival";
 }

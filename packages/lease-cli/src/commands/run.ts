@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { passSignalsTo } from "@watchbill/shared/child";
 import { type Outcome, warn } from "@watchbill/shared/cli";
-import { codeOf, EXIT, messageOf, WatchbillError } from "@watchbill/shared/errors";
+import { codeOf, EXIT, messageOf, UsageError, WatchbillError } from "@watchbill/shared/errors";
 import { checkName } from "@watchbill/shared/limits";
 import { shellQuote } from "@watchbill/shared/text";
 import { claimLease } from "../claiming.ts";
@@ -18,6 +18,9 @@ interface Flags {
 
 export async function run({ name, renewEvery = RENEW_EVERY }: Flags, argv: string[]): Promise<Outcome> {
   checkName("the lease name", name);
+  if (renewEvery === 0 || renewEvery > LEASE_TTL / 2) {
+    throw new UsageError("--renew-every must be above 0s and at most 1h");
+  }
   const command = await spawnGated(argv);
   // Pids repeat across containers and reboots, and the slug alone decides who the owner is.
   const slug = `${name}-run-${command.pid}-${Math.random().toString(36).slice(2, 8)}`;
@@ -33,7 +36,7 @@ export async function run({ name, renewEvery = RENEW_EVERY }: Flags, argv: strin
   }
 
   const ended = new AbortController();
-  const keeping = keep(holder, Math.min(renewEvery, LEASE_TTL / 2), ended.signal).then((rival) => {
+  const keeping = keep(holder, renewEvery, ended.signal).then((rival) => {
     if (rival === undefined) return false;
     warn(`lease ${name} is now held by ${describeHolder(rival, Date.now())}; stopping the command`);
     command.child.kill("SIGTERM");

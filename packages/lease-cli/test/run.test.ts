@@ -1,0 +1,114 @@
+import { existsSync } from "node:fs";
+import { needs, until } from "@watchbill/testkit";
+import { expect, test } from "vitest";
+import { LeaseStore } from "../src/index.ts";
+import { leases } from "./helpers.ts";
+
+const script = (text: string, ...flags: string[]) => [
+  "lease-run",
+  "--name",
+  "w",
+  ...flags,
+  "--",
+  "sh",
+  "-c",
+  text,
+];
+const BLOCK = "echo ready $$; exec sleep 600";
+
+test("the command finds its own pid in the lease, and its streams and exit code pass through", async () => {
+  const { box, file } = leases();
+  const result = await box.run("lease-cli", script(`cat ${file()} >seen; echo $$; cat; exit 7`), {
+    input: "in",
+  });
+  expect(result).toMatchObject({ exitCode: 7, lines: [`${box.readJson("seen").pid}`, "in"], stderr: "" });
+  expect(existsSync(file())).toBe(false);
+});
+
+test("lease verbs inside act as the holder, through nested runs, but a second copy does not", async () => {
+  const { box } = leases();
+  box.write({
+    "inner.sh": `
+      lease-cli lease-heartbeat --name w; lease-cli lease-heartbeat --name inner
+      lease-cli lease-claim --name w | head -n 1
+      lease-cli lease-run --name w -- echo twice; echo $?
+      lease-cli lease-release --name w`,
+  });
+  const result = await box.run("lease-cli", script("lease-cli lease-run --name inner sh inner.sh"), {
+    env: { CLAUDE_PID: "1" },
+  });
+  expect(result.lines).toEqual([
+    "result=applied",
+    "result=applied",
+    "decision=acquired",
+    "75",
+    "result=applied",
+  ]);
+  expect(result.exitCode).toBe(0);
+});
+
+test("the command does not start if the lease is held, or cannot be written", async () => {
+  const { box, plant } = leases();
+  plant({}, 10);
+  box.write({ "a-file": "" });
+  const held = await box.run("lease-cli", script("echo ran"));
+  expect(held).toMatchObject({ exitCode: 75, stdout: "", stderr: expect.stringContaining("held by old") });
+  const broken = await box.run("lease-cli", script("echo ran"), { env: { CLAUDE_FLEET_ROOT: "a-file" } });
+  expect(broken).toMatchObject({ exitCode: 1, stdout: "", stderr: expect.stringContaining("did not start") });
+});
+
+test("a missing program exits 127 and leaves no lease", async () => {
+  const { box, file } = leases();
+  expect((await box.run("lease-cli", ["lease-run", "--name", "w", "--", "./nothing"])).exitCode).toBe(127);
+  expect(existsSync(file())).toBe(false);
+});
+
+test("the lease is renewed, a signal reaches the command, and the lease is released", async () => {
+  const { box, file, age, ageOf } = leases();
+  const run = box.start("lease-cli", script(BLOCK, "--renew-every", "0.05s"));
+  await run.printed(/ready/);
+  age(500);
+  await until(() => ageOf() < 400);
+  run.kill("SIGTERM");
+  expect(await run.finished).toMatchObject({ exitCode: 143, signal: null });
+  expect(existsSync(file())).toBe(false);
+});
+
+test("a command whose lease goes to someone else is stopped", async () => {
+  const { box, file, plant } = leases();
+  const run = box.start("lease-cli", script(BLOCK, "--renew-every", "0.05s"));
+  await run.printed(/ready/);
+  plant({ session_slug: "successor" });
+  expect(await run.finished).toMatchObject({ exitCode: 75, stderr: expect.stringContaining("successor") });
+  expect(box.readJson(file()).session_slug).toBe("successor");
+});
+
+needs("flock", "with /proc and flock(1)", () => {
+  test("a command that outlives its wrapper keeps the lease, and its end frees it at once", async () => {
+    const { box, age } = leases();
+    const run = box.start("lease-cli", script(BLOCK));
+    const [, pid] = await run.printed(/ready (\d+)\n/);
+    run.kill("SIGKILL");
+    await until(() => run.process.signalCode);
+    age(10_000);
+    expect(await box.run("lease-cli", script("echo ran"))).toMatchObject({ exitCode: 75, stdout: "" });
+    age(0);
+    process.kill(Number(pid), "SIGKILL");
+    await until(() => new LeaseStore(box.fleet).read("w")?.liveness === "dead");
+    expect(await box.run("lease-cli", script("echo ran"))).toMatchObject({ exitCode: 0, stdout: "ran\n" });
+  });
+});
+
+test("of 8 runs started together, one runs", async () => {
+  const { box } = leases();
+  const runs = Array.from({ length: 8 }, () => box.start("lease-cli", script(BLOCK)));
+  const ends = await Promise.all(
+    runs.map((run) =>
+      run.printed(/ready \d/).then(
+        () => "ran",
+        async () => (await run.finished).exitCode,
+      ),
+    ),
+  );
+  expect(ends.sort()).toEqual([75, 75, 75, 75, 75, 75, 75, "ran"]);
+});
