@@ -152,6 +152,21 @@ importers:
         specifier: 'catalog:'
         version: 14.0.3
 
+  packages/rate-guard:
+    devDependencies:
+      '@watchbill/shared':
+        specifier: workspace:*
+        version: link:../shared
+      '@watchbill/testkit':
+        specifier: workspace:*
+        version: link:../../testkit
+      commander:
+        specifier: 'catalog:'
+        version: 14.0.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/recover-main:
     devDependencies:
       '@watchbill/shared':

@@ -1,0 +1,77 @@
+import { warn } from "@watchbill/shared/cli";
+import { messageOf } from "@watchbill/shared/errors";
+import { readingOf } from "./snapshot.ts";
+import { digest, LatchFile } from "./store/latch-file.ts";
+import { readLogin } from "./store/login.ts";
+import { readSnapshot } from "./store/snapshot-file.ts";
+import { readStops } from "./store/stops.ts";
+import { type Evidence, type Judgement, judge, type Memory, type Policy, type Verdict } from "./verdict.ts";
+
+/** Gathers the evidence, judges it and keeps the latch. No fault in a file stops it from answering. */
+export class Guard {
+  readonly #policy: Policy;
+  readonly #file: LatchFile;
+  readonly #warned = new Set<string>();
+  /** Stands in for the file while that cannot be written. */
+  #unsaved: Memory | undefined;
+
+  constructor(policy: Policy) {
+    this.#policy = policy;
+    this.#file = new LatchFile(policy.threshold);
+  }
+
+  async check(): Promise<Verdict> {
+    let judgement = this.#judge();
+    if (!judgement.changed) return judgement.verdict;
+    try {
+      await this.#file.update(() => {
+        judgement = this.#judge();
+        return judgement.memory;
+      });
+      this.#unsaved = undefined;
+    } catch (error) {
+      this.#unsaved = judgement.memory;
+      this.#warnOnce(`later checks will not know of this one: ${messageOf(error)}`);
+    }
+    return judgement.verdict;
+  }
+
+  #judge(): Judgement & { changed: boolean } {
+    const stored = this.#unsaved ?? this.#attempt("the latch", () => this.#file.read());
+    const now = Date.now();
+    const { verdict, memory } = judge(this.#gather(now), stored ?? {}, this.#policy, now);
+    return { verdict, memory, changed: stored === undefined || gist(stored) !== gist(memory) };
+  }
+
+  // Addresses go no further than this method, so nothing after it can print or store one.
+  #gather(now: number): Evidence {
+    const reading = readingOf(readSnapshot(), now);
+    const login = readLogin();
+    return {
+      reading:
+        typeof reading === "string"
+          ? reading
+          : { ...reading, account: reading.account && digest(reading.account) },
+      account: login && digest(login),
+      stops: this.#attempt("the stop events", readStops) ?? [],
+    };
+  }
+
+  #attempt<T>(what: string, read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      this.#warnOnce(`going on without ${what}: ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+
+  #warnOnce(message: string): void {
+    if (!this.#warned.has(message)) warn(message);
+    this.#warned.add(message);
+  }
+}
+
+function gist({ latch, resumedAt, switchedAt }: Memory): string {
+  return JSON.stringify([latch, resumedAt, switchedAt]);
+}

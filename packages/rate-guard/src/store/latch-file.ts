@@ -1,0 +1,35 @@
+import { createHash } from "node:crypto";
+import { dirname, join } from "node:path";
+import { ensureFolder, readJson, replaceFile } from "@watchbill/shared/files";
+import { fleetRoot } from "@watchbill/shared/fleet";
+import { indentedJson } from "@watchbill/shared/json";
+import { rateLatchSchema } from "@watchbill/shared/schemas/rate-latch";
+import { validate } from "@watchbill/shared/validate";
+import type { Memory } from "../verdict.ts";
+import { loginPath, PRIVATE_FOLDER } from "./paths.ts";
+
+export function digest(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+}
+
+/** One for each login file and threshold, so that no caller ends a pause that is another's. */
+export class LatchFile {
+  readonly #path: string;
+
+  constructor(threshold: number) {
+    this.#path = join(fleetRoot(), "rate-guard", `latch-${digest(loginPath())}-${threshold}.json`);
+  }
+
+  read(): Memory {
+    return validate(rateLatchSchema, readJson(this.#path) ?? {}, this.#path);
+  }
+
+  /** Stores what `decide` returns. It runs under the lock, so it must read what it needs afresh. */
+  async update(decide: () => Memory): Promise<void> {
+    const { withLock } = await import("@watchbill/shared/lock");
+    ensureFolder(dirname(this.#path), PRIVATE_FOLDER);
+    await withLock(`${this.#path}.lock`, () => {
+      replaceFile(this.#path, indentedJson(decide()), { underLock: true });
+    });
+  }
+}
