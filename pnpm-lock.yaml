@@ -222,6 +222,9 @@ importers:
       '@watchbill/decision-registry':
         specifier: workspace:*
         version: link:../decision-registry
+      '@watchbill/escalation-queue':
+        specifier: workspace:*
+        version: link:../escalation-queue
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared

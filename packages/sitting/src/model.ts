@@ -18,11 +18,14 @@ export interface Question {
   id: string;
   escalationId: string | null;
   decisionId: string | null;
+  /** The project that the decision is filed under, which may differ from its queue's. */
+  decisionProject?: string;
   project: string;
   projectRoot: string | null;
   taskId: string | null;
   queueDir: string | null;
   severity: string;
+  category: string;
   /** The role that asked, or empty. */
   askedBy: string;
   /** Milliseconds since filing. */
@@ -32,11 +35,14 @@ export interface Question {
   /** The prepared question, else the summary. */
   question: string;
   detail: string;
+  triageNote: string;
   options: Option[];
   /** Holds the recommendation with its evidence, and what applying does. Most items have none. */
   preparation: Preparation | undefined;
   /** An orchestrator acts on the close, so an answer must name an action unless its option does. */
   needsAction: boolean;
+  /** The project has no orchestrator or task store, so nobody expects probes or preparation of it. */
+  plain: boolean;
   /** A digest of the question and options. Send it back with an answer. */
   shown: string;
 }
@@ -47,6 +53,8 @@ export interface Probe {
   evidence: string;
   owner?: string;
   ownerTask?: string;
+  /** The source is unavailable because it does not exist, not because it is broken. */
+  absent?: boolean;
 }
 
 export interface Gate {
@@ -124,6 +132,8 @@ export interface Sitting {
   projects: { name: string; root: string }[];
   /** Every stored preparation, open item or not. */
   preparations: Preparation[];
+  /** What an id that an item cites is about, in a few words, or why that is not known. */
+  gloss: (item: Question, kind: "escalation" | "task", id: string) => string;
   ledger: Ledger;
   ledgerPath: string;
 }

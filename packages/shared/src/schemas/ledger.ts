@@ -5,7 +5,8 @@ const reference = z.nullable(z.string());
 
 /** An answer, with all that is needed to carry it out after its item has left the brief. */
 const rulingSchema = z.looseObject({
-  kind: z.enum(["option", "text", "dismiss"]),
+  /** A `carve_out` is no answer of the operator's, but a close that passed all six gates. */
+  kind: z.enum(["option", "text", "dismiss", "carve_out"]),
   /** Empty unless an option was chosen. */
   label: z.string(),
   text: z.string(),
@@ -15,7 +16,7 @@ const rulingSchema = z.looseObject({
   turns: z.int(),
   /** The lines to add to the record's triage note. */
   markers: z.array(z.string()),
-  /** The recommended option's evidence, where it was the one chosen. */
+  /** The evidence for a recommended option that was chosen, or for each gate. */
   rationale: z.string(),
   subject: z.looseObject({
     question: z.string(),

@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
 import { parseTimestamp } from "../time.ts";
+import { ACTIONS, type Action } from "./escalation.ts";
 
-/** What closing an escalation can ask of its task. */
-export const ANSWER_ACTIONS = ["resume", "restart", "park", "abandon", "close_only"] as const;
-export type AnswerAction = (typeof ANSWER_ACTIONS)[number];
+/** An answer can ask of its task whatever a close can. */
+export const ANSWER_ACTIONS: typeof ACTIONS = ACTIONS;
+export type AnswerAction = Action;
 
 const text = z.string().check(z.refine((value) => value.trim() !== "", "is blank"));
 const taskId = z.string().check(z.regex(/^\d+(\.\d+)*$/, "expected a task id, such as 14 or 14.2"));

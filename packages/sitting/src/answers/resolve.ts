@@ -1,0 +1,158 @@
+// Matches answers to what the operator was shown. Where there is any doubt, it asks back.
+import type { Ledger, LedgerEntry, Ruling } from "@watchbill/shared/schemas/ledger";
+import { ANSWER_ACTIONS } from "@watchbill/shared/schemas/preparation";
+import { formatTimestamp } from "@watchbill/shared/time";
+import { indexBy } from "../keys.ts";
+import { isUnapplied } from "../ledger/numbering.ts";
+import { rivalFor } from "../ledger/peers.ts";
+import type { Item, Sitting } from "../model.ts";
+import type { Answer } from "./model.ts";
+import { repeats, ruleOn } from "./rulings.ts";
+import type { Attempt, Manner } from "./tokens.ts";
+import { resolutionOf } from "./wording.ts";
+
+export interface Resolved {
+  number: number;
+  id: string;
+  ruling: Ruling;
+  needsAction: boolean;
+}
+
+export interface AskBack {
+  attempt: Attempt;
+  /** Empty if the number named no item. */
+  id: string;
+  code: string;
+  reason: string;
+}
+
+export type Verdict = Resolved | AskBack;
+
+type Doubt = [code: string, reason: string];
+
+interface Context extends Manner {
+  sitting: Sitting;
+  peers: readonly Ledger[];
+}
+
+export function isResolved(verdict: Verdict): verdict is Resolved {
+  return "ruling" in verdict;
+}
+
+/** One verdict for each attempt, and the ledger with the rounds counted and the rulings on record. */
+export function resolveAttempts(
+  attempts: readonly Attempt[],
+  context: Context,
+): { ledger: Ledger; verdicts: Verdict[] } {
+  const { ledger, numbered, standing, closeable, generatedAt } = context.sitting;
+  const items = new Map([...numbered, ...standing, ...closeable].map((item) => [item.number, item]));
+  const byNumber = indexBy(attempts, ({ answer }) => (answer ? [`${answer.number}`] : []));
+  const verdicts = new Map<Attempt, Verdict>();
+
+  const entries = ledger.entries.map((entry) => {
+    const group = byNumber.get(`${entry.number}`);
+    if (group === undefined) return entry;
+    const item = items.get(entry.number);
+    const id = entry.key.at(-1) ?? "";
+    const judged = judge(group, entry, item, context);
+    if (Array.isArray(judged)) {
+      for (const attempt of group) verdicts.set(attempt, { attempt, id, code: judged[0], reason: judged[1] });
+      return entry.state === "done" ? entry : { ...entry, answer_rounds: entry.answer_rounds + 1 };
+    }
+    const resolved = { number: entry.number, id, ruling: judged, needsAction: item?.needsAction ?? false };
+    for (const attempt of group) verdicts.set(attempt, resolved);
+    if (judged === entry.answer) return entry;
+    const at = formatTimestamp(generatedAt);
+    const first_answered_at = entry.first_answered_at ?? at;
+    return { ...entry, answer_rounds: judged.turns, first_answered_at, last_answered_at: at, answer: judged };
+  });
+
+  const unknown = (attempt: Attempt): AskBack =>
+    attempt.answer
+      ? { attempt, id: "", code: "unknown_item", reason: "no brief has shown an item with this number" }
+      : { attempt, id: "", code: "not_a_number", reason: "expected an item's number, as in 3=A" };
+  return {
+    ledger: { ...ledger, entries },
+    verdicts: attempts.map((one) => verdicts.get(one) ?? unknown(one)),
+  };
+}
+
+function judge(
+  group: readonly Attempt[],
+  entry: LedgerEntry,
+  item: Item | undefined,
+  context: Context,
+): Ruling | Doubt {
+  const [given] = group.map((attempt) => attempt.answer);
+  if (given === undefined || new Set(group.map(({ answer }) => JSON.stringify(answer))).size > 1) {
+    return ["conflict", "this item was given more than one answer"];
+  }
+  // An option that is really labelled `dismiss` comes before the keyword.
+  const isLabel = given.label !== undefined && item?.options.some(({ label }) => label === given.label);
+  const answer: Answer = isLabel ? { ...given, kind: "option" } : given;
+  const earlier = context.applying ? entry.answer : undefined;
+
+  if (item === undefined || item.bucket === "standing") {
+    // The item left the list because this very answer was applied, in whole or in part.
+    return earlier && repeats(answer, earlier) ? earlier : whyNotOpen(entry, item);
+  }
+  const doubt = doubtOfNumber(answer, entry, item, context.peers) ?? doubtOfChoice(answer, item);
+  if (doubt) return doubt;
+  const { ledger, generatedAt: now } = context.sitting;
+  const turns = entry.answer_rounds + 1;
+  const ruling = ruleOn(item, answer, { sittingId: ledger.sitting_id, turns, now, action: context.action });
+  if (context.applying && item.needsAction && ruling.action === null)
+    return needsAction(entry.number, ruling);
+  const isRetry = earlier && isUnapplied(entry) && earlier.action === ruling.action;
+  return isRetry && resolutionOf(earlier) === resolutionOf(ruling) ? earlier : ruling;
+}
+
+function whyNotOpen({ state, answer }: LedgerEntry, item: Item | undefined): Doubt {
+  if (item?.hold) {
+    const { kind, owner, evidence } = item.hold.standing;
+    return ["standing", `this item is standing (${kind}, ${owner}): ${evidence}`];
+  }
+  if (state !== "done") return ["out_of_sight", "this item is unreadable, or outside the projects asked for"];
+  if (answer?.applied_at)
+    return ["done", `this item is done; it was already answered: ${resolutionOf(answer)}`];
+  return ["done", "this item is done; it was already closed, so this answer was not used"];
+}
+
+function doubtOfNumber(
+  answer: Answer,
+  entry: LedgerEntry,
+  item: Item,
+  peers: readonly Ledger[],
+): Doubt | undefined {
+  if (answer.shown === undefined) {
+    if (entry.shown === null) return ["not_shown", "no brief has shown this number; read the brief first"];
+    const rival = rivalFor(entry, peers)?.key.at(-1);
+    if (rival)
+      return [
+        "two_meanings",
+        `another ledger gave this number to ${rival}; here it is ${item.id}. Read the brief again`,
+      ];
+  }
+  const seen = answer.shown ?? entry.shown?.digest ?? item.shown;
+  if (answer.kind !== "option" || seen === item.shown) return undefined;
+  return ["changed", "the question or its options have changed since they were shown; read them again"];
+}
+
+function doubtOfChoice({ kind, label, note }: Answer, { number, options }: Item): Doubt | undefined {
+  const labels = options.map((option) => option.label);
+  if (kind === "dismiss" || (kind === "text" ? note !== "" : labels.includes(label ?? ""))) return undefined;
+  const offer =
+    labels.length === 0 ? "this item has no options; write" : `choose ${labels.join(", ")}, or write`;
+  const ways = `${offer} '${number}=:your own words' or ${number}=dismiss`;
+  return kind === "text"
+    ? ["no_label", `no option was named; ${ways}`]
+    : ["unknown_label", `no such option; ${ways}`];
+}
+
+export function needsAction(number: number, { label }: Ruling): Doubt {
+  const ways = `as in ${number}=${label}/resume${label ? "" : ":…"} or with --action`;
+  return [
+    "needs_action",
+    `an orchestrator acts on this answer, so name its action (${ANSWER_ACTIONS.join(", ")}), ${ways}`,
+  ];
+}

@@ -1,0 +1,45 @@
+// The texts that a ruling leaves in the stores. A retry knows its own work by them.
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import type { Ruling } from "@watchbill/shared/schemas/ledger";
+
+const OPERATOR_EVIDENCE = "The operator answered in a sitting";
+const AMENDMENT_TITLE = "The operator's ruling of";
+
+/** All that a waiting agent needs in order to act: the label, the option's text and the note. */
+export function resolutionOf({ kind, label, text, note }: Ruling): string {
+  if (kind === "dismiss") return note === "" ? "Dismissed without an answer." : `Dismissed: ${note}`;
+  if (kind !== "option") return text;
+  // Agents often put the label in the option's text themselves.
+  const isLabelled = [": ", ") ", ". "].some((mark) => text.startsWith(label + mark));
+  return `${isLabelled ? "" : `${label}: `}${text}${note === "" ? "" : `\n\nNote: ${note}`}`;
+}
+
+/** `interactive` is the name by which audits know a person. */
+export function resolverOf({ kind }: Ruling): string {
+  return kind === "carve_out" ? "sitting-preparer" : "interactive";
+}
+
+/** What the decision is closed with. */
+export function evidenceOf(ruling: Ruling): string {
+  if (ruling.kind === "carve_out") return ruling.rationale;
+  return `${OPERATOR_EVIDENCE} at ${ruling.answered_at}.\n\n${resolutionOf(ruling)}`;
+}
+
+/** Whether a decision was closed on the operator's word, rather than by an agent on its own. */
+export function isOperatorEvidence(evidence: string): boolean {
+  return evidence.startsWith(OPERATOR_EVIDENCE);
+}
+
+export function amendmentTitle({ answered_at, action }: Ruling): string {
+  return `${AMENDMENT_TITLE} ${answered_at}${action === null ? "" : ` (action: ${action})`}`;
+}
+
+/** Whether the last word on a record is a ruling that a sitting put there. */
+export function endsInRuling({ amendments }: Escalation): boolean {
+  return String(amendments.at(-1)?.summary).startsWith(AMENDMENT_TITLE);
+}
+
+export function holdsRuling({ amendments }: Escalation, ruling: Ruling): boolean {
+  const title = amendmentTitle(ruling);
+  return amendments.some(({ summary }) => summary === title);
+}

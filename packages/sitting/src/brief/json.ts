@@ -1,0 +1,83 @@
+// The brief for programs.
+import type { JsonObject } from "@watchbill/shared/json";
+import { formatTimestamp } from "@watchbill/shared/time";
+import { closePayloads } from "../answers/payloads.ts";
+import { carveOut } from "../answers/rulings.ts";
+import type { Item, Sitting } from "../model.ts";
+import { docketReason } from "../rules/docket-threshold.ts";
+import { allHeld } from "../rules/gates.ts";
+
+export function briefJson(sitting: Sitting, multiSitting?: boolean): JsonObject {
+  const { numbered, generatedAt } = sitting;
+  return {
+    generated_at: formatTimestamp(generatedAt),
+    queues_scanned: sitting.queuesScanned,
+    shortfalls: sitting.shortfalls,
+    live: numbered.filter(({ bucket }) => bucket === "live").map(row),
+    standing: sitting.standing.map(row),
+    closeable: sitting.closeable.map((item) => ({
+      ...gatedRow(item),
+      payloads: closePayloads(carveOut(item, generatedAt), sitting.projects),
+    })),
+    report_only: numbered.filter(({ bucket }) => bucket === "report_only").map(gatedRow),
+    done: sitting.done.map(({ number, key, escalationId, decisionId, doneAt }) => ({
+      number,
+      key,
+      escalation_id: escalationId,
+      decision_id: decisionId,
+      done_at: doneAt,
+    })),
+    awaiting_close: sitting.awaitingClose.map(({ decisionId, escalationId, project, queueDir, status }) => ({
+      decision_id: decisionId,
+      escalation_id: escalationId,
+      project,
+      queue_dir: queueDir,
+      status,
+    })),
+    docket_recommended: docketReason(numbered, multiSitting),
+  };
+}
+
+function row(item: Item): JsonObject {
+  return {
+    number: item.number,
+    key: item.key,
+    escalation_id: item.escalationId,
+    decision_id: item.decisionId,
+    project: item.project,
+    task_id: item.taskId,
+    queue_dir: item.queueDir,
+    prepared: item.preparation !== undefined,
+    severity: item.severity,
+    question: item.question,
+    options: item.options,
+    probes: item.probes.map(({ probe, result, evidence }) => ({ probe, result, evidence })),
+    ...item.hold,
+  };
+}
+
+function gatedRow(item: Item): JsonObject {
+  return {
+    ...row(item),
+    gates: item.gates,
+    missed_gates: item.gates.filter(({ held }) => !held).map(({ name }) => name),
+    demoted_by: item.bucket === "report_only" && allHeld(item.gates) ? "recommend-only" : "",
+  };
+}
+
+/** The numbered list as rows of a form, with `decision` and `note` left for the operator. */
+export function docketJson({ numbered }: Sitting): JsonObject[] {
+  return numbered.map(({ number, id, escalationId, question, options, preparation }) => {
+    const lean = preparation?.recommendation;
+    const recommendation = lean && ("option" in lean ? lean.option : `No lean — ${lean.no_lean}`);
+    return {
+      item: number,
+      esc_id: escalationId ?? id,
+      issue: question,
+      options: options.map(({ label, text, ramification }) => ({ label, text, ramification })),
+      recommendation: recommendation ?? "awaiting preparation",
+      decision: "",
+      note: "",
+    };
+  });
+}

@@ -1,0 +1,64 @@
+import { ellipsize, firstCodePoints } from "@watchbill/shared/text";
+import type { Item, Sitting } from "../model.ts";
+import { ESCALATION_ID } from "../rules/citations.ts";
+import { inline, quoted } from "./markdown.ts";
+
+const TITLE_LENGTH = 500;
+const EXCERPT_LENGTH = 700;
+const EXCERPT_LINES = 12;
+
+/** The record text of one entry, made safe, with each escalation id explained where it first appears. */
+export class Prose {
+  readonly #item: Item;
+  readonly #gloss: Sitting["gloss"];
+  readonly #explained: Set<string>;
+
+  constructor(item: Item, { gloss }: Sitting) {
+    this.#item = item;
+    this.#gloss = gloss;
+    this.#explained = new Set([item.id]);
+  }
+
+  /** How the item is named: by its escalation and summary, or as a decision. */
+  name(): string {
+    const { key, id } = this.#item;
+    return key[0] === "esc" ? `${inline(id)} (${this.title()})` : `decision ${inline(id)}`;
+  }
+
+  title(): string {
+    return this.inline(ellipsize(this.#item.summary, TITLE_LENGTH));
+  }
+
+  /** Whether the name says all that the question does. */
+  nameIsQuestion(): boolean {
+    const { question, summary } = this.#item;
+    return question === summary && summary.length <= TITLE_LENGTH;
+  }
+
+  inline(text: string): string {
+    return inline(this.#explain(text));
+  }
+
+  quoted(text: string): string[] {
+    return quoted(this.#explain(text));
+  }
+
+  /** The start of a long text, and a line saying that there is more. */
+  excerpt(text: string, whereIsTheRest: string): string[] {
+    const whole = text.trim();
+    const start = firstCodePoints(whole, EXCERPT_LENGTH).split("\n").slice(0, EXCERPT_LINES).join("\n");
+    return start === whole ? this.quoted(whole) : [...this.quoted(`${start}…`), ">", `> (${whereIsTheRest})`];
+  }
+
+  task(id: string): string {
+    return inline(`task ${id} (${this.#gloss(this.#item, "task", id)})`);
+  }
+
+  #explain(text: string): string {
+    return text.replace(ESCALATION_ID, (id) => {
+      if (this.#explained.has(id)) return id;
+      this.#explained.add(id);
+      return `${id} (${this.#gloss(this.#item, "escalation", id)})`;
+    });
+  }
+}

@@ -1,0 +1,76 @@
+// The brief as Markdown.
+import { formatTimestamp } from "@watchbill/shared/time";
+import type { AwaitingClose, DoneItem, Shortfall, Sitting, StandingItem } from "../model.ts";
+import { docketReason } from "../rules/docket-threshold.ts";
+import { describeRelease } from "../rules/standing.ts";
+import { closesLines } from "./closes.ts";
+import { blocks, entryLines } from "./entry.ts";
+import { inline } from "./markdown.ts";
+import { Prose } from "./prose.ts";
+
+export interface Layout {
+  multiSitting?: boolean;
+  /** For a person at a terminal: empty sections are left out. */
+  onScreen?: boolean;
+}
+
+const KINDS = { pin: "pinned by", hold: "on hold for", leo_owned: "kept by", owned: "owned by" } as const;
+
+export function briefLines(sitting: Sitting, layout: Layout = {}): string[] {
+  const shortfalls = sitting.shortfalls.map(shortfallLine);
+  return [
+    "# Sitting brief",
+    "",
+    `generated ${formatTimestamp(sitting.generatedAt)}`,
+    "",
+    ...briefSections(sitting, layout),
+    ...section("Shortfalls", shortfalls, "None: every store read cleanly."),
+    "",
+    `queues scanned: ${sitting.queuesScanned.map(inline).join(", ") || "none"}`,
+  ];
+}
+
+/** Everything between the title and the shortfalls. */
+export function briefSections(sitting: Sitting, { multiSitting, onScreen = false }: Layout = {}): string[] {
+  const entries = sitting.numbered.flatMap((item) => entryLines(item, sitting, onScreen)).slice(1);
+  const standing = sitting.standing.map((item) => standingLine(item, sitting));
+  const done = [...sitting.done.map(doneLine), ...sitting.awaitingClose.map(awaitingLine)];
+  const docket = docketReason(sitting.numbered, multiSitting);
+  const unlessOnScreen = (text: string): string | undefined => (onScreen ? undefined : text);
+  return [
+    ...section("Decisions needed", entries, "No decisions needed."),
+    ...section("Standing / no action", standing, unlessOnScreen("Nothing standing.")),
+    ...section("Done", done, unlessOnScreen("Nothing done yet.")),
+    ...(docket === null || onScreen ? [] : ["", `docket page recommended: ${docket}`]),
+    ...closesLines(sitting),
+  ].slice(1);
+}
+
+/** A section with no lines says `whenEmpty`, or without that is left out. */
+export function section(title: string, lines: readonly string[], whenEmpty?: string): string[] {
+  if (lines.length > 0) return blocks([`## ${title}`], lines);
+  return whenEmpty === undefined ? [] : blocks([`## ${title}`], [whenEmpty]);
+}
+
+function standingLine(item: StandingItem, sitting: Sitting): string {
+  const prose = new Prose(item, sitting);
+  const { standing, release } = item.hold;
+  const name = item.key[0] === "esc" ? prose.name() : `${prose.name()} (${prose.title()})`;
+  const claim = `${KINDS[standing.kind]} ${prose.inline(standing.owner)}: ${prose.inline(standing.evidence)}`;
+  const measured = release === null ? "" : `; now ${inline(release.observed)}, still held`;
+  return `- **${item.number}.** ${name} — ${claim}. Until ${prose.inline(describeRelease(standing))}${measured}`;
+}
+
+function doneLine({ number, key, id, title, answer }: DoneItem): string {
+  const name = `${key[0] === "esc" ? "" : `${key[0]} `}${id}${title && ` (${title})`}`;
+  return `- **${number}.** ${inline(name)} — ${inline(answer) || "no longer open"}`;
+}
+
+function awaitingLine({ decisionId, escalationId, status }: AwaitingClose): string {
+  const fact = inline(`decision ${decisionId} is awaiting close: ${escalationId} is ${status}`);
+  return `- ${fact}. \`decision-registry reap-decisions\` closes it.`;
+}
+
+export function shortfallLine({ source, path, reason }: Shortfall): string {
+  return `- ${source}: ${inline(reason.includes(path) ? reason : `${path}: ${reason}`)}`;
+}

@@ -1,0 +1,30 @@
+import { isTerminal, jsonLine, lines, type Outcome, type Output, report, warn } from "@watchbill/shared/cli";
+import { briefLines } from "../brief/text.ts";
+import { isConfined } from "../confinement.ts";
+import type { Sources } from "../flags.ts";
+import type { Sitting } from "../model.ts";
+import { peekSitting, presentSitting } from "../sitting.ts";
+
+interface Options extends Sources {
+  applyCloses?: boolean;
+  multiSitting?: boolean;
+  docketJson?: boolean;
+  json?: boolean;
+}
+
+export async function run(options: Options): Promise<Outcome> {
+  const sitting = await (isConfined() ? peekSitting(options) : presentSitting(options, options));
+  const output = await outputOf(sitting, options);
+  for (const { reason } of sitting.shortfalls) warn(`left out of the brief: ${reason}`);
+  return { output };
+}
+
+async function outputOf(sitting: Sitting, options: Options): Promise<Output> {
+  if (options.json || options.docketJson) {
+    const { briefJson, docketJson } = await import("../brief/json.ts");
+    return jsonLine(options.json ? briefJson(sitting, options.multiSitting) : docketJson(sitting));
+  }
+  if (!isTerminal("stdout")) return lines(briefLines(sitting, options), null);
+  const { screenBrief } = await import("../brief/screen.ts");
+  return report(null, (terminal) => screenBrief(sitting, options, terminal));
+}

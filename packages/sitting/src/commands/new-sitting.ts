@@ -1,0 +1,41 @@
+import { lines, type Outcome, warn } from "@watchbill/shared/cli";
+import { codeOf, messageOf } from "@watchbill/shared/errors";
+import { canonicalPath } from "@watchbill/shared/files";
+import { type Beginning, beginSitting } from "../ledger/begin.ts";
+import { ledgerPath } from "../ledger/store.ts";
+
+interface Options {
+  ledger?: string;
+  seed?: string;
+  now?: number;
+}
+
+export async function run({ ledger: given, seed: named, now = Date.now() }: Options): Promise<Outcome> {
+  const path = ledgerPath(given);
+  const isOwnSeed = given === undefined && named === undefined;
+  const seed = isOwnSeed ? path : named;
+  const { ledger, carried } = await (isOwnSeed
+    ? continueCurrent(path, now)
+    : beginSitting(path, named && canonicalPath(named), now));
+  if (named !== undefined && carried === undefined) warn(`there is no seed at ${named}; numbers start again`);
+  const origin = carried === undefined ? "no seed" : `${carried} item(s) carried from ${seed}`;
+  return {
+    output: lines([`${ledger.sitting_id} at ${given ?? path}: ${origin}`], {
+      sitting_id: ledger.sitting_id,
+      ledger: path,
+      seed: carried === undefined ? null : seed,
+      carried: carried ?? 0,
+    }),
+  };
+}
+
+/** The current ledger keeps its numbers, as someone may be reading them in another window. */
+async function continueCurrent(path: string, now: number): Promise<Beginning> {
+  try {
+    return await beginSitting(path, path, now);
+  } catch (error) {
+    if (codeOf(error) !== "bad_ledger") throw error;
+    warn(`${messageOf(error)}; numbers start again`);
+    return beginSitting(path, undefined, now);
+  }
+}

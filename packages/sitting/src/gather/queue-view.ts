@@ -1,0 +1,98 @@
+import { basename } from "node:path";
+import {
+  type Escalation,
+  findEscalations,
+  type Queue,
+  type Scan,
+  scanPending,
+} from "@watchbill/escalation-queue";
+import { messageOf } from "@watchbill/shared/errors";
+import { indexBy } from "../keys.ts";
+import type { Shortfall } from "../model.ts";
+import type { Surroundings } from "../rules/gates.ts";
+import { isVetoPin } from "../rules/pins.ts";
+
+/** One reading of a queue, indexed so that no item costs a pass over the others. */
+export class QueueView {
+  readonly queue: Queue;
+  readonly pending: readonly Escalation[];
+  readonly #shortfalls: Shortfall[];
+  readonly #records: Map<string, Escalation | undefined>;
+  readonly #unreadable = new Set<string>();
+  readonly #clustersByMember: Map<string, Escalation[]>;
+  readonly #vetoesByTask: Map<string, Escalation[]>;
+  readonly #isListed: boolean;
+  readonly #isWhole: boolean;
+
+  constructor(queue: Queue, shortfalls: Shortfall[]) {
+    const { records, unreadable } = scan(queue);
+    this.queue = queue;
+    this.pending = records;
+    this.#shortfalls = shortfalls;
+    this.#records = new Map(records.map((record) => [record.id, record]));
+    this.#clustersByMember = indexBy(records, ({ level, members }) => (level === 2 ? members : []));
+    this.#vetoesByTask = indexBy(records.filter(isVetoPin), ({ task_id }) => [task_id]);
+    this.#isListed = unreadable[0]?.path !== queue.dir;
+    this.#isWhole = unreadable.length === 0;
+    for (const fault of unreadable) {
+      this.#unreadable.add(basename(fault.path, ".json"));
+      shortfalls.push({ source: "escalation_queue", ...fault });
+    }
+  }
+
+  /** The records that wait for a person. With no orchestrator, nobody stands between an agent and one. */
+  questions(): Escalation[] {
+    const hasLowerTiers = this.queue.orchestrated || this.queue.kind === "reconciliation";
+    return this.pending.filter(
+      ({ id, level }) => level === 2 || !(hasLowerTiers || this.#clustersByMember.has(id)),
+    );
+  }
+
+  /** Whether this reading could have missed the record. */
+  hides(id: string): boolean {
+    return !this.#isListed || this.#unreadable.has(id);
+  }
+
+  /** Reads these records with one walk of the archive, for `find` to return. */
+  fetch(ids: readonly string[]): void {
+    const wanted = ids.filter((id) => !this.#records.has(id) && !this.hides(id));
+    if (wanted.length === 0) return;
+    for (const id of wanted) this.#records.set(id, undefined);
+    try {
+      const { records, unreadable } = findEscalations(this.queue, wanted);
+      for (const [id, record] of records) this.#records.set(id, record);
+      for (const [id, fault] of unreadable) {
+        this.#unreadable.add(id);
+        this.#shortfalls.push({ source: "escalation_queue", ...fault });
+      }
+    } catch (error) {
+      for (const id of wanted) this.#unreadable.add(id);
+      this.#shortfalls.push({ source: "escalation_queue", path: this.queue.dir, reason: messageOf(error) });
+    }
+  }
+
+  /** Undefined for a record that is absent or unreadable. */
+  find(id: string): Escalation | undefined {
+    this.fetch([id]);
+    return this.#records.get(id);
+  }
+
+  around(record: Escalation): Surroundings {
+    const sharing = record.members.flatMap((member) => this.#clustersByMember.get(member) ?? []);
+    return {
+      record,
+      members: record.members.map((id) => ({ id, record: this.find(id) })),
+      twins: [...new Set(sharing.map(({ id }) => id))].filter((id) => id !== record.id),
+      vetoes: this.#vetoesByTask.get(record.task_id)?.map(({ id }) => id) ?? [],
+      queueIsWhole: this.#isWhole,
+    };
+  }
+}
+
+function scan(queue: Queue): Scan {
+  try {
+    return scanPending(queue);
+  } catch (error) {
+    return { records: [], unreadable: [{ path: queue.dir, reason: messageOf(error) }] };
+  }
+}

@@ -1,0 +1,95 @@
+// A number belongs to its item for good: it is never reused, and an item that returns takes it back.
+import type { Ledger, LedgerEntry } from "@watchbill/shared/schemas/ledger";
+import { severityRank } from "@watchbill/shared/severity";
+import { compareText, ellipsize } from "@watchbill/shared/text";
+import { formatTimestamp, parseTimestamp } from "@watchbill/shared/time";
+import { keyText } from "../keys.ts";
+import type { Item, Question } from "../model.ts";
+
+export type Candidate = Pick<Question, "key" | "severity" | "age" | "summary">;
+
+export interface Census {
+  open: readonly Candidate[];
+  /** Whether an item that is not among the open ones is known to have left, not merely out of sight. */
+  hasLeft: (key: readonly string[]) => boolean;
+}
+
+const TITLE_LENGTH = 160;
+
+export function emptyLedger(now: number): Ledger {
+  const time = formatTimestamp(now);
+  return { sitting_id: `sitting-${time}`, started_at: time, next_number: 1, entries: [] };
+}
+
+/** Numbers new items, and marks those that left or returned. New numbers agree with those of `peers`. */
+export function renumber(ledger: Ledger, census: Census, peers: readonly Ledger[], now: number): Ledger {
+  const time = formatTimestamp(now);
+  const unnumbered = new Map(census.open.map((candidate) => [keyText(candidate.key), candidate]));
+  const entries = ledger.entries.map((entry): LedgerEntry => {
+    if (unnumbered.delete(keyText(entry.key))) {
+      return entry.state === "done" ? { ...entry, state: "open", done_at: null } : entry;
+    }
+    const left = entry.state !== "done" && census.hasLeft(entry.key);
+    return left ? { ...entry, state: "done", standing: null, done_at: time } : entry;
+  });
+
+  const taken = new Set(entries.map(({ number }) => number));
+  const elsewhere = new Map(peers.flatMap((peer) => peer.entries).map((it) => [keyText(it.key), it.number]));
+  let next = Math.max(ledger.next_number, ...peers.map((peer) => peer.next_number));
+  for (const [key, candidate] of [...unnumbered].sort(byUrgency)) {
+    const agreed = elsewhere.get(key);
+    const number = agreed === undefined || taken.has(agreed) ? next++ : agreed;
+    taken.add(number);
+    entries.push(newEntry(candidate, number, time));
+  }
+  return { ...ledger, next_number: next, entries: entries.sort((left, right) => left.number - right.number) };
+}
+
+function byUrgency([leftKey, left]: [string, Candidate], [rightKey, right]: [string, Candidate]): number {
+  const rank = ({ severity }: Candidate): number => Math.max(0, severityRank(severity));
+  return rank(right) - rank(left) || right.age - left.age || compareText(leftKey, rightKey);
+}
+
+function newEntry({ key, summary }: Candidate, number: number, time: string): LedgerEntry {
+  return {
+    key,
+    number,
+    state: "open",
+    first_presented_at: time,
+    standing: null,
+    done_at: null,
+    answer_rounds: 0,
+    first_answered_at: null,
+    last_answered_at: null,
+    shown: null,
+    title: ellipsize(summary, TITLE_LENGTH),
+  };
+}
+
+/** Remembers what a person now sees. With `keepShown`, an earlier showing of an item stands. */
+export function markShown(ledger: Ledger, items: readonly Item[], keepShown: boolean, now: number): Ledger {
+  const at = formatTimestamp(now);
+  const byNumber = new Map(items.map((item) => [item.number, item]));
+  const entries = ledger.entries.map((entry): LedgerEntry => {
+    const item = byNumber.get(entry.number);
+    if (item === undefined) return entry;
+    const isNew = entry.shown === null || entry.footer_only === true;
+    return {
+      ...entry,
+      shown: keepShown && entry.shown ? entry.shown : { digest: item.shown, at },
+      footer_only: (item.bucket === "standing" && isNew) || undefined,
+    };
+  });
+  return { ...ledger, entries };
+}
+
+/** Forgets items that were done before `cutoff`. Their numbers stay used. */
+export function forgetDone(ledger: Ledger, cutoff: number): Ledger {
+  const entries = ledger.entries.filter(({ done_at }) => (parseTimestamp(done_at) ?? cutoff) >= cutoff);
+  return { ...ledger, entries };
+}
+
+/** An answer that is on record and has not been carried out to the end. */
+export function isUnapplied({ answer }: LedgerEntry): boolean {
+  return answer !== undefined && answer.applied_at === null;
+}

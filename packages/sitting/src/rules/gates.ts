@@ -1,0 +1,104 @@
+// A record may be closed without asking only where the operator has ruled already. Unknown fails.
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import type { GateFacts } from "@watchbill/shared/schemas/preparation";
+import type { Gate, Item } from "../model.ts";
+import { citedEscalations } from "./citations.ts";
+import { pinOf } from "./pins.ts";
+
+/** What a record's queue says about it and its neighbours. */
+export interface Surroundings {
+  record: Escalation;
+  /** Each member's record, undefined where it cannot be read. */
+  members: { id: string; record: Escalation | undefined }[];
+  /** Other pending level-2 records that share a member. */
+  twins: string[];
+  /** Pending veto pins on the same task. */
+  vetoes: string[];
+  queueIsWhole: boolean;
+}
+
+type Fact = GateFacts["ruling"];
+type Verdict = Pick<Gate, "held" | "evidence" | "note">;
+
+const DOCUMENTED_SOURCES = [
+  "task_description",
+  "commit_message",
+  "memory_ruling_record",
+  "escalation_resolution",
+  "task_metadata_ruling",
+];
+const UNKNOWN: Fact = { held: null, evidence: "", source_kind: "" };
+const SURVIVOR = "survivor, stays open";
+
+const holds = (evidence: string): Verdict => ({ held: true, evidence, note: "" });
+const fails = (note: string, evidence: string = ""): Verdict => ({ held: false, evidence, note });
+
+/** `around` is undefined for a decision, which has no record of its own to check. */
+export function evaluateGates(
+  id: string,
+  facts: GateFacts | undefined,
+  around: Surroundings | undefined,
+): Gate[] {
+  const ruling = facts?.ruling ?? UNKNOWN;
+  const noRecord = fails("a decision has no escalation record to check");
+  const verdicts = {
+    ruling_is_leos_own: isOperatorsOwn(ruling),
+    ruling_names_this_record: namesRecord(id, facts?.names_this_record ?? UNKNOWN, ruling),
+    ruling_was_executed: stated(facts?.executed ?? UNKNOWN),
+    session_terminated: stated(facts?.session_terminated ?? UNKNOWN),
+    record_is_not_a_pin: around ? isNoPin(around, facts?.pins_recovery ?? null) : noRecord,
+    sideways_check_ran: around ? sideways(around) : noRecord,
+  };
+  return Object.entries(verdicts).map(([name, verdict], index) => ({ number: index + 1, name, ...verdict }));
+}
+
+function stated({ held, evidence }: Fact): Verdict {
+  return held ? holds(evidence) : fails(held === null ? "not recorded" : "recorded as false", evidence);
+}
+
+function isOperatorsOwn(ruling: Fact): Verdict {
+  if (!ruling.held || DOCUMENTED_SOURCES.includes(ruling.source_kind)) return stated(ruling);
+  return fails(`source_kind must be one of ${DOCUMENTED_SOURCES.join(", ")}`, ruling.evidence);
+}
+
+function namesRecord(id: string, fact: Fact, ruling: Fact): Verdict {
+  const isCited = fact.held === null && ruling.held && citedEscalations(ruling.evidence).includes(id);
+  return isCited ? holds(ruling.evidence) : stated(fact);
+}
+
+function isNoPin({ record, vetoes, queueIsWhole }: Surroundings, pinsRecovery: string[] | null): Verdict {
+  const pin = pinOf(record);
+  if (pin) return fails("the record is a pin", pin.evidence);
+  if (vetoes.length > 0) return fails(`${vetoes.join(", ")} pins the same task`);
+  if (record.task_id.trim() === "") return fails("without a task id, companion pins cannot be found");
+  if (!queueIsWhole) return fails("an unreadable record in the queue may be a companion pin");
+  if (pinsRecovery === null) return fails("pins_recovery is not recorded");
+  if (pinsRecovery.length > 0) return fails(`it holds back the recovery of task ${pinsRecovery.join(", ")}`);
+  return holds(`no pin marker, pins_recovery is empty, and no veto pin is pending on task ${record.task_id}`);
+}
+
+function sideways({ members, twins }: Surroundings): Verdict {
+  const unreadable = members.find(({ record }) => record === undefined);
+  if (unreadable) return fails(`member ${unreadable.id} cannot be read`);
+  if (twins.length > 0) return fails(`it shares a member with ${twins.join(", ")}`);
+  const kept = members.find(({ record }) => closingText(record)?.includes(SURVIVOR));
+  if (kept) return fails(`member ${kept.id} was closed to keep a survivor open`);
+  if (members.length === 0) return holds("the record has no members");
+  return holds(`no other pending level-2 record shares ${members.map(({ id }) => id).join(", ")}`);
+}
+
+function closingText(record: Escalation | undefined): string | undefined {
+  return record === undefined || record.status === "pending" ? undefined : (record.resolution ?? "");
+}
+
+/** Members that were closed on their merits, so the question may have its answer already. */
+export function ruledMembers(around: Surroundings | undefined): Item["ruledMembers"] {
+  return (around?.members ?? []).flatMap(({ id, record }) => {
+    const resolution = closingText(record);
+    return resolution === undefined || resolution.includes(SURVIVOR) ? [] : [{ id, resolution }];
+  });
+}
+
+export function allHeld(gates: readonly Gate[]): boolean {
+  return gates.every(({ held }) => held);
+}
