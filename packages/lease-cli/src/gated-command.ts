@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import type { Writable } from "node:stream";
 import { exitCodeOf } from "@watchbill/shared/child";
 import { RUN_VARIABLE } from "./identity.ts";
@@ -18,7 +19,8 @@ export interface GatedCommand {
 }
 
 export async function spawnGated(command: readonly string[]): Promise<GatedCommand> {
-  const child = spawn("/bin/sh", ["-c", GATE, "lease-run", ...command], {
+  const [shell, ...flags] = faithfulShell();
+  const child = spawn(shell, [...flags, "-c", GATE, "lease-run", ...command], {
     stdio: ["inherit", "inherit", "inherit", "pipe"],
   });
   await once(child, "spawn");
@@ -31,4 +33,10 @@ export async function spawnGated(command: readonly string[]): Promise<GatedComma
     open: (leases) => gate.end(`${leases}\n`),
     cancel: () => gate.destroy(),
   };
+}
+
+/** Debian's sh drops variables with names such as `app.mode`. With these flags, bash only passes them on. */
+function faithfulShell(): [string, ...string[]] {
+  const hasOddNames = Object.keys(process.env).some((name) => !/^[A-Za-z_]\w*$/.test(name));
+  return hasOddNames && existsSync("/bin/bash") ? ["/bin/bash", "--norc", "-p"] : ["/bin/sh"];
 }

@@ -112,3 +112,11 @@ test("of 8 runs started together, one runs", async () => {
   );
   expect(ends.sort()).toEqual([75, 75, 75, 75, 75, 75, 75, "ran"]);
 });
+
+needs("bash", "with bash", () => {
+  test("variables whose names a shell would drop reach the command", async () => {
+    const env = { "app.mode": "a b", "BASH_FUNC_greet%%": "() { echo hi; }" };
+    const { lines } = await leases().box.run("lease-cli", ["lease-run", "--name", "w", "env"], { env });
+    expect(lines).toEqual(expect.arrayContaining(Object.entries(env).map((pair) => pair.join("="))));
+  });
+});
