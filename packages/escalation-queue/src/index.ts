@@ -1,6 +1,15 @@
+export { type ResolverTier, resolverTier } from "@watchbill/shared/resolvers";
 export { type Escalation, isClosed, isPending } from "@watchbill/shared/schemas/escalation";
+export { type Amended, amendEscalation, declarePin, type Stamp, stampTriage } from "./operations/annotate.ts";
+export { type Filed, fileEscalation } from "./operations/file.ts";
+export { type Promoted, promoteToL2 } from "./operations/promote.ts";
+export { type Resolved, type ResolveOptions, type Route, resolveEscalation } from "./operations/resolve.ts";
+export { canonicalRootCause, type Promotion } from "./rules/cluster.ts";
+export type { Filing } from "./rules/filing.ts";
+export { oldestFirst } from "./rules/order.ts";
 export { isPinned } from "./rules/pins.ts";
-export { type ResolverTier, resolverTier } from "./rules/resolvers.ts";
+export { carriesRuling, type Ruling } from "./rules/ruling.ts";
+export { createEscalation, type Draft } from "./store/create.ts";
 export {
   addExclusions,
   defaultExcludeFile,

@@ -33,3 +33,22 @@ export function lockPath(queue: QueueFolder, id: string): string {
 export function archivePath(queue: QueueFolder): string {
   return `${queue.dir}/archive`;
 }
+
+/** Held across a search and the write that depends on it. Take it before any other lock. */
+export function queueLockPath(queue: QueueFolder): string {
+  return `${queue.dir}/.queue.lock`;
+}
+
+/** The date folder for a record closed at `instant`. */
+export function archiveFolderFor(queue: QueueFolder, instant: number): string {
+  return `${archivePath(queue)}/${new Date(instant).toISOString().slice(0, 10)}`;
+}
+
+export function isUsableId(id: string): boolean {
+  try {
+    checkId(id);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { warn } from "@watchbill/shared/cli";
 import { codeOf, messageOf, UsageError, WatchbillError } from "@watchbill/shared/errors";
@@ -45,7 +46,7 @@ export async function locateQueue({ queueDir, projectRoot }: QueueOptions = {}):
   const root = findProjectRoot(projectRoot);
   const conventional = join(root, MAIN_QUEUE);
   const path =
-    (await configuredQueue(root)) ?? (isDirectory(conventional) ? conventional : ownQueuePath(root));
+    (await configuredQueue(root)) ?? (holdsQueue(conventional) ? conventional : ownQueuePath(root));
   return queueAt(path, root);
 }
 
@@ -66,6 +67,13 @@ export async function queueAt(path: string, ofRoot?: string): Promise<Queue> {
     project: projectRoot === undefined ? undefined : foldProject(basename(projectRoot), aliases()),
     orchestrated: owner !== undefined,
   };
+}
+
+// The fix gate keeps its state in this folder too. Creating that must not move a project's queue.
+function holdsQueue(folder: string): boolean {
+  if (!isDirectory(folder)) return false;
+  if (!existsSync(join(folder, "b3-state.lock")) && !existsSync(join(folder, "b3-state.json"))) return true;
+  return listFolder(folder).some((name) => !name.startsWith("b3-state."));
 }
 
 async function configuredQueue(root: string): Promise<string | undefined> {
