@@ -8,6 +8,23 @@ const program = createProgram("decision-registry", "Decisions parked for a perso
 );
 
 program
+  .command("park")
+  .description("file an escalation's decision, read it back, then exclude it from the watcher and stamp it")
+  .argument("<id>", "a pending escalation")
+  .option("--queue-dir <dir>", "the escalation's queue (default: the project's)")
+  .option("--project-root <dir>", "the project (default: $PROJECT_ROOT, else this repository)")
+  .option("--project <name>", "the name to file under (default: the queue's project)")
+  .option("--text <question>", "the question for a person (default: the escalation's summary)")
+  .option("--note <text>", "why it is parked, for the triage stamp")
+  .option("--session-id <label>", "who parked it")
+  .option("--exclude-file <path>", "the one exclude file to add to (default: the watcher's own)")
+  .examples(
+    "decision-registry park esc-7-1",
+    "decision-registry park esc-7-1 --text 'Drop the old importer?' --note 'task 7 is blocked on it'",
+  )
+  .runs(() => import("./commands/park.ts"));
+
+program
   .command("list-decisions")
   .description("list open decisions, the most pressing first")
   .option("--project <name>", "only this project's")
