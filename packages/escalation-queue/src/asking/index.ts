@@ -1,0 +1,13 @@
+/**
+ * Asking a person, for the verbs and the MCP server.
+ *
+ * 1. `askHuman` files the question, or finds the same ask. Then `pushQuestion`.
+ * 2. `waitForAnswer` blocks until the record is closed.
+ * 3. `collectAnswer`, only once the closed record has really been sent to the caller.
+ */
+export { collectAnswer, uncollectedAnswers } from "./answers.ts";
+export { type Asked, askHuman } from "./ask.ts";
+export type { Question } from "./identity.ts";
+export { pushQuestion } from "./push.ts";
+export { sweepAsks, uncollectedIds } from "./receipts.ts";
+export { type WaitOptions, waitForAnswer } from "./wait.ts";

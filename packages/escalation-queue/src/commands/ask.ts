@@ -1,0 +1,60 @@
+import { note, type Outcome, report, textOrStdin, warn } from "@watchbill/shared/cli";
+import { UsageError } from "@watchbill/shared/errors";
+import { findWorktree } from "@watchbill/shared/project/root";
+import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
+import { oneLine, shellQuote } from "@watchbill/shared/text";
+import { SECOND } from "@watchbill/shared/time";
+import { endOfWait } from "../asking/delivery.ts";
+import { askHuman, pushQuestion, type Question, waitForAnswer } from "../asking/index.ts";
+import { locateQueue, type Queue, type QueueOptions } from "../store/locate.ts";
+
+interface Options extends QueueOptions, Pick<Question, "detail" | "taskId" | "severity" | "key"> {
+  option?: string[];
+  wait?: boolean;
+  timeout?: number;
+}
+
+export async function run(options: Options, question: string): Promise<Outcome> {
+  const { option, taskId, severity, key, wait, timeout = Number.POSITIVE_INFINITY } = options;
+  if (options.timeout !== undefined && !wait) throw new UsageError("--timeout needs --wait");
+  if (question === "-" && options.detail === "-") {
+    throw new UsageError("only one of the question and --detail can come from stdin");
+  }
+  const queue = await locateQueue(options);
+  const worktree = findWorktree();
+  const text = { question: await textOrStdin(question), detail: await textOrStdin(options.detail) };
+  const { record, joined } = await askHuman(queue, {
+    worktree,
+    ...text,
+    options: option,
+    taskId,
+    severity,
+    key,
+  });
+  if (oneLine(record.summary) !== oneLine(text.question)) {
+    warn(`this key already names ${record.id}, which asks: ${record.summary}`);
+  }
+  if (wait) note(record.id);
+  if (isClosed(record)) return endOfWait(queue, record, worktree);
+  if (wait) return endOfWait(queue, await pushAndWait(queue, record, timeout * SECOND), worktree);
+
+  const { id, status, level } = record;
+  return {
+    output: report({ id, status, level, joined }, () =>
+      oneLine(
+        `${joined ? "Already asked" : "Asked"}. For the answer: escalation-queue wait ${shellQuote(id)}`,
+      ),
+    ),
+    afterwards: () => pushQuestion(queue, record),
+  };
+}
+
+// Both at once, so that a slow push server cannot hold back an answer.
+async function pushAndWait(queue: Queue, asked: Escalation, timeout: number): Promise<Escalation> {
+  const answered = new AbortController();
+  const pushing = pushQuestion(queue, asked, answered.signal);
+  const record = await waitForAnswer(queue, asked.id, { timeout });
+  if (isClosed(record)) answered.abort();
+  else await pushing;
+  return record;
+}

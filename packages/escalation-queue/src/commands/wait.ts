@@ -1,0 +1,17 @@
+import { note, type Outcome } from "@watchbill/shared/cli";
+import { findWorktree } from "@watchbill/shared/project/root";
+import { SECOND } from "@watchbill/shared/time";
+import { endOfWait } from "../asking/delivery.ts";
+import { waitForAnswer } from "../asking/wait.ts";
+import { locateQueue, type QueueOptions } from "../store/locate.ts";
+
+export async function run(options: QueueOptions & { timeout?: number }, id: string): Promise<Outcome> {
+  const queue = await locateQueue(options);
+  // Found now, since the folder may be gone by the time the answer comes.
+  const worktree = findWorktree();
+  const record = await waitForAnswer(queue, id, {
+    timeout: (options.timeout ?? Number.POSITIVE_INFINITY) * SECOND,
+    onWaiting: () => note(`waiting for ${id}`),
+  });
+  return endOfWait(queue, record, worktree);
+}
