@@ -1,4 +1,3 @@
-import { WatchbillError } from "@watchbill/shared/errors";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { Authority } from "../rules/authority.ts";
 import { checkRuling } from "../rules/objections.ts";
@@ -47,10 +46,7 @@ export async function resolveEscalation(
   const ruling = { ...given, resolved_by: options.identity ?? given.resolved_by };
   checkRuling(ruling, options);
   if (isForwarded(queue, options)) {
-    throw new WatchbillError(
-      "orchestrator_owned",
-      `an orchestrator owns ${queue.dir}, so only its server may close records`,
-    );
+    return (await import("../mcp/forward.ts")).forwardRuling(queue, ruling, options);
   }
   const { record, applied, late } = await applyRuling(queue, ruling, options);
   return {

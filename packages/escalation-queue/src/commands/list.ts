@@ -1,0 +1,31 @@
+import { lines, type Outcome, report } from "@watchbill/shared/cli";
+import { oneLine } from "@watchbill/shared/text";
+import { describeList } from "../describe.ts";
+import { compactRow, listEscalations } from "../operations/list.ts";
+import { locateQueue, type QueueOptions } from "../store/locate.ts";
+
+interface Options extends QueueOptions {
+  taskId?: string;
+  level?: number;
+  agentRole?: string;
+  status?: string;
+  compact?: boolean;
+  ids?: boolean;
+}
+
+export async function run(options: Options): Promise<Outcome> {
+  const { status = "pending", taskId, level, agentRole } = options;
+  const queue = await locateQueue(options);
+  const records = listEscalations(queue, { status, task_id: taskId, level, agent_role: agentRole });
+  if (options.ids) {
+    const ids = records.map(({ id }) => id);
+    return { output: lines(ids.map(oneLine), ids) };
+  }
+  return {
+    output: report(options.compact ? records.map(compactRow) : records, (terminal) =>
+      records.length > 0
+        ? describeList(records, terminal, Date.now())
+        : oneLine(`Nothing to list in ${queue.dir}.`),
+    ),
+  };
+}

@@ -1,0 +1,54 @@
+import { type Outcome, textOrStdin } from "@watchbill/shared/cli";
+import { WatchbillError } from "@watchbill/shared/errors";
+import { isPending } from "@watchbill/shared/schemas/escalation";
+import { confirmation } from "../describe.ts";
+import { type Resolved, type Route, resolveEscalation } from "../operations/resolve.ts";
+import { carriesRuling } from "../rules/ruling.ts";
+import { locateQueue, type QueueOptions } from "../store/locate.ts";
+
+interface Options extends QueueOptions, Route {
+  resolution: string;
+  action?: string;
+  resolvedBy?: string;
+  resolutionTurns?: number;
+  resolutionClass?: string;
+  grantedFiles?: string[];
+  acknowledgeDeclaredPins?: string[];
+  recut?: boolean;
+  escalateModel?: boolean;
+}
+
+export async function run(options: Options, id: string): Promise<Outcome> {
+  const queue = await locateQueue(options);
+  const ruling = {
+    escalation_id: id,
+    resolution: await textOrStdin(options.resolution),
+    action: options.action,
+    resolved_by: options.resolvedBy,
+    resolution_turns: options.resolutionTurns,
+    resolution_class: options.resolutionClass,
+    granted_files: options.grantedFiles,
+    acknowledge_declared_pins: options.acknowledgeDeclaredPins,
+    recut: options.recut,
+    escalate_model: options.escalateModel,
+  };
+  const result = await resolveEscalation(queue, ruling, options);
+  if (!result.applied && !carriesRuling(result, ruling)) throw beaten(result);
+  const related = result.related_pending?.map((record) => record.id).join(", ");
+  const sentence = `${id} is ${stateOf(result)}.${related ? ` Related, and still pending: ${related}.` : ""}`;
+  return { output: confirmation(result, sentence) };
+}
+
+function stateOf(result: Resolved): string {
+  return isPending(result) ? "parked" : result.status;
+}
+
+function beaten(result: Resolved): WatchbillError {
+  const by = result.resolved_by ? ` by ${result.resolved_by}` : "";
+  const fate = result.late_resolution_captured ? "was kept as a late resolution" : "was not applied";
+  return new WatchbillError(
+    isPending(result) ? "already_parked" : "already_closed",
+    `${result.id} was already ${stateOf(result)}${by}, so this ruling ${fate}`,
+    { hint: "`escalation-queue show` prints the ruling that stands.", fields: result },
+  );
+}

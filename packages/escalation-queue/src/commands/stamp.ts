@@ -1,0 +1,17 @@
+import { type Outcome, textOrStdin } from "@watchbill/shared/cli";
+import { confirmation } from "../describe.ts";
+import { stampTriage } from "../operations/annotate.ts";
+import { locateQueue, type QueueOptions } from "../store/locate.ts";
+
+interface Options extends QueueOptions {
+  triagedBy?: string;
+  triageNote?: string;
+}
+
+export async function run(options: Options, id: string): Promise<Outcome> {
+  const record = await stampTriage(await locateQueue(options), id, {
+    triaged_by: options.triagedBy,
+    triage_note: await textOrStdin(options.triageNote),
+  });
+  return { output: confirmation(record, `Stamped ${id}.`) };
+}

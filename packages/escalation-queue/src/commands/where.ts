@@ -1,0 +1,19 @@
+import { lines, type Outcome } from "@watchbill/shared/cli";
+import { ensureQueue, locateQueue, type QueueOptions } from "../store/locate.ts";
+
+export async function run(options: QueueOptions & { create?: boolean }): Promise<Outcome> {
+  const queue = await locateQueue(options);
+  if (options.create) ensureQueue(queue);
+  const facts = {
+    queue_dir: queue.dir,
+    kind: queue.kind,
+    project: queue.project ?? null,
+    project_root: queue.projectRoot ?? null,
+    orchestrator: queue.orchestrated,
+  };
+  // Scripts use these paths, so their spaces must stay exactly as they are.
+  const text = Object.entries(facts).map(([name, value]) =>
+    `${name}=${value ?? ""}`.replace(/\p{Cc}/gu, "?"),
+  );
+  return { output: lines(text, facts) };
+}

@@ -1,0 +1,20 @@
+import type { Verb } from "@watchbill/shared/cli";
+
+/** Declares a verb with the flags that choose its queue. */
+export function queueVerb(program: Verb, usage: string, description: string): Verb {
+  return program
+    .command(usage)
+    .description(description)
+    .option("--queue-dir <folder>", "the queue's folder (default: this project's queue)")
+    .option("--project-root <folder>", "the project (default: $PROJECT_ROOT, else this git repository)");
+}
+
+export function withRouteFlags(verb: Verb): Verb {
+  verb.option("--server <url>", "close through this MCP server (default: the orchestrator's, if any)");
+  verb.option("--server-token-file <file>", "a file that holds that server's bearer token");
+  const direct = verb.createOption(
+    "--direct",
+    "write an orchestrator's queue anyway; its tasks will not resume",
+  );
+  return verb.addOption(direct.conflicts("server"));
+}
