@@ -27,6 +27,24 @@ withSourceFlags(brief)
   .fixedOutput()
   .runs(() => import("./commands/brief.ts"));
 
+withActionFlag(withSourceFlags(program.command("answer")))
+  .description("answer items of the brief by number, and get each answer to whoever asked")
+  .argument(
+    "<answers...>",
+    "N=LABEL[:note], N=:free text or N=dismiss[:reason]; /ACTION may follow the label",
+  )
+  .examples(
+    "prepare-sitting answer 1=B '2=A:after the release' '3=:my own ruling' 4=dismiss",
+    "prepare-sitting answer 5=A/restart",
+  )
+  .runs(() => import("./commands/answer.ts"));
+
+withActionFlag(withSourceFlags(program.command("apply")))
+  .description("carry out the answers that are on record, or finish an interrupted run")
+  .option("--apply-closes", "also close the items that pass all six gates")
+  .examples("prepare-sitting apply", "prepare-sitting apply --action resume --apply-closes")
+  .runs(() => import("./commands/apply.ts"));
+
 withChoice(
   withActionFlag(withSourceFlags(program.command("resolve-answers"))),
   "--source <surface>",

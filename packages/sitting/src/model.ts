@@ -41,6 +41,8 @@ export interface Question {
   preparation: Preparation | undefined;
   /** An orchestrator acts on the close, so an answer must name an action unless its option does. */
   needsAction: boolean;
+  /** Its queue is closed only by its watcher, so an answer becomes an amendment. */
+  reconciliation: boolean;
   /** The project has no orchestrator or task store, so nobody expects probes or preparation of it. */
   plain: boolean;
   /** A digest of the question and options. Send it back with an answer. */

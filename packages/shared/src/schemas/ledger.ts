@@ -27,6 +27,12 @@ const rulingSchema = z.looseObject({
     escalation_id: reference,
     decision_id: reference,
     task_id: reference,
+    /** Only the queue's watcher may close the record. */
+    reconciliation: z.boolean(),
+    /** The project has no orchestrator or task store. */
+    plain: z.boolean(),
+    /** What the task's metadata says of an earlier ruling, or empty. */
+    earlier_ruling: z.string(),
   }),
   applied_at: z.nullable(timeSchema),
 });

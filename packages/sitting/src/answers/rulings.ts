@@ -60,6 +60,7 @@ export function carveOut(item: Item, now: number): Ruling {
 }
 
 function subjectOf(item: Item): Ruling["subject"] {
+  const ruled = item.probes.find(({ probe }) => probe === "task_ruling");
   return {
     question: item.question,
     severity: item.severity,
@@ -69,6 +70,9 @@ function subjectOf(item: Item): Ruling["subject"] {
     escalation_id: item.escalationId,
     decision_id: item.decisionId,
     task_id: item.taskId,
+    reconciliation: item.reconciliation,
+    plain: item.plain,
+    earlier_ruling: ruled?.result === "unavailable" ? "" : (ruled?.evidence ?? ""),
   };
 }
 

@@ -30,7 +30,7 @@ export function assess(found: Found, entry: LedgerEntry, evidence: Evidence, occ
     escalation: (id) => view?.find(id)?.status,
   };
   // An open decision beside a ruling means that the question was put again, unless we have yet to close it.
-  const isRuled = view?.queue.kind === "reconciliation" && record !== undefined && endsInRuling(record);
+  const isRuled = question.reconciliation && record !== undefined && endsInRuling(record);
   const awaitsWatcher =
     isRuled && (question.decisionId === null || (answer !== undefined && holdsRuling(record, answer)));
   const claims = {

@@ -128,6 +128,7 @@ function describe(origin: Origin, { preparations }: Stores, now: number): Found 
       options,
       preparation,
       needsAction: record !== undefined && view?.queue.orchestrated === true,
+      reconciliation: view?.queue.kind === "reconciliation",
       shown: digestOf(question, options),
     },
   };

@@ -1,0 +1,104 @@
+// One ruling, from first step to last: markers, resolve, decision. It can be run again from any point.
+import type { Registry } from "@watchbill/decision-registry";
+import { type Escalation, isPending, type Queue, queueAt, readEscalation } from "@watchbill/escalation-queue";
+import { codeOf, messageOf, WatchbillError } from "@watchbill/shared/errors";
+import type { Ruling } from "@watchbill/shared/schemas/ledger";
+import { deliver, isDelivered, wakeWatcher } from "./deliver.ts";
+import type { AnswerResult } from "./model.ts";
+import { memoryPayloads, taskPayloads } from "./payloads.ts";
+import { closeWithEvidence, decisionOf, findDecision, rivalClose } from "./register.ts";
+import { needsAction } from "./resolve.ts";
+import { resolutionOf } from "./wording.ts";
+
+export interface Job {
+  number: number;
+  id: string;
+  ruling: Ruling;
+}
+
+/** Errors that a retry would only meet again. After any other, the answer stays on record. */
+const VERDICTS = new Map<string | undefined, AnswerResult["status"]>([
+  ["needs_action", "ask_back"],
+  ["closed_elsewhere", "closed_elsewhere"],
+  ["not_found", "closed_elsewhere"],
+  ["declared_pin_refused", "refused"],
+  ["park_on_info", "refused"],
+  ["already_parked", "refused"],
+  ["level_forbidden", "refused"],
+  ["illegal_transition", "refused"],
+  ["refused", "refused"],
+]);
+
+/** Never throws: what goes wrong with one item must not stop the next. */
+export async function carryOut(job: Job, now: number, registry: Registry): Promise<AnswerResult> {
+  const { number, id } = job;
+  try {
+    return { number, id, ...(await takeSteps(job, now, registry)) };
+  } catch (error) {
+    const code = codeOf(error);
+    const hint = error instanceof WatchbillError && error.hint ? [error.hint] : [];
+    const status = VERDICTS.get(code) ?? "failed";
+    return { number, id, status, code, message: messageOf(error), twins: [], notices: hint, payloads: [] };
+  }
+}
+
+async function takeSteps(
+  job: Job,
+  now: number,
+  registry: Registry,
+): Promise<Omit<AnswerResult, "number" | "id">> {
+  const { ruling } = job;
+  const linked = await findLinked(job);
+  if (linked === undefined || !isDelivered(linked.record, ruling)) checkStillAsked(job, linked, registry);
+
+  const delivery = linked && (await deliver(linked.queue, linked.record, ruling));
+  const closing = await closeWithEvidence(await decisionOf(ruling, now, registry), ruling, now, registry);
+  if (closing.rival && linked === undefined) throw new WatchbillError("closed_elsewhere", closing.rival);
+  // Last, so that the watcher finds the decision answered and does not park it again.
+  const isAmended = linked?.queue.kind === "reconciliation";
+  const woke = isAmended && (await wakeWatcher(linked.queue, linked.record.id));
+
+  const { escalation_id, earlier_ruling } = ruling.subject;
+  const notices = [
+    isAmended && "the ruling is an amendment; the reconciliation watcher will close the record",
+    ruling.action === "park" && linked && !isAmended && "parked, so the record stays open",
+    escalation_id !== null &&
+      linked === undefined &&
+      `${escalation_id} was not found, so only the decision was closed`,
+    closing.rival,
+    earlier_ruling && `the task update supersedes an earlier ruling: ${earlier_ruling}`,
+  ];
+  return {
+    status: delivery?.wrote || closing.wrote || woke ? "applied" : "already_applied",
+    message: resolutionOf(ruling),
+    twins: delivery?.twins ?? [],
+    notices: notices.filter((notice) => typeof notice === "string").filter(Boolean),
+    payloads: ruling.kind === "carve_out" ? [] : [...taskPayloads(ruling), ...memoryPayloads(ruling)],
+  };
+}
+
+interface Linked {
+  queue: Queue;
+  record: Escalation;
+}
+
+async function findLinked({ id, ruling: { subject } }: Job): Promise<Linked | undefined> {
+  if (subject.queue_dir === null || subject.escalation_id === null) return undefined;
+  const found = await queueAt(subject.queue_dir, subject.project_root ?? undefined);
+  // Behind a symbolic link, the path alone does not show what kind of queue this is.
+  const queue: Queue = subject.reconciliation ? { ...found, kind: "reconciliation" } : found;
+  const record = readEscalation(queue, subject.escalation_id);
+  if (record !== undefined) return { queue, record };
+  if (id === subject.decision_id) return undefined;
+  throw new WatchbillError("not_found", `${id} is no longer in ${queue.dir}`);
+}
+
+function checkStillAsked({ number, id, ruling }: Job, linked: Linked | undefined, registry: Registry): void {
+  const decision = id === ruling.subject.decision_id ? findDecision(id, registry) : undefined;
+  const isWaiting = linked === undefined || isPending(linked.record);
+  const rival = decision && isWaiting && rivalClose(decision, ruling);
+  if (rival) throw new WatchbillError("closed_elsewhere", rival);
+  if (linked?.queue.orchestrated && isWaiting && ruling.action === null) {
+    throw new WatchbillError(...needsAction(number, ruling));
+  }
+}

@@ -1,0 +1,124 @@
+// Gets a ruling to its escalation. Each step first looks whether an earlier run has taken it.
+import {
+  amendEscalation,
+  carriesRuling,
+  defaultExcludeFile,
+  type Escalation,
+  findEscalations,
+  isPending,
+  type Queue,
+  readEscalation,
+  removeExclusions,
+  resolveEscalation,
+  stampTriage,
+} from "@watchbill/escalation-queue";
+import { codeOf, WatchbillError } from "@watchbill/shared/errors";
+import type { Ruling } from "@watchbill/shared/schemas/ledger";
+import { QueueView } from "../gather/queue-view.ts";
+import { isVetoPin, pinOf } from "../rules/pins.ts";
+import { appendMarkers } from "./markers.ts";
+import { amendmentTitle, holdsRuling, resolutionOf, resolverOf } from "./wording.ts";
+
+export interface Delivery {
+  /** False if an earlier run had done it. */
+  wrote: boolean;
+  twins: string[];
+}
+
+const ROLE = "sitting-preparer";
+const WATCHED_LEVELS = [undefined, 0, 1, 2];
+
+function closeOf(id: string, ruling: Ruling): Parameters<typeof resolveEscalation>[1] {
+  return {
+    escalation_id: id,
+    resolution: resolutionOf(ruling),
+    action: ruling.action ?? "resume",
+    resolved_by: resolverOf(ruling),
+    resolution_turns: ruling.turns,
+  };
+}
+
+export function isDelivered(record: Escalation, ruling: Ruling): boolean {
+  return holdsRuling(record, ruling) || carriesRuling(record, closeOf(record.id, ruling));
+}
+
+/** Throws `closed_elsewhere`, or a refusal, or whatever stopped a write. */
+export async function deliver(queue: Queue, record: Escalation, ruling: Ruling): Promise<Delivery> {
+  try {
+    if (isPending(record) && !isDelivered(record, ruling)) {
+      refusePins(queue, record, ruling);
+      await stamp(queue, record.id, ruling);
+    }
+    return await (queue.kind === "reconciliation" ? amend : close)(queue, record, ruling);
+  } catch (error) {
+    const current = codeOf(error) === "not_pending" ? readEscalation(queue, record.id) : undefined;
+    throw current ? closedElsewhere(current) : error;
+  }
+}
+
+// The queue refuses declared pins itself. A veto pin is only a convention, so it is up to us.
+function refusePins(queue: Queue, record: Escalation, ruling: Ruling): void {
+  const pin = pinOf(record);
+  if (pin)
+    throw new WatchbillError(
+      "declared_pin_refused",
+      `${record.id} is pinned by ${pin.owner}: ${pin.evidence}`,
+    );
+  if (ruling.action === "park") return;
+  const seen = new Set([record.id]);
+  for (let reached = [record]; reached.length > 0; ) {
+    const ids = reached.flatMap(({ members }) => members).filter((id) => !seen.has(id) && seen.add(id));
+    reached = [...findEscalations(queue, ids).records.values()].filter(isPending);
+    const veto = reached.find(isVetoPin);
+    if (veto)
+      throw new WatchbillError("declared_pin_refused", `its member ${veto.id} is a pin: ${veto.root_cause}`);
+  }
+}
+
+async function stamp(queue: Queue, id: string, { markers }: Ruling): Promise<void> {
+  if (markers.length === 0) return;
+  await stampTriage(queue, id, ({ triage_note: old, triaged_by }) => {
+    const triage_note = appendMarkers(old, markers);
+    return triage_note === old ? undefined : { triage_note, triaged_by: triaged_by ?? ROLE };
+  });
+}
+
+async function close(queue: Queue, record: Escalation, ruling: Ruling): Promise<Delivery> {
+  const request = closeOf(record.id, ruling);
+  // Closing our own files again finishes a cascade that was cut short. A server is asked only once.
+  const isSettled = queue.orchestrated && (!isPending(record) || isDelivered(record, ruling));
+  const after = isSettled
+    ? { ...record, applied: false, related_pending: [] }
+    : await resolveEscalation(queue, request);
+  if (after.applied || carriesRuling(after, request)) {
+    return { wrote: after.applied, twins: after.related_pending?.map(({ id }) => id) ?? [] };
+  }
+  if (!isPending(after)) throw closedElsewhere(after);
+  throw new WatchbillError("already_parked", `${record.id} is parked already: ${after.resolution}`);
+}
+
+async function amend(queue: Queue, record: Escalation, ruling: Ruling): Promise<Delivery> {
+  const wrote = !holdsRuling(record, ruling);
+  if (wrote) {
+    const amendment = { summary: amendmentTitle(ruling), detail: resolutionOf(ruling), agent_role: ROLE };
+    await amendEscalation(queue, record.id, amendment);
+  }
+  return { wrote, twins: new QueueView(queue, []).around(record).twins };
+}
+
+/** Lets the queue's watcher see the record again. Returns whether it had been excluded. */
+export async function wakeWatcher(queue: Queue, id: string): Promise<boolean> {
+  let lifted = false;
+  for (const level of WATCHED_LEVELS) {
+    if (await removeExclusions(defaultExcludeFile(queue, level), [id])) lifted = true;
+  }
+  return lifted;
+}
+
+function closedElsewhere({ id, status, resolved_by, resolution }: Escalation): WatchbillError {
+  const by = resolved_by ?? "someone else";
+  return new WatchbillError(
+    "closed_elsewhere",
+    `${id} was already ${status} by ${by}: ${resolution ?? "no text"}`,
+  );
+}
