@@ -152,6 +152,31 @@ importers:
         specifier: 'catalog:'
         version: 14.0.3
 
+  packages/queue-audit:
+    dependencies:
+      '@photostructure/sqlite':
+        specifier: 'catalog:'
+        version: 1.2.1
+    devDependencies:
+      '@watchbill/decision-registry':
+        specifier: workspace:*
+        version: link:../decision-registry
+      '@watchbill/escalation-queue':
+        specifier: workspace:*
+        version: link:../escalation-queue
+      '@watchbill/lease-cli':
+        specifier: workspace:*
+        version: link:../lease-cli
+      '@watchbill/shared':
+        specifier: workspace:*
+        version: link:../shared
+      '@watchbill/testkit':
+        specifier: workspace:*
+        version: link:../../testkit
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/rate-guard:
     devDependencies:
       '@watchbill/shared':

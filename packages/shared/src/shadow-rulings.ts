@@ -1,4 +1,5 @@
 // How often a watcher's shadow rulings matched what a person then decided.
+import { resolverTier } from "./resolvers.ts";
 import { type Escalation, isPending } from "./schemas/escalation.ts";
 import {
   COMPARABLE_ACTIONS,
@@ -43,12 +44,8 @@ export function isShadowStamped(record: Escalation): boolean {
   return lastMarker(record) !== undefined;
 }
 
-/** `records` holds each id once, archive included. `tierOf` is the queue's `resolverTier`. */
-export function countShadowRulings(
-  records: readonly Escalation[],
-  window: Window,
-  tierOf: (resolvedBy: string | null) => string,
-): ShadowCount {
+/** `records` holds each id once, archive included. */
+export function countShadowRulings(records: readonly Escalation[], window: Window): ShadowCount {
   const excluded = { gated_stamps: 0, self_resolved: 0, rejected_stamps: 0, unresolved_lifetime: 0 };
   const tiers: Record<string, number> = {};
   const scores = new Map<string, Score[]>();
@@ -56,7 +53,7 @@ export function countShadowRulings(
     const ruling = admit(record, window);
     if (typeof ruling === "string") excluded[ruling]++;
     if (typeof ruling !== "object") continue;
-    const tier = tierOf(record.resolved_by);
+    const tier = resolverTier(record.resolved_by);
     tiers[tier] = (tiers[tier] ?? 0) + 1;
     const earlier = scores.get(ruling.class) ?? [];
     earlier.push(tier === "human" ? compare(ruling, record) : "non_human_resolver");

@@ -1,0 +1,103 @@
+// Two kinds of watcher are known: an agent, and the shell loop in examples/watch-loop.sh.
+import { existsSync } from "node:fs";
+import { isRealQueue, type Registry, scanDecisions } from "@watchbill/decision-registry";
+import { defaultExcludeFile, type Queue, readExclusions } from "@watchbill/escalation-queue";
+import { listLeases, stateOf } from "@watchbill/lease-cli";
+import { warn } from "@watchbill/shared/cli";
+import { messageOf } from "@watchbill/shared/errors";
+import { loadProjectConfig } from "@watchbill/shared/project/config";
+import type { Decision } from "@watchbill/shared/schemas/decision";
+import { runProgram } from "@watchbill/shared/subprocess";
+import { SECOND } from "@watchbill/shared/time";
+import type { Attention } from "./neglect.ts";
+
+const LEVELS = [0, 1, 2];
+
+/** What is read once for all the queues. */
+export interface Fleet {
+  registry: Registry;
+  queues: readonly Queue[];
+  heldLeases: readonly string[];
+  openDecisions: readonly Decision[];
+}
+
+export function surveyFleet(registry: Registry, queues: readonly Queue[], now: number): Fleet {
+  const { leases, faults } = listLeases();
+  const { decisions, unreadable } = scanDecisions(registry.root);
+  for (const { name, error } of faults) warn(`skipped the lease ${name}: ${error}`);
+  for (const { reason } of unreadable) warn(`skipped a decision: ${reason}`);
+  return {
+    registry,
+    queues,
+    heldLeases: leases.filter((lease) => stateOf(lease, now) === "held").map(({ name }) => name),
+    openDecisions: decisions.map(({ decision }) => decision).filter(({ state }) => state === "open"),
+  };
+}
+
+export async function attentionOn(queue: Queue, fleet: Fleet): Promise<Attention> {
+  const { spell } = fleet.registry;
+  const names = (await projectNames(queue)).map(spell.project);
+  const isOurs = ({ escalations_dir: stamp, project }: Decision): boolean =>
+    isRealQueue(spell.queue(stamp))
+      ? spell.queue(stamp) === queue.dir
+      : names.includes(spell.project(project));
+  const parked = new Set(fleet.openDecisions.filter(isOurs).map(({ escalation_id }) => escalation_id));
+  const always = [defaultExcludeFile(queue), `${queue.dir}/.watch-loop-exclude`].map(exclusionsIn);
+  const byLevel = LEVELS.map((level) => exclusionsIn(defaultExcludeFile(queue, level)));
+  return {
+    watched: hasAgent(queue, names, fleet) || (await hasLoop(queue, fleet)),
+    isExcluded: ({ id, level }) => [...always, byLevel[level]].some((ids) => ids?.has(id)),
+    hasOpenDecision: ({ id }) => parked.has(id),
+  };
+}
+
+/** A project goes by its folder's name, and by any id that its config gives it. */
+async function projectNames({ project, projectRoot }: Queue): Promise<string[]> {
+  const config =
+    projectRoot === undefined ? undefined : await loadProjectConfig(projectRoot).catch(() => undefined);
+  return [project, config?.project_id, config?.fused_memory.project_id].flatMap((name) => name || []);
+}
+
+function exclusionsIn(path: string): Set<string> {
+  try {
+    return readExclusions(path);
+  } catch (error) {
+    // The watcher takes such a file for empty too.
+    warn(`skipped an exclude file: ${messageOf(error)}`);
+    return new Set();
+  }
+}
+
+function hasAgent(queue: Queue, names: readonly string[], { heldLeases, registry, queues }: Fleet): boolean {
+  const prefix = queue.kind === "reconciliation" ? "recon-watcher-" : "watcher-";
+  const watched = heldLeases
+    .filter((name) => name.startsWith(prefix))
+    .map((name) => registry.spell.project(name.slice(prefix.length)));
+  if (names.some((name) => watched.includes(name))) {
+    const hasNamesake = queues.some(
+      ({ dir, kind, project }) => dir !== queue.dir && kind === queue.kind && project === queue.project,
+    );
+    return !hasNamesake || wasArmed(queue);
+  }
+  return names.length === 0 && watched.length > 0 && wasArmed(queue);
+}
+
+/** Where a lease's name does not settle which queue it is for, a watcher's exclude file does. */
+function wasArmed(queue: Queue): boolean {
+  return [undefined, ...LEVELS].some((level) => existsSync(defaultExcludeFile(queue, level)));
+}
+
+/** The loop's lease ends in what `cksum` makes of its queue's path. */
+async function hasLoop({ dir }: Queue, { heldLeases }: Fleet): Promise<boolean> {
+  const loops = heldLeases.filter((name) => name.startsWith("watch-loop-"));
+  if (loops.length === 0) return false;
+  const env = { PATH: `/usr/bin:/bin:${process.env.PATH ?? ""}` };
+  const { stdout, failure } = await runProgram("cksum", [], {
+    cwd: "/",
+    env,
+    input: dir,
+    timeout: 30 * SECOND,
+  });
+  if (failure !== undefined) warn(`cannot tell which queues have a watch loop: ${failure}`);
+  return loops.some((name) => name.endsWith(`-${stdout.split(" ")[0]}`));
+}
