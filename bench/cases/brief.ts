@@ -1,0 +1,79 @@
+import { execFileSync } from "node:child_process";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Sandbox } from "@watchbill/testkit/sandbox";
+import { againstNode, alternate, type Case, type Figure, timeCommand } from "../measure.ts";
+
+const ITEMS = 1000;
+const GROWTH = 10;
+const PEAK_MEMORY = "peak-memory.cjs";
+
+/** A project with `count` questions. Each tenth is a cluster with a member in the archive. */
+function project(box: Sandbox, name: string, count: number): string[] {
+  for (let task = 1; task <= count; task++) {
+    const record = {
+      id: `esc-${task}-2`,
+      task_id: `${task}`,
+      agent_role: "coder",
+      severity: task % 7 === 0 ? "critical" : "blocking",
+      category: "design_concern",
+      summary: `Should task ${task} keep the old importer?`,
+      detail: "The new one drops the last row of a file with no final newline. ".repeat(25),
+      timestamp: new Date(Date.UTC(2026, 0, 1) + task * 60_000).toISOString(),
+      level: 2,
+      options: ["Keep it for one release", "Fix the new one first", "Drop it now"],
+      members: task % 10 === 0 ? [`esc-${task}-1`] : [],
+    };
+    const member = { ...record, id: `esc-${task}-1`, level: 1, members: [], status: "resolved" };
+    const archived = task % 10 === 0 ? { [`archive/2026-01-01/${member.id}.json`]: member } : {};
+    box.write({ [`${record.id}.json`]: record, ...archived }, join(name, "data", "escalations"));
+  }
+  const command = ["prepare-sitting", "brief", "--project-root", name, "--ledger", `${name}/ledger.json`];
+  const listed = run(box, command).match(/^### /gm)?.length;
+  if (listed !== count) throw new Error(`the brief lists ${listed} of ${count} items`);
+  return command;
+}
+
+function run(box: Sandbox, [program = "", ...args]: readonly string[], env: NodeJS.ProcessEnv = {}): string {
+  const options = { cwd: box.project, env: { ...box.env, ...env }, maxBuffer: 2 ** 30 };
+  return execFileSync(program, args, options).toString();
+}
+
+function peakMegabytes(box: Sandbox, command: readonly string[]): number {
+  run(box, command, { NODE_OPTIONS: `--require ${box.path(PEAK_MEMORY)}` });
+  return Number(box.read("peak")) / 1024;
+}
+
+export const measure: Case = async (box: Sandbox): Promise<Figure[]> => {
+  box.write({
+    [PEAK_MEMORY]: `process.on("exit", () => require("fs").writeFileSync("peak", String(process.resourceUsage().maxRSS)));`,
+  });
+  const small = project(box, "small", ITEMS);
+  const large = project(box, "large", ITEMS * GROWTH);
+  const growth = (what: string, unit: string, [value, baselineValue]: [number, number]): Figure => ({
+    work: `brief of 10,000 items, ${what}`,
+    value,
+    baseline: "brief of 1,000",
+    baselineValue,
+    unit,
+    limit: 12,
+  });
+  const first = (): number => {
+    rmSync(box.path("small", "ledger.json"));
+    return timeCommand(box, small);
+  };
+  return [
+    await againstNode(box, "first brief of 1,000 items", 20, first, 11),
+    await againstNode(box, "repeated brief of 1,000 items", 20, () => timeCommand(box, small), 11),
+    growth(
+      "time",
+      "ms",
+      await alternate(
+        () => timeCommand(box, large),
+        () => timeCommand(box, small),
+        3,
+      ),
+    ),
+    growth("memory", "MB", [peakMegabytes(box, large), peakMegabytes(box, small)]),
+  ];
+};
