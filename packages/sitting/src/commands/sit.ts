@@ -1,0 +1,27 @@
+import { isTerminal, type Outcome, report } from "@watchbill/shared/cli";
+import { UsageError } from "@watchbill/shared/errors";
+import { printableJson } from "@watchbill/shared/json";
+import type { AnswerResult } from "../answers/model.ts";
+import type { Sources } from "../flags.ts";
+import { holdSitting } from "../sit/session.ts";
+import { Desk } from "../surface/desk.ts";
+
+export async function run(options: Sources & { json?: boolean }): Promise<Outcome> {
+  if (!isTerminal("stdin") || !isTerminal("stderr")) {
+    throw new UsageError("sit needs a terminal", "Without one, use `brief` and `answer`, or `docket`.");
+  }
+  // Between prompts Ctrl-C is a signal, which must not cut an answer short.
+  const stop = new AbortController();
+  process.on("SIGINT", () => stop.abort());
+
+  const results: AnswerResult[] = [];
+  const tally = await holdSitting(new Desk(options, (result) => results.push(result)), stop.signal);
+
+  const payloads = results.flatMap((result) => result.payloads).map((payload) => printableJson(payload));
+  if (payloads.length === 0 && !options.json && isTerminal("stdout")) return {};
+  return {
+    output: report({ ...tally, results }, ({ colour }) =>
+      [colour.bold("For your task and memory tools:"), ...payloads].join("\n"),
+    ),
+  };
+}

@@ -1,0 +1,28 @@
+// The page follows the sitting by long polling, which passes through any tunnel; many buffer a stream.
+import { createHash } from "node:crypto";
+import { SECOND } from "@watchbill/shared/time";
+import { watchFolders } from "@watchbill/shared/watch";
+import type { Desk } from "../surface/desk.ts";
+import type { Snapshot } from "../surface/view.ts";
+
+/** Shorter than a proxy's patience. It also bounds the delay for sources that are not watched. */
+const LONGEST_WAIT = 20 * SECOND;
+
+/** The sitting, as soon as it differs from revision `after`, or else after a while. */
+export async function nextSnapshot(
+  desk: Desk,
+  after: string,
+  signal: AbortSignal,
+): Promise<Snapshot | undefined> {
+  let snapshot: Snapshot | undefined;
+  for await (const _ of watchFolders(desk.folders, { timeout: LONGEST_WAIT, signal })) {
+    const sitting = await desk.look();
+    // A new queue counts as a change, so that the next request watches it too.
+    const revision = createHash("sha256")
+      .update(JSON.stringify([sitting, desk.folders]))
+      .digest("hex");
+    snapshot = { revision, sitting };
+    if (revision !== after) break;
+  }
+  return snapshot;
+}

@@ -1,0 +1,104 @@
+import { formatAge, MINUTE } from "@watchbill/shared/time";
+import type { QuestionView, SittingView } from "../../surface/view.ts";
+import { AnswerForm } from "./answer-form.ts";
+import { sendReply } from "./api.ts";
+import { fill, find, fromTemplate } from "./dom.ts";
+
+/** `gone`: it stopped waiting while the person had text in its box. */
+type State = "open" | "sending" | "answered" | "gone";
+
+const WORDY = 200;
+const LONGEST_UNFOLDED = { characters: 420, lines: 6 };
+
+/** One question. It is updated in place, so that focus, a choice and a half-typed note all survive. */
+export class Card {
+  readonly element: HTMLElement = fromTemplate("card");
+  readonly #form: AnswerForm;
+  #listed = true;
+
+  constructor(question: QuestionView, actions: SittingView["actions"]) {
+    this.#form = new AnswerForm(find(this.element, "form"), question, actions);
+    this.element.dataset.number = String(question.number);
+    this.element.ariaLabel = `Question ${question.number}`;
+    this.#enter("open");
+    this.#form.element.addEventListener("submit", (event) => {
+      event.preventDefault();
+      void this.#send();
+    });
+  }
+
+  get state(): State {
+    return this.element.dataset.state as State;
+  }
+
+  show(question: QuestionView): void {
+    if (!this.#listed && this.state !== "sending") this.#enter("open");
+    this.#listed = true;
+    if (this.state === "answered") return;
+    drawQuestion(this.element, question);
+    if (this.#form.update(question) && this.state === "open") {
+      this.#enter("open", "The options have just changed. Read them and choose again.");
+    }
+  }
+
+  /** The question has stopped waiting. Returns false if the card has no reason to stay. */
+  withdraw(): boolean {
+    this.#listed = false;
+    if (this.state === "sending" || this.state === "answered") return true;
+    if (this.#form.text.value.trim() === "") return false;
+    this.#enter("gone", "This no longer waits for you: it was settled elsewhere. Your text was not sent.");
+    return true;
+  }
+
+  #enter(state: State, message: string = ""): void {
+    this.element.dataset.state = state;
+    this.#form.element.inert = state === "sending";
+    find(this.element, ".verdict").textContent = message;
+  }
+
+  async #send(): Promise<void> {
+    const reply = this.#form.reply();
+    if (reply === undefined || this.state !== "open") return;
+    this.element.focus({ preventScroll: true });
+    this.#enter("sending");
+    const { applied, message, remarks } = await sendReply(reply);
+    const otherwise = this.#listed ? "open" : "gone";
+    this.#enter(applied ? "answered" : otherwise, [message, ...remarks].join("\n"));
+    if (!applied) return;
+    this.#form.forgetDraft();
+    this.element.dispatchEvent(new Event("answered", { bubbles: true }));
+  }
+}
+
+function drawQuestion(card: HTMLElement, question: QuestionView): void {
+  const { detail, recommendation } = question;
+  const folded =
+    detail.length > LONGEST_UNFOLDED.characters || detail.split("\n").length > LONGEST_UNFOLDED.lines;
+  fill(card, {
+    ".number": String(question.number),
+    ".severity": question.severity,
+    ".project": question.project,
+    ".task": question.task && `task ${question.task}`,
+    ".id": question.id,
+    ".age": question.filedAt === undefined ? "" : ago(Date.now() - question.filedAt),
+    ".question": question.question,
+    ".summary": question.summary,
+    ".short": folded ? "" : detail,
+    ".cautions": question.cautions.join("\n"),
+    ".excerpt": detail.slice(0, WORDY),
+    ".long pre": folded ? detail : "",
+    ".lean b": recommendation?.label === undefined ? "No lean:" : `Why ${recommendation.label}:`,
+    ".lean span": recommendation?.evidence ?? "",
+    ".on-apply span": question.onApply,
+  });
+  card.dataset.severity = question.severity;
+  find(card, ".question").classList.toggle("wordy", question.question.length > WORDY);
+  find(card, ".long").hidden = !folded;
+  find(card, ".lean").hidden = recommendation === undefined;
+  find(card, ".on-apply").hidden = question.onApply === "";
+}
+
+// The page is redrawn a few times a minute, which is too seldom to count seconds.
+function ago(age: number): string {
+  return age < MINUTE ? "just now" : `${formatAge(age)} ago`;
+}
