@@ -3,6 +3,7 @@ import { collect, createProgram, instant, type Verb } from "@watchbill/shared/cl
 import { version } from "../package.json";
 import { confinementRefusal } from "./confinement.ts";
 import { withLedgerFlag, withSourceFlags } from "./flags.ts";
+import { declareSurfaceVerbs } from "./surface-verbs.ts";
 
 const program = createProgram("prepare-sitting", "Every open question in one numbered brief", version);
 
@@ -98,6 +99,8 @@ program
     "prepare-sitting route-finding --task-id 14 --escalation-id esc-12-1 --text 'It drops the last row'",
   )
   .runs(() => import("./commands/route-finding.ts"));
+
+declareSurfaceVerbs(program);
 
 program.hook("preAction", (_program, verb) => {
   const refusal = confinementRefusal(verb.name(), verb.opts());

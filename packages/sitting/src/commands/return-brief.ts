@@ -1,0 +1,37 @@
+import { lines, type Outcome } from "@watchbill/shared/cli";
+import { UsageError } from "@watchbill/shared/errors";
+import { oneLine } from "@watchbill/shared/text";
+import { DAY } from "@watchbill/shared/time";
+import type { Sources } from "../flags.ts";
+import { registryOf } from "../gather/stores.ts";
+import { composeReturnBrief } from "../return-brief/compose.ts";
+import { beginNight, type Destinations, findDestinations, saveReturnBrief } from "../return-brief/store.ts";
+import { presentSitting } from "../sitting.ts";
+
+const LONGEST_WINDOW = 36_500;
+
+export async function run(options: Sources & Destinations & { windowDays: string }): Promise<Outcome> {
+  const { now = Date.now(), windowDays } = options;
+  const days = Number(windowDays);
+  if (!(days > 0 && days <= LONGEST_WINDOW)) {
+    throw new UsageError(
+      `--window-days must be above 0 and at most ${LONGEST_WINDOW}, not ${JSON.stringify(windowDays)}`,
+    );
+  }
+  const { output, ledgerOut } = findDestinations(options, options.projectRoot);
+  const faults = ledgerOut === undefined ? [] : await beginNight(ledgerOut, now);
+  // A timer shows nobody anything, so it must not change what an answer is checked against.
+  const sitting = await presentSitting(
+    { ...options, ledger: ledgerOut, now },
+    { keepShown: ledgerOut === undefined },
+  );
+  sitting.shortfalls.push(...faults);
+
+  const window = { since: now - days * DAY, until: now };
+  const { text, health } = await composeReturnBrief(sitting, window, registryOf(options).root);
+  saveReturnBrief(output, text);
+
+  const states = Object.entries(health).map(([slug, state]) => `${slug}=${state}`);
+  const value = { path: output, ledger: sitting.ledgerPath, sections: health };
+  return { output: lines([`wrote ${oneLine(output)}`, `done (${states.join(", ")})`], value) };
+}

@@ -1,0 +1,31 @@
+import type { Scan } from "@watchbill/decision-registry";
+import type { Decision } from "@watchbill/shared/schemas/decision";
+import type { Window } from "@watchbill/shared/shadow-rulings";
+import { ellipsize } from "@watchbill/shared/text";
+import { parseTimestamp } from "@watchbill/shared/time";
+import { isOperatorEvidence } from "../answers/wording.ts";
+import { inline, quoted } from "../brief/markdown.ts";
+import { isWithin, Section } from "./section.ts";
+
+/** Decisions that an agent closed on evidence, without the operator. One with no time is never dropped. */
+export function autonomousCloses({ decisions, unreadable }: Scan, window: Window): Section {
+  const section = new Section();
+  section.shortfalls.push(...unreadable.map((fault) => ({ source: "decision_registry", ...fault })));
+  const closes = decisions.map(({ decision }) => decision).filter(isAutonomous);
+  const recent = closes.filter(({ closed_at }) => isWithin(window, closed_at));
+  const undated = closes.filter(({ closed_at }) => parseTimestamp(closed_at) === undefined);
+  section.blocks.push(`${recent.length} in the window, ${undated.length} undated, ${closes.length} in all.`);
+  section.list("In the window", recent.map(describe));
+  section.list("Undated", undated.map(describe));
+  return section;
+}
+
+function isAutonomous({ state, closing_evidence }: Decision): boolean {
+  return state !== "open" && closing_evidence.trim() !== "" && !isOperatorEvidence(closing_evidence);
+}
+
+function describe({ id, state, text, closing_evidence }: Decision): string {
+  return [inline(`decision ${id}, ${state}: ${ellipsize(text, 300)}`), ...quoted(closing_evidence)].join(
+    "\n  ",
+  );
+}

@@ -1,0 +1,79 @@
+// What the queues' own records say about the window: how recommendations and shadow rulings fared.
+import { type Escalation, isPending, type Queue, queueAt, scanAll } from "@watchbill/escalation-queue";
+import {
+  countShadowRulings,
+  formatRate,
+  isShadowStamped,
+  type Window,
+} from "@watchbill/shared/shadow-rulings";
+import { readMarkers } from "../answers/markers.ts";
+import { inline } from "../brief/markdown.ts";
+import { indexBy } from "../keys.ts";
+import type { Shortfall } from "../model.ts";
+import { isWithin, Section } from "./section.ts";
+
+export interface QueueHistory {
+  queue: Queue;
+  /** Those that are pending, or were closed in the window. */
+  records: Escalation[];
+  shortfalls: Shortfall[];
+}
+
+export async function readHistory(dir: string, window: Window): Promise<QueueHistory> {
+  const queue = await queueAt(dir);
+  const reading = new Section();
+  const scan = await reading.attempt("escalation_queue", dir, () =>
+    scanAll(queue, (record) => isPending(record) || isWithin(window, record.resolved_at)),
+  );
+  const unreadable = scan?.unreadable.map((fault) => ({ source: "escalation_queue", ...fault })) ?? [];
+  return { queue, records: scan?.records ?? [], shortfalls: [...reading.shortfalls, ...unreadable] };
+}
+
+function byProject(histories: readonly QueueHistory[]): [string, Escalation[]][] {
+  const groups = indexBy(histories, ({ queue }) => [queue.projectRoot ?? queue.dir]);
+  return [...groups].map(([place, group]) => [
+    inline(group[0]?.queue.project ?? place),
+    group.flatMap(({ records }) => records),
+  ]);
+}
+
+/** For each project, how often the operator took the recommended option. */
+export function trialLines(histories: readonly QueueHistory[]): string[] {
+  return byProject(histories).map(([project, records]) => {
+    const verdicts = records.filter((record) => !isPending(record)).map(trialVerdict);
+    const count = (verdict: Verdict): number => verdicts.filter((one) => one === verdict).length;
+    const apart = (["no-lean", "unanswered", "rejected"] as const).map(
+      (verdict) => `${verdict} ${count(verdict)}`,
+    );
+    return `${project}: agreement ${count("agreed")}/${count("agreed") + count("disagreed")} (${apart.join(", ")})`;
+  });
+}
+
+type Verdict = "agreed" | "disagreed" | "no-lean" | "unanswered" | "rejected" | "unmarked";
+
+function trialVerdict({ triage_note }: Escalation): Verdict {
+  const { prepared, agreed } = readMarkers(triage_note);
+  if (prepared === "rejected" || agreed === "rejected") return "rejected";
+  if (agreed === undefined) return prepared === undefined ? "unmarked" : "unanswered";
+  if (agreed.agreed === null) return "no-lean";
+  return agreed.agreed ? "agreed" : "disagreed";
+}
+
+export function standingPolicy(histories: readonly QueueHistory[], window: Window): Section {
+  const section = new Section();
+  section.shortfalls.push(...histories.flatMap(({ shortfalls }) => shortfalls));
+  for (const [project, records] of byProject(histories)) {
+    if (!records.some(isShadowStamped)) continue;
+    const count = countShadowRulings(records, window);
+    section.list(project, [
+      ...count.classes.map(
+        (row) =>
+          `${row.class}: ${row.agreed} of ${row.comparable} agreed (${formatRate(row.agreement_rate)}), ` +
+          `${row.not_comparable} not comparable, ${row.non_human_resolver} not closed by a person`,
+      ),
+      `left out: ${count.gated_stamps} gated, ${count.self_resolved} self-resolved, ` +
+        `${count.rejected_stamps} rejected, ${count.unresolved_lifetime} still pending`,
+    ]);
+  }
+  return section;
+}

@@ -1,0 +1,50 @@
+import { dirname, join } from "node:path";
+import { codeOf, messageOf, UsageError } from "@watchbill/shared/errors";
+import { canonicalPath, ensureFolder, isDirectory, replaceFile } from "@watchbill/shared/files";
+import { findProjectRoot } from "@watchbill/shared/project/root";
+import { beginSitting } from "../ledger/begin.ts";
+import { MAX_STORE_BYTES, sittingFolder } from "../ledger/store.ts";
+import type { Shortfall } from "../model.ts";
+
+export interface Destinations {
+  output?: string;
+  ledgerOut?: string;
+}
+
+/**
+ * A project that keeps a `data/sitting/` gets both files. Anywhere else the brief goes to the fleet root
+ * and has no ledger of its own, so its numbers are the current ledger's.
+ */
+export function findDestinations(
+  given: Destinations,
+  namedRoots: readonly string[] = [],
+): Destinations & { output: string } {
+  const data = [undefined, ...namedRoots]
+    .map((root) => join(findProjectRoot(root), "data"))
+    .find((folder) => isDirectory(join(folder, "sitting")));
+  const output = canonicalPath(given.output ?? join(data ?? sittingFolder(), "return-brief.md"));
+  const nightly = given.ledgerOut ?? (data && join(data, "sitting", "ledger-nightly.json"));
+  const ledgerOut = nightly && canonicalPath(nightly);
+  const folder = [output, ledgerOut].find((path) => path !== undefined && (path === "" || isDirectory(path)));
+  if (folder !== undefined)
+    throw new UsageError(`expected a file to write, not the folder ${JSON.stringify(folder)}`);
+  if (output === ledgerOut) throw new UsageError("--output and --ledger-out name the same file");
+  return { output, ledgerOut };
+}
+
+/** Carries last night's numbers into tonight's sitting. A corrupt ledger costs only those numbers. */
+export async function beginNight(path: string, now: number): Promise<Shortfall[]> {
+  try {
+    await beginSitting(path, path, now);
+    return [];
+  } catch (error) {
+    if (codeOf(error) !== "bad_ledger") throw error;
+    await beginSitting(path, undefined, now);
+    return [{ source: "nightly_ledger", path, reason: `${messageOf(error)}; the numbering starts again` }];
+  }
+}
+
+export function saveReturnBrief(path: string, text: string): void {
+  ensureFolder(dirname(path));
+  replaceFile(path, text, { maxBytes: MAX_STORE_BYTES });
+}
