@@ -87,6 +87,24 @@ importers:
         specifier: 1.66.1
         version: 1.66.1
 
+  packages/attend-queue:
+    devDependencies:
+      '@watchbill/shared':
+        specifier: workspace:*
+        version: link:../shared
+      '@watchbill/testkit':
+        specifier: workspace:*
+        version: link:../../testkit
+      commander:
+        specifier: 'catalog:'
+        version: 14.0.3
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/b3-gate:
     dependencies:
       '@photostructure/sqlite':

@@ -1,0 +1,9 @@
+import { jsonLine, type Outcome } from "@watchbill/shared/cli";
+import { itemById } from "../item.ts";
+import { renew } from "../lease/handle.ts";
+import { leaseJson } from "../lease/record.ts";
+
+export async function run({ leaseCommentId }: { leaseCommentId: number }, id: string): Promise<Outcome> {
+  const item = itemById(id);
+  return { output: jsonLine(leaseJson(item, await renew(item, leaseCommentId))) };
+}

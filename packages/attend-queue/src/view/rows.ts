@@ -1,0 +1,99 @@
+import { holdingLease } from "@watchbill/shared/github/lease";
+import { ellipsize } from "@watchbill/shared/text";
+import type { Thread } from "../item.ts";
+import { classOf, floorOf } from "../labels.ts";
+import { lastDecision } from "../markers.ts";
+import type { Policy } from "../policy.ts";
+import { type Bucket, intakeBucket, openEscalation, reporterReply } from "../standing.ts";
+
+/** The order at equal age: a ratification frees a worker that is waiting. */
+export const ROW_KINDS = ["ratify", "escalated", "intake"] as const;
+
+const EXCERPT_LENGTH = 300;
+const INTAKE_QUESTIONS: Readonly<Record<Bucket, string>> = {
+  unlabelled: "It has no labels. Where should it go?",
+  "needs-triage": "It is marked for triage. Where should it go?",
+  "reporter-replied": "The reporter has replied. Where should it go now?",
+};
+
+interface Ask {
+  kind: (typeof ROW_KINDS)[number];
+  question: string;
+  asked_by?: string;
+  asked_at?: string;
+  question_url?: string;
+  lane?: string;
+  proposed_class?: string;
+  /** A decision that was recorded on this question and left the item with a person. */
+  decided?: { verb: string; url: string };
+  bucket?: Bucket;
+  excerpt?: string;
+}
+
+export interface Row extends Ask {
+  number: number;
+  title: string;
+  url: string;
+  created_at: string;
+  labels: string[];
+  work_class: string | null;
+  floor: string | null;
+  assignees: string[];
+  claimed_by: string | null;
+}
+
+export function rowFor(thread: Thread, policy: Policy, now: number): Row | undefined {
+  const { issue, comments } = thread;
+  const ask = escalationAsk(thread, policy) ?? intakeAsk(thread, policy);
+  return (
+    ask && {
+      number: issue.number,
+      title: issue.title,
+      ...ask,
+      url: issue.html_url,
+      created_at: issue.created_at,
+      labels: issue.labels,
+      work_class: classOf(issue.labels) ?? null,
+      floor: floorOf(issue.labels) ?? null,
+      assignees: issue.assignees,
+      claimed_by: holdingLease(comments, now)?.record.holder ?? null,
+    }
+  );
+}
+
+function escalationAsk(thread: Thread, policy: Policy): Ask | undefined {
+  const escalation = openEscalation(thread, policy);
+  if (escalation === undefined) return undefined;
+  const { comment } = escalation;
+  const decision = lastDecision(thread.comments, comment.id);
+  return {
+    kind: escalation.isRatification ? "ratify" : "escalated",
+    question: escalation.question,
+    asked_by: comment.user?.login,
+    asked_at: comment.created_at,
+    question_url: comment.html_url,
+    lane: escalation.lane,
+    proposed_class: escalation.proposedClass,
+    decided: decision && { verb: decision.verb, url: decision.comment.html_url },
+  };
+}
+
+function intakeAsk(thread: Thread, policy: Policy): Ask | undefined {
+  const bucket = intakeBucket(thread, policy);
+  if (bucket === undefined) return undefined;
+  const source = (bucket === "reporter-replied" && reporterReply(thread)) || thread.issue;
+  return {
+    kind: "intake",
+    question: INTAKE_QUESTIONS[bucket],
+    bucket,
+    excerpt: ellipsize(source.body, EXCERPT_LENGTH),
+  };
+}
+
+export function compareRows(left: Row, right: Row): number {
+  return (
+    Date.parse(left.created_at) - Date.parse(right.created_at) ||
+    ROW_KINDS.indexOf(left.kind) - ROW_KINDS.indexOf(right.kind) ||
+    left.number - right.number
+  );
+}

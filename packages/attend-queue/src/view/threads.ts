@@ -1,0 +1,83 @@
+// Reads many issues' comments without making a request for each.
+import { progress } from "@watchbill/shared/cli";
+import type { Repository } from "@watchbill/shared/github/repository";
+import type { Comment, Issue } from "@watchbill/shared/github/shapes";
+import * as z from "zod/mini";
+import type { Thread } from "../item.ts";
+
+/** Up to this many are read one by one, which draws nothing from the separate GraphQL allowance. */
+const FEW = 60;
+const ISSUES_PER_QUERY = 50;
+const COMMENTS_PER_ISSUE = 100;
+const AT_ONCE = 6;
+
+export const THREADS_QUERY: string = `query Threads($ids: [ID!]!) {
+  nodes(ids: $ids) {
+    ... on Issue { id comments(first: ${COMMENTS_PER_ISSUE}) { ...thread } }
+    ... on PullRequest { id comments(first: ${COMMENTS_PER_ISSUE}) { ...thread } }
+  }
+}
+fragment thread on IssueCommentConnection {
+  pageInfo { hasNextPage }
+  nodes { fullDatabaseId body url createdAt authorAssociation author { __typename login } }
+}`;
+
+const nodeShape = z.object({
+  fullDatabaseId: z.string(),
+  body: z.string(),
+  url: z.string(),
+  createdAt: z.string(),
+  authorAssociation: z.string(),
+  author: z.nullable(z.object({ __typename: z.string(), login: z.string() })),
+});
+const connectionShape = z.object({
+  pageInfo: z.object({ hasNextPage: z.boolean() }),
+  nodes: z.array(nodeShape),
+});
+const replyShape = z.object({ nodes: z.array(z.object({ id: z.string(), comments: connectionShape })) });
+
+export async function readThreads(repo: Repository, issues: readonly Issue[]): Promise<Thread[]> {
+  const wanted = issues.filter((issue) => issue.comments > 0);
+  const found = new Map<string, Comment[]>();
+  const showProgress = (): void => progress(`Reading comments: ${found.size} of ${wanted.length} issues`);
+  for (const batch of wanted.length > FEW ? chunks(wanted, ISSUES_PER_QUERY) : []) {
+    showProgress();
+    const { nodes } = await repo.github.graphql(replyShape, THREADS_QUERY, {
+      ids: batch.map((issue) => issue.node_id),
+    });
+    for (const { id, comments } of nodes) {
+      if (!comments.pageInfo.hasNextPage) found.set(id, comments.nodes.map(toComment));
+    }
+  }
+  for (const group of chunks(
+    wanted.filter((issue) => !found.has(issue.node_id)),
+    AT_ONCE,
+  )) {
+    showProgress();
+    await Promise.all(
+      group.map(async (issue) => found.set(issue.node_id, await repo.comments(issue.number))),
+    );
+  }
+  return issues.map((issue) => ({ issue, comments: found.get(issue.node_id) ?? [] }));
+}
+
+function toComment({ author, ...node }: z.output<typeof nodeShape>): Comment {
+  return {
+    id: Number(node.fullDatabaseId),
+    body: node.body,
+    html_url: node.url,
+    created_at: node.createdAt,
+    author_association: node.authorAssociation,
+    // GraphQL leaves the suffix off an app's login. Without it, an app could pass for the user of that name.
+    user: author && {
+      type: author.__typename,
+      login: author.login + (author.__typename === "Bot" ? "[bot]" : ""),
+    },
+  };
+}
+
+function chunks<T>(entries: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(entries.length / size) }, (_slot, index) =>
+    entries.slice(index * size, (index + 1) * size),
+  );
+}
