@@ -22,7 +22,14 @@ export async function checkoutsOf(ref: string, { projectRoot, commonDir }: Reque
     // Where the repository is kept apart from its checkout, git lists the repository.
     .map((folder) => (folder === commonDir ? projectRoot : folder))
     .filter((folder) => isOnDisk(folder, ".git"));
-  return Promise.all(folders.map(findCheckout));
+  return Promise.all(folders.map((folder) => checkoutOn(ref, folder)));
+}
+
+// The list can be out of date, and syncing a checkout of another branch would corrupt it.
+async function checkoutOn(ref: string, folder: string): Promise<Checkout> {
+  const { stdout } = await tryGit(folder, ["symbolic-ref", "--quiet", "HEAD"]);
+  if (stdout.trim() === ref) return findCheckout(folder);
+  throw refusal(`cannot find the worktree that holds ${ref}: it is not ${folder}`);
 }
 
 /** Throws unless the checkout can follow main to `target` with nothing lost. */

@@ -74,25 +74,28 @@ export async function conclude(
   request: Request,
 ): Promise<string[]> {
   const faults = stuck === undefined ? [] : [stuck];
-  const step = async (work: () => void | Promise<void>, problem: string): Promise<void> => {
-    try {
-      await work();
-    } catch (error) {
-      faults.push(`${problem}: ${messageOf(error)}`);
-    }
-  };
-  if (journal.guard !== undefined && stuck === undefined && moved) {
-    // A second release can fail, as `git config --unset` does, so the next run must not try one.
-    await step(
-      () => writeJournal(request.commonDir, { ...journal, guard: undefined }),
-      "the journal is out of date",
-    );
-  }
   if (moved) {
-    await step(async () => {
+    if (journal.guard !== undefined && stuck === undefined) forgetGuard(journal, request.commonDir);
+    try {
       for (const checkout of await checkoutsOf(journal.ref, request)) await sync(checkout, journal);
-    }, "main's checkout still has the old files; commit nothing there until this command has run again");
+    } catch (error) {
+      const advice = "commit nothing there until this command has run again";
+      faults.push(`main's checkout still has the old files; ${advice}: ${messageOf(error)}`);
+    }
   }
-  if (faults.length === 0) await step(() => removeJournal(request.commonDir), "the journal is left over");
+  try {
+    if (faults.length === 0) removeJournal(request.commonDir);
+  } catch (error) {
+    faults.push(`the journal is left over: ${messageOf(error)}`);
+  }
   return faults;
+}
+
+/** A second release can fail, as `git config --unset` does, so the next run should not try one. */
+function forgetGuard(journal: RecoveryJournal, commonDir: string): void {
+  try {
+    writeJournal(commonDir, { ...journal, guard: undefined });
+  } catch {
+    // The sync matters more, and the journal is removed after it.
+  }
 }

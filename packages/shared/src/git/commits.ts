@@ -1,4 +1,4 @@
-import { gitList, tryGit } from "./run.ts";
+import { git, gitList, tryGit } from "./run.ts";
 
 export function isObjectId(text: unknown): text is string {
   return typeof text === "string" && /^[0-9a-f]{4,64}$/i.test(text);
@@ -23,8 +23,12 @@ export async function resolveCommitId(cwd: string, hex: string): Promise<string 
 
 /** Where a full ref name points. Unlike rev-parse, this takes no tag or `main~1` in its place. */
 export async function readRef(cwd: string, ref: string): Promise<string | undefined> {
-  const { stdout } = await tryGit(cwd, ["show-ref", "--verify", "--hash", ref]);
-  return stdout.trim() || undefined;
+  // Unlike show-ref, this succeeds for a missing ref, so a failure of git is never taken for one.
+  const listed = await git(cwd, ["for-each-ref", "--format=%(refname) %(objectname)", ref]);
+  return listed
+    .split("\n")
+    .find((line) => line.startsWith(`${ref} `))
+    ?.slice(ref.length + 1);
 }
 
 export interface Branch {
