@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { ensureQueue, queueAt } from "@watchbill/escalation-queue";
 import { MAX_MESSAGE_BYTES } from "@watchbill/shared/ntfy";
-import { BIN_DIR, sandbox } from "@watchbill/testkit";
+import { BIN_DIR, REPOSITORY, sandbox } from "@watchbill/testkit";
 import { ntfyStandIn } from "@watchbill/testkit/ntfy";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
@@ -20,9 +20,14 @@ async function fleet(files, queues = [QUEUE]) {
   const reasons = async (...args) =>
     Object.fromEntries((await run(...args)).json.forgotten.map(({ id, reasons }) => [id, reasons.join(" ")]));
   const hold = async (name) => {
-    const holder = box.start("sh", [
+    const holder = box.start("lease-cli", [
+      "lease-run",
+      "--name",
+      name,
+      "--",
+      "sh",
       "-c",
-      `exec lease-cli lease-run --name ${name} -- sh -c 'echo holding; cat'`,
+      "echo holding; cat",
     ]);
     await holder.printed(/holding/);
     return holder;
@@ -93,10 +98,14 @@ test("a lease covers only its own queue, even among projects of one name", async
     [QUEUE, twin, looped],
   );
   await hold("watcher-shop");
-  await hold(`watch-loop-shop-$(printf %s '${box.path(looped)}' | cksum | cut -d ' ' -f 1)`);
+  const loop = box.start("sh", [`${REPOSITORY}/examples/watch-loop.sh`, "../b/shop"]);
+  await loop.printed(/parked esc-3-1/);
   expect(await reasons()).toEqual({ "esc-2-1": "unwatched", "esc-4-1": "unwatched" });
   await hold("recon-watcher-df");
   expect(await reasons()).toEqual({ "esc-2-1": "unwatched" });
+  loop.kill();
+  await loop.finished;
+  expect(await reasons()).toEqual({ "esc-2-1": "unwatched", "esc-3-1": "unwatched" });
 });
 
 test("pushes one batch, retries a failed one, and repeats nothing within the period", async () => {
