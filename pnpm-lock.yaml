@@ -265,6 +265,9 @@ importers:
         specifier: 'catalog:'
         version: 1.2.1
     devDependencies:
+      '@clack/core':
+        specifier: 1.6.1
+        version: 1.6.1
       '@clack/prompts':
         specifier: 1.9.1
         version: 1.9.1
@@ -283,9 +286,6 @@ importers:
       '@watchbill/testkit':
         specifier: workspace:*
         version: link:../../testkit
-      playwright-core:
-        specifier: 1.66.1
-        version: 1.66.1
       wrap-ansi:
         specifier: ^9.0.2
         version: 9.0.2

@@ -13,6 +13,8 @@ export async function run(options: Sources & { json?: boolean }): Promise<Outcom
   // Between prompts Ctrl-C is a signal, which must not cut an answer short.
   const stop = new AbortController();
   process.on("SIGINT", () => stop.abort());
+  // Ctrl-D closes the input without ending the prompt, which leaves Node nothing to wait for.
+  process.once("beforeExit", () => stop.abort());
 
   const results: AnswerResult[] = [];
   const tally = await holdSitting(new Desk(options, (result) => results.push(result)), stop.signal);

@@ -1,98 +1,109 @@
 import type { Key } from "node:readline";
-import { isCancel, type Option, select, text } from "@clack/prompts";
+import { text } from "@clack/prompts";
 import { ellipsize } from "@watchbill/shared/text";
-import type { Choice, QuestionView, Reply, SittingView } from "../surface/view.ts";
+import {
+  type Choice,
+  needsAction,
+  type QuestionView,
+  type Reply,
+  type SittingView,
+} from "../surface/view.ts";
+import { type MenuEntry, menu } from "./menu.ts";
 import { output, showDetail, showQuestion } from "./screen.ts";
 
-type Pick = Choice | { kind: "detail" } | { kind: "skip" };
-
-/** Escape steps back to the menu; Ctrl-C ends the sitting. */
-type Cancelled = "back" | "stop";
+export interface Turn {
+  question: QuestionView;
+  actions: SittingView["actions"];
+  /** Such as `2 of 5`. */
+  progress: string;
+  /** The text of an answer to this question that was not taken. */
+  draft: string | undefined;
+  signal: AbortSignal;
+}
 
 const LONGEST_MENU_TEXT = 300;
-const PROMPTS = {
-  option: { message: "Add a note?", placeholder: "Enter sends without one, Esc goes back" },
-  "own-words": { message: "In your own words", placeholder: "Enter sends, Esc goes back" },
-  dismiss: { message: "Say why?", placeholder: "Enter dismisses without a reason, Esc goes back" },
-};
 
-/** Puts one question. `draft` is the text of an answer to it that was not taken. */
-export async function ask(
-  question: QuestionView,
-  actions: SittingView["actions"],
-  progress: string,
-  draft?: string,
-): Promise<Reply | "skip" | "stop"> {
+/** Puts one question. */
+export async function ask(turn: Turn): Promise<Reply | "skip" | "stop"> {
+  const { question, progress, signal } = turn;
   let hasMore = showQuestion(question, Date.now());
   for (;;) {
-    const options = menuOf(question, hasMore);
-    const initialValue = options.find(({ hint }) => hint === "recommended")?.value;
-    const picked = await select({ output, message: `Your answer (${progress})`, options, initialValue });
-    if (isCancel(picked)) return "stop";
-    if (picked.kind === "skip") return "skip";
-    if (picked.kind === "detail") {
+    const picked = await menu(`Your answer (${progress})`, entriesOf(question, hasMore), signal);
+    if (picked === undefined) return "stop";
+    if (picked === "skip") return "skip";
+    if (picked === "detail") {
       showDetail(question);
       hasMore = false;
       continue;
     }
-    const reply = await complete(question, picked, actions, draft);
-    if (reply !== "back") return reply;
+    const { result, escaped } = await watchingForEscape(complete(turn, picked));
+    if (!escaped) return result ?? "stop";
   }
 }
 
-function menuOf({ options, recommendation }: QuestionView, hasMore: boolean): Option<Pick>[] {
-  const offered = options.map(
-    ({ label, text }): Option<Pick> => ({
-      value: { kind: "option", label },
-      label: `${label}  ${ellipsize(text, LONGEST_MENU_TEXT)}`,
-      hint: label === recommendation?.label ? "recommended" : undefined,
-    }),
-  );
-  const readMore: Option<Pick> = { value: { kind: "detail" }, label: "Read the whole detail" };
+function entriesOf(
+  { options, recommendation }: QuestionView,
+  hasMore: boolean,
+): MenuEntry<Choice | "detail" | "skip">[] {
   return [
-    ...offered,
-    { value: { kind: "own-words" }, label: "Answer in my own words" },
-    ...(hasMore ? [readMore] : []),
-    { value: { kind: "dismiss" }, label: "Dismiss", hint: "close it unanswered" },
-    { value: { kind: "skip" }, label: "Skip", hint: "it stays open" },
+    ...options.map(({ label, text }) => ({
+      key: label,
+      text: ellipsize(text, LONGEST_MENU_TEXT),
+      value: { kind: "option", label } as const,
+      recommended: label === recommendation?.label,
+    })),
+    { key: "o", text: "My own words", value: { kind: "own-words" } },
+    ...(hasMore ? [{ key: "r", text: "Read the whole detail", value: "detail" as const }] : []),
+    { key: "x", text: "Dismiss", value: { kind: "dismiss" } },
+    { key: "s", text: "Skip for now", value: "skip" },
   ];
 }
 
+/** Undefined if the person cancelled. */
 async function complete(
-  { number, shown, options, ownWordsNeedAction }: QuestionView,
+  { question, actions, draft, signal }: Turn,
   choice: Choice,
-  actions: SittingView["actions"],
-  initialValue: string | undefined,
-): Promise<Reply | Cancelled> {
-  const needsAction =
-    choice.kind === "option"
-      ? options.some(({ label, needsAction }) => label === choice.label && needsAction)
-      : choice.kind === "own-words" && ownWordsNeedAction;
-  const effects = actions.map(({ name, effect }) => ({ value: name, label: `${name}: ${effect}` }));
-  const action = needsAction
-    ? await step(select({ output, message: "What happens to the task?", options: effects }))
-    : { value: undefined };
-  if (typeof action === "string") return action;
-
+): Promise<Reply | undefined> {
+  let action: string | undefined;
+  if (needsAction(question, choice)) {
+    const entries = actions.map(({ name, effect }, at) => ({
+      key: `${at + 1}`,
+      text: `${name}: ${effect}`,
+      value: name,
+    }));
+    action = await menu("What happens to the task?", entries, signal);
+    if (action === undefined) return undefined;
+  }
   const validate = (words: string = ""): string | undefined =>
     choice.kind === "own-words" && words.trim() === ""
       ? "Type an answer, or press Esc to go back."
       : undefined;
-  const words = await step(text({ output, ...PROMPTS[choice.kind], initialValue, validate }));
-  return typeof words === "string"
-    ? words
-    : { number, shown, choice, text: words.value.trim(), action: action.value };
+  const placeholder = "Enter sends, Esc goes back";
+  const words = await text({
+    output,
+    signal,
+    message: promptFor(choice),
+    placeholder,
+    initialValue: draft,
+    validate,
+  });
+  if (typeof words !== "string") return undefined;
+  return { number: question.number, shown: question.shown, choice, text: words.trim(), action };
+}
+
+function promptFor(choice: Choice): string {
+  if (choice.kind === "option") return `A note with ${choice.label} (optional)`;
+  return choice.kind === "dismiss" ? "Why dismiss it? (optional)" : "In your own words";
 }
 
 // The library cancels alike on Escape and on Ctrl-C, so the last key tells them apart.
-async function step(prompt: Promise<string | symbol>): Promise<{ value: string } | Cancelled> {
-  let last: Key | undefined;
+async function watchingForEscape<T>(prompts: Promise<T>): Promise<{ result: T; escaped: boolean }> {
+  let escaped = false;
   const remember = (_text: unknown, key: Key): void => {
-    last = key;
+    escaped = key.name === "escape";
   };
   process.stdin.on("keypress", remember);
-  const value = await prompt;
+  const result = await prompts;
   process.stdin.off("keypress", remember);
-  if (typeof value === "string") return { value };
-  return last?.name === "escape" ? "back" : "stop";
+  return { result, escaped };
 }

@@ -8,13 +8,13 @@ import type { QuestionView, Verdict } from "../surface/view.ts";
 
 export const output: NodeJS.WriteStream = process.stderr;
 
-const { colour, severity }: Terminal = openTerminal();
+export const { colour, severity }: Terminal = openTerminal();
 const GUIDE_WIDTH = 4;
 const WIDEST = 96;
 const DETAIL_LINES = 8;
 
 /** Text as lines that fit beside the guide, each after an indent whose first is `lead`. */
-function wrap(text: string, lead: string = ""): string[] {
+export function wrap(text: string, lead: string = ""): string[] {
   const width = Math.min(WIDEST, (output.columns || WIDEST) - GUIDE_WIDTH) - lead.length;
   const lines = text === "" ? [] : wrapAnsi(text, Math.max(10, width), { hard: true }).split("\n");
   return lines.map((line, index) => (index === 0 ? lead : " ".repeat(lead.length)) + line);
@@ -39,7 +39,7 @@ export function showQuestion(question: QuestionView, now: number): boolean {
     ramificationsOf(question),
     adviceOf(question),
   );
-  log.message(lines, { output, symbol: colour.cyan("■") });
+  log.message(lines, { output, symbol: colour.cyan("▸") });
   return hidden > 0;
 }
 

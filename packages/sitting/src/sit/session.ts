@@ -17,7 +17,7 @@ export interface Tally {
  * Asks until every question is answered or skipped. Each answer is applied at once, and the sitting is
  * read again before each question, so new ones join and settled ones are never asked.
  */
-export async function holdSitting(desk: Desk, stop: AbortSignal): Promise<Tally> {
+export async function holdSitting(desk: Desk, signal: AbortSignal): Promise<Tally> {
   const answered = new Set<number>();
   const skipped = new Set<number>();
   const drafts = new Map<number, string>();
@@ -34,7 +34,14 @@ export async function holdSitting(desk: Desk, stop: AbortSignal): Promise<Tally>
     if (next === undefined) break;
     const place = answered.size + skipped.size + 1;
     const progress = `${place} of ${place + rest.length}`;
-    const reply = stop.aborted ? "stop" : await ask(next, sitting.actions, progress, drafts.get(next.number));
+    const turn = {
+      question: next,
+      actions: sitting.actions,
+      progress,
+      draft: drafts.get(next.number),
+      signal,
+    };
+    const reply = signal.aborted ? "stop" : await ask(turn);
     if (reply === "stop") interrupted = true;
     else if (reply === "skip") skipped.add(next.number);
     else {

@@ -1,5 +1,5 @@
 // What a person is shown and what they send back, in the terminal and on the page alike. The browser
-// code is checked against this file too, so it imports nothing. All its text is safe to display.
+// code is built from this file too, so it imports nothing. All its text is safe to display.
 
 export interface OptionView {
   label: string;
@@ -51,6 +51,12 @@ export interface SittingView {
 }
 
 export type Choice = { kind: "option"; label: string } | { kind: "own-words" } | { kind: "dismiss" };
+
+/** Whether the person must also say what happens to the task. */
+export function needsAction({ options, ownWordsNeedAction }: QuestionView, choice: Choice): boolean {
+  if (choice.kind !== "option") return choice.kind === "own-words" && ownWordsNeedAction;
+  return options.some((option) => option.label === choice.label && option.needsAction);
+}
 
 export interface Reply {
   number: number;

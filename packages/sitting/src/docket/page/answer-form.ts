@@ -1,4 +1,11 @@
-import type { Choice, OptionView, QuestionView, Reply, SittingView } from "../../surface/view.ts";
+import {
+  type Choice,
+  needsAction,
+  type OptionView,
+  type QuestionView,
+  type Reply,
+  type SittingView,
+} from "../../surface/view.ts";
 import { fill, find, fromTemplate } from "./dom.ts";
 import { loadDraft, saveDraft } from "./drafts.ts";
 
@@ -63,11 +70,6 @@ export class AnswerForm {
     return { kind: "option", label: value.slice(OPTION.length) };
   }
 
-  #needsAction(choice: Choice | undefined): boolean {
-    if (choice?.kind !== "option") return choice?.kind === "own-words" && this.#question.ownWordsNeedAction;
-    return this.#question.options.some(({ label, needsAction }) => label === choice.label && needsAction);
-  }
-
   #drawOptions(): void {
     const { options, recommendation } = this.#question;
     const list = find(this.element, ".options");
@@ -84,7 +86,7 @@ export class AnswerForm {
     const undecided = this.#question.options.length === 0 ? "own-words" : "option";
     this.text.placeholder = PROMPTS[choice?.kind ?? undecided];
     this.text.ariaLabel = this.text.placeholder;
-    this.#action.disabled = !this.#needsAction(choice);
+    this.#action.disabled = choice === undefined || !needsAction(this.#question, choice);
     find(this.element, ".action").hidden = this.#action.disabled;
     const button = find<HTMLButtonElement>(this.element, "button");
     button.disabled = this.reply() === undefined;
