@@ -160,3 +160,15 @@ test("closeable items are closed only on request", async () => {
   expect(decision("shop-esc-1-1").closing_evidence).toMatch(/^gate 1 ruling_is_leos_own: held\n/);
   expect(record("esc-2-1").status).toBe("pending");
 });
+
+test("an old answer is never applied to a question that was asked again", async () => {
+  const { answer, apply, park, present } = desk();
+  park("ship");
+  await present();
+  await resolveOnly("1=:yes");
+  park("ship", { state: "answered" });
+  await present();
+  park("ship");
+  expect(await answer("1=:no")).toMatchObject([{ code: "not_shown" }]);
+  expect(await apply()).toEqual([]);
+});

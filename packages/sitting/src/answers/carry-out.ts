@@ -36,9 +36,8 @@ export async function carryOut(job: Job, now: number, registry: Registry): Promi
     return { number, id, ...(await takeSteps(job, now, registry)) };
   } catch (error) {
     const code = codeOf(error);
-    const hint = error instanceof WatchbillError && error.hint ? [error.hint] : [];
     const status = VERDICTS.get(code) ?? "failed";
-    return { number, id, status, code, message: messageOf(error), twins: [], notices: hint, payloads: [] };
+    return { number, id, status, code, message: messageOf(error), twins: [], notices: [], payloads: [] };
   }
 }
 

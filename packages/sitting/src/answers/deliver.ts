@@ -13,9 +13,10 @@ import {
   stampTriage,
 } from "@watchbill/escalation-queue";
 import { codeOf, WatchbillError } from "@watchbill/shared/errors";
+import { isVetoPin } from "@watchbill/shared/keep-open";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
 import { QueueView } from "../gather/queue-view.ts";
-import { isVetoPin, pinOf } from "../rules/pins.ts";
+import { pinOf } from "../rules/pins.ts";
 import { appendMarkers } from "./markers.ts";
 import { amendmentTitle, holdsRuling, resolutionOf, resolverOf } from "./wording.ts";
 
@@ -52,7 +53,10 @@ export async function deliver(queue: Queue, record: Escalation, ruling: Ruling):
     return await (queue.kind === "reconciliation" ? amend : close)(queue, record, ruling);
   } catch (error) {
     const current = codeOf(error) === "not_pending" ? readEscalation(queue, record.id) : undefined;
-    throw current ? closedElsewhere(current) : error;
+    if (current === undefined || isPending(current)) throw error;
+    // A server that timed out on an earlier run may have taken the ruling only now.
+    if (isDelivered(current, ruling)) return deliver(queue, current, ruling);
+    throw closedElsewhere(current);
   }
 }
 

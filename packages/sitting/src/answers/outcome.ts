@@ -5,6 +5,7 @@ import { printableJson } from "@watchbill/shared/json";
 import { oneLine } from "@watchbill/shared/text";
 import type { Application } from "./answer.ts";
 import { type AnswerResult, succeeded } from "./model.ts";
+import { inOneBreath } from "./wording.ts";
 
 const WORDS: Record<AnswerResult["status"], string> = {
   applied: "answered",
@@ -42,7 +43,7 @@ function render(results: readonly AnswerResult[], withPayloads: boolean, { colou
       ].map(oneLine);
       const calls = withPayloads ? payloads.map((payload) => `to call: ${printableJson(payload)}`) : [];
       return [
-        `${colour.bold(name)} ${paint(WORDS[status])}: ${oneLine(message)}`.trimStart(),
+        `${colour.bold(name)} ${paint(WORDS[status])}: ${oneLine(inOneBreath(message))}`.trimStart(),
         ...[...asides, ...calls].map((line) => `   ${colour.dim(line)}`),
       ];
     })

@@ -115,7 +115,8 @@ function whyNotOpen({ state, answer }: LedgerEntry, item: Item | undefined): Dou
   if (state !== "done") return ["out_of_sight", "this item is unreadable, or outside the projects asked for"];
   if (answer?.applied_at)
     return ["done", `this item is done; it was already answered: ${resolutionOf(answer)}`];
-  return ["done", "this item is done; it was already closed, so this answer was not used"];
+  const unfinished = answer ? ". An earlier answer is on record; `apply` will finish or report it" : "";
+  return ["done", `this item is done; it was already closed, so this answer was not used${unfinished}`];
 }
 
 function doubtOfNumber(
@@ -134,7 +135,7 @@ function doubtOfNumber(
       ];
   }
   const seen = answer.shown ?? entry.shown?.digest ?? item.shown;
-  if (answer.kind !== "option" || seen === item.shown) return undefined;
+  if (seen === item.shown) return undefined;
   return ["changed", "the question or its options have changed since they were shown; read them again"];
 }
 

@@ -39,6 +39,11 @@ export function endsInRuling({ amendments }: Escalation): boolean {
   return String(amendments.at(-1)?.summary).startsWith(AMENDMENT_TITLE);
 }
 
+/** A resolution for a list, where the blank line before its note would be lost. */
+export function inOneBreath(resolution: string): string {
+  return resolution.replace("\n\nNote: ", " · Note: ");
+}
+
 export function holdsRuling({ amendments }: Escalation, ruling: Ruling): boolean {
   const title = amendmentTitle(ruling);
   return amendments.some(({ summary }) => summary === title);

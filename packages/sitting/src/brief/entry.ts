@@ -18,7 +18,7 @@ export function entryLines(item: Item, sitting: Sitting, onScreen: boolean): str
   const isAsked = prose.nameIsQuestion() && (onScreen || item.key[0] === "esc");
   const expectsPreparation = !item.plain || sitting.preparations.length > 0;
   return blocks(
-    [heading, particulars(item, onScreen)],
+    [heading, particulars(item, sitting, onScreen)],
     isAsked ? [] : [`**Question:** ${prose.inline(item.question)}`],
     item.preparation || item.detail.trim() === "" ? [] : prose.excerpt(item.detail, "the record has more"),
     item.preparation || !expectsPreparation ? [] : ["_awaiting preparation_"],
@@ -33,7 +33,10 @@ export function entryLines(item: Item, sitting: Sitting, onScreen: boolean): str
   );
 }
 
-function particulars({ id, project, severity, taskId, askedBy, age }: Item, withId: boolean): string {
+function particulars(item: Item, { projects }: Sitting, withId: boolean): string {
+  const { id, severity, taskId, askedBy, age } = item;
+  const hasNamesake = projects.some(({ name, root }) => name === item.project && root !== item.projectRoot);
+  const project = (hasNamesake && item.projectRoot) || item.project || item.queueDir;
   const asked = `asked ${askedBy && `by ${askedBy} `}${formatAge(age)} ago`;
   const parts = [project, severity, taskId && `task ${taskId}`, asked, withId && id];
   return `_${inline(parts.filter(Boolean).join(" · "))}_`;

@@ -1,5 +1,7 @@
 // The brief as Markdown.
+import { shellQuote } from "@watchbill/shared/text";
 import { formatTimestamp } from "@watchbill/shared/time";
+import { inOneBreath } from "../answers/wording.ts";
 import type { AwaitingClose, DoneItem, Shortfall, Sitting, StandingItem } from "../model.ts";
 import { docketReason } from "../rules/docket-threshold.ts";
 import { describeRelease } from "../rules/standing.ts";
@@ -63,12 +65,12 @@ function standingLine(item: StandingItem, sitting: Sitting): string {
 
 function doneLine({ number, key, id, title, answer }: DoneItem): string {
   const name = `${key[0] === "esc" ? "" : `${key[0]} `}${id}${title && ` (${title})`}`;
-  return `- **${number}.** ${inline(name)} — ${inline(answer) || "no longer open"}`;
+  return `- **${number}.** ${inline(name)} — ${inline(inOneBreath(answer)) || "no longer open"}`;
 }
 
-function awaitingLine({ decisionId, escalationId, status }: AwaitingClose): string {
-  const fact = inline(`decision ${decisionId} is awaiting close: ${escalationId} is ${status}`);
-  return `- ${fact}. \`decision-registry reap-decisions\` closes it.`;
+function awaitingLine({ decisionId, escalationId, status, project, queueDir }: AwaitingClose): string {
+  const reap = `decision-registry reap-decisions --project ${shellQuote(project)} --escalations-dir ${shellQuote(queueDir)}`;
+  return `- ${inline(`decision ${decisionId} is awaiting close: ${escalationId} is ${status}. Run \`${reap}\``)}`;
 }
 
 export function shortfallLine({ source, path, reason }: Shortfall): string {

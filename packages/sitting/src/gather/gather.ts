@@ -1,3 +1,4 @@
+import { warn } from "@watchbill/shared/cli";
 import { isDirectory } from "@watchbill/shared/files";
 import type { Ledger, LedgerEntry } from "@watchbill/shared/schemas/ledger";
 import { resolutionOf } from "../answers/wording.ts";
@@ -27,6 +28,12 @@ export async function gather(gathering: Gathering): Promise<{ sitting: Sitting; 
   const isWanted = (project: string | undefined): boolean => only === undefined || project === only;
   const { found: all, awaitingClose } = findQuestions(stores, now);
   const found = all.filter(({ question }) => isWanted(question.project));
+
+  const names = [
+    ...stores.projects.map(({ name }) => name),
+    ...stores.decisions.map(({ project }) => project),
+  ];
+  if (only !== undefined && !names.includes(only)) warn(`no known project is called ${only}`);
 
   const { projectOf, isInSight } = locator(stores);
   const hasLeft = (key: readonly string[]): boolean => isWanted(projectOf(key)) && isInSight(key);

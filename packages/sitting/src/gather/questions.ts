@@ -136,8 +136,8 @@ function describe(origin: Origin, { preparations }: Stores, now: number): Found 
 
 // The latest amendment comes first, since it may overturn what follows and a brief shows only the start.
 function detailOf({ detail, amendments, resolution, resolution_action }: Escalation): string {
-  const { summary = "", detail: more = "" } = amendments.at(-1) ?? {};
-  const amended = `${summary ?? ""}\n${more ?? ""}`.trim();
+  const { summary, detail: more, options } = amendments.at(-1) ?? {};
+  const amended = [summary, more, options].flat().filter(Boolean).join("\n");
   const parked = resolution_action === "park" ? `Parked: ${resolution ?? ""}` : "";
   return [parked, amended && `Amended: ${amended}`, detail].filter((part) => part !== "").join("\n\n");
 }

@@ -7,10 +7,10 @@ import {
   scanPending,
 } from "@watchbill/escalation-queue";
 import { messageOf } from "@watchbill/shared/errors";
+import { isVetoPin } from "@watchbill/shared/keep-open";
 import { indexBy } from "../keys.ts";
 import type { Shortfall } from "../model.ts";
 import type { Surroundings } from "../rules/gates.ts";
-import { isVetoPin } from "../rules/pins.ts";
 
 /** One reading of a queue, indexed so that no item costs a pass over the others. */
 export class QueueView {

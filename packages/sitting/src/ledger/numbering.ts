@@ -26,8 +26,20 @@ export function renumber(ledger: Ledger, census: Census, peers: readonly Ledger[
   const time = formatTimestamp(now);
   const unnumbered = new Map(census.open.map((candidate) => [keyText(candidate.key), candidate]));
   const entries = ledger.entries.map((entry): LedgerEntry => {
-    if (unnumbered.delete(keyText(entry.key))) {
-      return entry.state === "done" ? { ...entry, state: "open", done_at: null } : entry;
+    const key = keyText(entry.key);
+    const candidate = unnumbered.get(key);
+    if (candidate !== undefined) {
+      unnumbered.delete(key);
+      if (entry.state !== "done") return entry;
+      // It may be asking something new, so neither its last showing nor its last answer counts.
+      return {
+        ...entry,
+        state: "open",
+        done_at: null,
+        shown: null,
+        answer: undefined,
+        title: titleOf(candidate),
+      };
     }
     const left = entry.state !== "done" && census.hasLeft(entry.key);
     return left ? { ...entry, state: "done", standing: null, done_at: time } : entry;
@@ -50,9 +62,13 @@ function byUrgency([leftKey, left]: [string, Candidate], [rightKey, right]: [str
   return rank(right) - rank(left) || right.age - left.age || compareText(leftKey, rightKey);
 }
 
-function newEntry({ key, summary }: Candidate, number: number, time: string): LedgerEntry {
+function titleOf({ summary }: Candidate): string {
+  return ellipsize(summary, TITLE_LENGTH);
+}
+
+function newEntry(candidate: Candidate, number: number, time: string): LedgerEntry {
   return {
-    key,
+    key: candidate.key,
     number,
     state: "open",
     first_presented_at: time,
@@ -62,7 +78,7 @@ function newEntry({ key, summary }: Candidate, number: number, time: string): Le
     first_answered_at: null,
     last_answered_at: null,
     shown: null,
-    title: ellipsize(summary, TITLE_LENGTH),
+    title: titleOf(candidate),
   };
 }
 

@@ -1,4 +1,5 @@
 // A record may be closed without asking only where the operator has ruled already. Unknown fails.
+import { keepsSurvivorOpen } from "@watchbill/shared/keep-open";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { GateFacts } from "@watchbill/shared/schemas/preparation";
 import type { Gate, Item } from "../model.ts";
@@ -28,7 +29,6 @@ const DOCUMENTED_SOURCES = [
   "task_metadata_ruling",
 ];
 const UNKNOWN: Fact = { held: null, evidence: "", source_kind: "" };
-const SURVIVOR = "survivor, stays open";
 
 const holds = (evidence: string): Verdict => ({ held: true, evidence, note: "" });
 const fails = (note: string, evidence: string = ""): Verdict => ({ held: false, evidence, note });
@@ -81,7 +81,7 @@ function sideways({ members, twins }: Surroundings): Verdict {
   const unreadable = members.find(({ record }) => record === undefined);
   if (unreadable) return fails(`member ${unreadable.id} cannot be read`);
   if (twins.length > 0) return fails(`it shares a member with ${twins.join(", ")}`);
-  const kept = members.find(({ record }) => closingText(record)?.includes(SURVIVOR));
+  const kept = members.find(({ record }) => keepsSurvivorOpen(closingText(record) ?? ""));
   if (kept) return fails(`member ${kept.id} was closed to keep a survivor open`);
   if (members.length === 0) return holds("the record has no members");
   return holds(`no other pending level-2 record shares ${members.map(({ id }) => id).join(", ")}`);
@@ -95,7 +95,7 @@ function closingText(record: Escalation | undefined): string | undefined {
 export function ruledMembers(around: Surroundings | undefined): Item["ruledMembers"] {
   return (around?.members ?? []).flatMap(({ id, record }) => {
     const resolution = closingText(record);
-    return resolution === undefined || resolution.includes(SURVIVOR) ? [] : [{ id, resolution }];
+    return resolution === undefined || keepsSurvivorOpen(resolution) ? [] : [{ id, resolution }];
   });
 }
 
