@@ -1,9 +1,16 @@
 #!/usr/bin/env node
 import { collect, createProgram, integer } from "@watchbill/shared/cli";
 import { version } from "../package.json";
+import { declareAskingVerbs } from "./asking/verbs.ts";
 import { queueVerb, withRouteFlags } from "./flags.ts";
 
-const program = createProgram("escalation-queue", "File, read and close escalations", version);
+const program = createProgram(
+  "escalation-queue",
+  "Ask a person, and file, read and close escalations",
+  version,
+);
+
+declareAskingVerbs(program);
 
 queueVerb(program, "file", "File an escalation")
   .requiredOption("--task-id <id>", "the task that it is about")
@@ -114,5 +121,15 @@ queueVerb(program, "where", "Say which queue the other verbs would use")
   .examples("escalation-queue where")
   .fixedOutput()
   .runs(() => import("./commands/where.ts"));
+
+withRouteFlags(queueVerb(program, "mcp", "Serve the queue's tools over MCP, on stdio or HTTP"))
+  .option("--identity <name>", "stdio: sign every ruling, stamp and amendment with this name")
+  .option("--levels <list>", "stdio: resolve only these levels, as in 0,1")
+  .option("--http <port>", "serve HTTP at /mcp; 0 picks a port", integer(0, 65535))
+  .option("--host <address>", "HTTP: the address to bind (default: 127.0.0.1)")
+  .option("--token-file <file>", "HTTP: require this file's bearer token; needed off loopback")
+  .examples("escalation-queue mcp --identity worker --levels 0,1", "escalation-queue mcp --http 0")
+  .fixedOutput()
+  .runs(() => import("./commands/mcp.ts"));
 
 program.start();

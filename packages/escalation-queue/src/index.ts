@@ -1,5 +1,6 @@
 export { type ResolverTier, resolverTier } from "@watchbill/shared/resolvers";
 export { type Escalation, isClosed, isPending } from "@watchbill/shared/schemas/escalation";
+export * from "./asking/index.ts";
 export { type Amended, amendEscalation, declarePin, type Stamp, stampTriage } from "./operations/annotate.ts";
 export { type Filed, fileEscalation } from "./operations/file.ts";
 export { type Promoted, promoteToL2 } from "./operations/promote.ts";
@@ -17,6 +18,7 @@ export {
   readExclusions,
   removeExclusions,
 } from "./store/exclude-file.ts";
+export { knownQueuesFolder } from "./store/known.ts";
 export { checkId, isRecordName, type QueueFolder } from "./store/layout.ts";
 export {
   ensureQueue,

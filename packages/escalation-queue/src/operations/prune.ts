@@ -5,6 +5,7 @@ import { isDirectory } from "@watchbill/shared/files";
 import { withLock } from "@watchbill/shared/lock";
 import { isClosed } from "@watchbill/shared/schemas/escalation";
 import { DAY, parseTimestamp } from "@watchbill/shared/time";
+import { sweepAsks, uncollectedIds } from "../asking/receipts.ts";
 import { archiveFolders } from "../store/archive.ts";
 import { type QueueFolder, queueLockPath } from "../store/layout.ts";
 import { findEscalations } from "../store/read.ts";
@@ -25,7 +26,7 @@ export interface Pruned {
   /** Closed records that were still in the root. */
   archived: string[];
   deleted: string[];
-  /** Old enough to go, but still needed. */
+  /** Old enough to go, but a member of a pending cluster or an answer that nobody has collected. */
   kept: string[];
   locks_removed: number;
   /** Null on a dry run. */
@@ -46,7 +47,7 @@ export async function pruneQueue(queue: QueueFolder, apply: boolean, now: number
     };
   }
   // With the queue's lock held, no promotion can name a record that is about to go.
-  return withLock(queueLockPath(queue), async () => {
+  const pruned = await withLock(queueLockPath(queue), async () => {
     const { closed, doomed, kept } = plan(queue, now);
     const spent = idsOfSpentLocks(queue);
     await forEachLockedBatch(queue, idsOf(closed), (ids) => archiveAll(queue, loadEntries(queue, ids), now));
@@ -61,6 +62,8 @@ export async function pruneQueue(queue: QueueFolder, apply: boolean, now: number
       temporary_files_removed,
     };
   });
+  await sweepAsks(queue);
+  return pruned;
 }
 
 function plan(
@@ -78,6 +81,7 @@ function plan(
     queue,
     entries.filter(({ record }) => !isClosed(record)),
   );
+  for (const id of uncollectedIds(queue)) needed.add(id);
   // A file that cannot be read may be a pending cluster, and any record may be its member.
   const isNeeded = ({ id }: ArchivedRecord): boolean => !complete || needed.has(id);
   return {

@@ -27,8 +27,9 @@ export function ownQueuePath(projectRoot: string): string {
   return join(fleetRoot(), "queues", nameFor(projectRoot));
 }
 
-const listPath = (): string => join(fleetRoot(), "known-queues");
-const entryPath = (dir: string): string => join(listPath(), `${nameFor(dir)}.json`);
+/** Changes whenever a queue is first filed to. */
+export const knownQueuesFolder = (): string => join(fleetRoot(), "known-queues");
+const entryPath = (dir: string): string => join(knownQueuesFolder(), `${nameFor(dir)}.json`);
 
 /** The project that a queue was filed to from, if the list says. */
 export function rememberedRoot(dir: string): string | undefined {
@@ -43,15 +44,15 @@ export function rememberedRoot(dir: string): string | undefined {
 export function remember(dir: string, projectRoot: string | undefined): void {
   const path = entryPath(dir);
   if (existsSync(path) && rememberedRoot(dir) === projectRoot) return;
-  ensureFolder(listPath());
+  ensureFolder(knownQueuesFolder());
   replaceFile(path, indentedJson({ queue_dir: dir, project_root: projectRoot ?? null }));
 }
 
 export function readKnown(): { entries: KnownQueue[]; unreadable: Unreadable[] } {
   const entries: KnownQueue[] = [];
   const unreadable: Unreadable[] = [];
-  for (const name of listFolder(listPath()).filter((name) => name.endsWith(".json"))) {
-    const path = join(listPath(), name);
+  for (const name of listFolder(knownQueuesFolder()).filter((name) => name.endsWith(".json"))) {
+    const path = join(knownQueuesFolder(), name);
     try {
       entries.push(validate(entrySchema, readJson(path), path));
     } catch (error) {

@@ -1,0 +1,41 @@
+import type { Outcome } from "@watchbill/shared/cli";
+import { messageOf, UsageError } from "@watchbill/shared/errors";
+import { checkName } from "@watchbill/shared/limits";
+import type { Route } from "../operations/resolve.ts";
+import { type Authority, parseLevels } from "../rules/authority.ts";
+import { locateQueue, type QueueOptions } from "../store/locate.ts";
+
+interface Options extends QueueOptions, Route, Authority {
+  http?: number;
+  host?: string;
+  tokenFile?: string;
+}
+
+export async function run(options: Options): Promise<Outcome> {
+  const { http: port, host, tokenFile, identity, levels, server, serverTokenFile, direct } = options;
+  const served = { queue: await locateQueue(options), route: { server, serverTokenFile, direct } };
+  if (port === undefined) {
+    if ((host ?? tokenFile) !== undefined) throw new UsageError("--host and --token-file need --http");
+    const authority = checkAuthority({ identity, levels });
+    await (await import("../mcp/stdio.ts")).serveStdio({ ...served, authority });
+  } else {
+    if ((identity ?? levels) !== undefined) {
+      throw new UsageError(
+        "--identity and --levels are for stdio",
+        "Over HTTP, each client sends X-Escalation-Identity and X-Escalation-Levels.",
+      );
+    }
+    await (await import("../mcp/http.ts")).serveHttp(served, { port, host, tokenFile });
+  }
+  return {};
+}
+
+function checkAuthority(authority: Authority): Authority {
+  if (authority.identity !== undefined) checkName("--identity", authority.identity);
+  try {
+    parseLevels(authority.levels);
+  } catch (error) {
+    throw new UsageError(`--levels: ${messageOf(error)}`);
+  }
+  return authority;
+}

@@ -1,0 +1,81 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { type AddressInfo, isIPv6 } from "node:net";
+import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import { note, warn } from "@watchbill/shared/cli";
+import { messageOf, UsageError, WatchbillError } from "@watchbill/shared/errors";
+import { MAX_RECORD_BYTES } from "@watchbill/shared/limits";
+import { isLoopback, type Rejection, rejectionOf } from "./http-guard.ts";
+import { HEADERS } from "./identity.ts";
+import { createMcpServer } from "./server.ts";
+import { bearerFrom } from "./token.ts";
+import type { Session } from "./tool.ts";
+
+export interface Listener {
+  port: number;
+  host?: string;
+  tokenFile?: string;
+}
+
+type Served = Pick<Session, "queue" | "route">;
+
+/** Serves until the process is ended. */
+export async function serveHttp(
+  served: Served,
+  { port, host = "127.0.0.1", tokenFile }: Listener,
+): Promise<void> {
+  const guard = {
+    loopback: isLoopback(host),
+    bearer: tokenFile === undefined ? undefined : bearerFrom(tokenFile),
+  };
+  if (!guard.loopback && guard.bearer === undefined) {
+    throw new UsageError(`--host ${host} is not loopback, so it needs --token-file`);
+  }
+  const listener = createServer((request, response) => {
+    const rejection = rejectionOf(request.headers, guard) ?? misdirected(request);
+    if (rejection !== undefined) return reject(response, rejection);
+    answer(served, request, response).catch((error: unknown) => {
+      warn(`a request failed: ${messageOf(error)}`);
+      response.destroy();
+    });
+  });
+  await once(listener.listen(port, host), "listening").catch((cause: unknown) => {
+    throw new WatchbillError("cannot_listen", `cannot serve on ${host} port ${port}: ${messageOf(cause)}`, {
+      hint: "Choose another port. `--http 0` picks a free one.",
+    });
+  });
+  const bound = (listener.address() as AddressInfo).port;
+  note(`Serving ${served.queue.dir} at http://${isIPv6(host) ? `[${host}]` : host}:${bound}/mcp`);
+  await once(listener, "close");
+}
+
+function misdirected({ url = "", method }: IncomingMessage): Rejection | undefined {
+  if (!/^\/mcp\/?(\?|$)/.test(url)) return { status: 404, message: "the endpoint is /mcp" };
+  return method === "POST" ? undefined : { status: 405, message: "only POST is served" };
+}
+
+function reject(response: ServerResponse, { status, message }: Rejection): void {
+  response
+    .writeHead(status, { "content-type": "application/json", allow: "POST", connection: "close" })
+    .end(JSON.stringify({ jsonrpc: "2.0", id: null, error: { code: -32000, message } }));
+}
+
+// Each request gets a server of its own. No session is kept, so clients outlive a restart.
+async function answer(served: Served, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const header = (name: string): string | undefined => request.headers[name]?.toString();
+  const hangUp = new AbortController();
+  const server = createMcpServer({
+    ...served,
+    authority: { identity: header(HEADERS.identity) || undefined, levels: header(HEADERS.levels) },
+    forwarded: header(HEADERS.forwarded) !== undefined,
+    ended: hangUp.signal,
+    afterReply: (_request, work) => response.once("finish", work),
+  });
+  response.once("close", () => {
+    hangUp.abort();
+    void server.close();
+  });
+  const transport = new StreamableHTTPServerTransport({ maxRequestBodySize: MAX_RECORD_BYTES });
+  await server.connect(transport);
+  await transport.handleRequest(request, response);
+}
