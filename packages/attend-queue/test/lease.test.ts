@@ -186,6 +186,7 @@ needs("gh", "the lease verbs", () => {
     const exitOf = async (...args) => (await run(...args)).exitCode;
     expect(await exitOf(["claim", 1])).toBe(2);
     expect(await exitOf(["claim", ID], { env: { WORK_ITEM_TRACKER_BINDING: "absent.json" } })).toBe(3);
+    expect(await exitOf(["reclaim", ID], { env: { GH_TOKEN: undefined } })).toBe(4);
     expect(await exitOf(["reclaim", "github:acme/shop#9"])).toBe(5);
     expect(await exitOf(["claim", "jira:acme/shop#1"])).toBe(6);
     expect(await exitOf(["renew-lease", ID, "--lease-comment-id", elsewhere])).toBe(7);

@@ -30,7 +30,14 @@ export async function serve(github: StandIn, box: Sandbox): Promise<() => void> 
     const sent = await text(request).catch(() => undefined);
     if (sent === undefined) return;
     const { method = "GET", url: path = "/" } = request;
-    const send = github.transport(request.headers.authorization?.split(" ")[1]);
+    const login = request.headers.authorization?.split(" ")[1];
+    if (!login) {
+      response
+        .writeHead(401, { "content-type": "application/json" })
+        .end('{"message":"Requires authentication"}');
+      return;
+    }
+    const send = github.transport(login);
     const { status, headers, body } = await send({ method, path, body: sent ? JSON.parse(sent) : undefined });
     response.writeHead(status, headers).end(body);
   });
