@@ -36,11 +36,18 @@ export class Lookout {
 
   /** The first wanted record that an event names, or else the oldest of a whole scan. */
   async look(changes: Changes): Promise<Escalation | undefined> {
+    if (changes === "everything") return this.#scan();
+    const names = this.#recordNames(changes);
+    for (const name of names) this.#passedOver.delete(name);
     const freedAnId = await this.#exclusions.reload();
-    const named = changes === "everything" ? [] : this.#recordNames(changes);
-    for (const name of named) this.#passedOver.delete(name);
-    if (changes !== "everything" && !freedAnId) return this.#wanted(named).next().value;
-    return oldest(this.#wanted(rootFileNames(this.#queue)), ({ id, timestamp }) =>
+    return freedAnId ? this.#scan() : this.#wanted(names).next().value;
+  }
+
+  async #scan(): Promise<Escalation | undefined> {
+    // In this order, an id that was excluded before its record appeared cannot fire.
+    const names = rootFileNames(this.#queue);
+    await this.#exclusions.reload();
+    return oldest(this.#wanted(names), ({ id, timestamp }) =>
       warnOnce(`${id} counts as oldest, as its timestamp cannot be read: ${JSON.stringify(timestamp)}`),
     );
   }

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { appendFileSync, mkdirSync } from "node:fs";
+import { appendFileSync, mkdirSync, renameSync } from "node:fs";
 import { formatTimestamp } from "@watchbill/shared/time";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -75,7 +75,8 @@ test("an id added to the exclude file counts at once, and one taken out wakes it
   const watcher = await box.arm(["--exclude-file", "elsewhere/skip"]);
   appendFileSync(box.path("elsewhere/skip"), "esc-7-1\n");
   box.file("esc-7-1");
-  box.write({ "elsewhere/skip": "esc-7-1\n" });
+  box.write({ edited: "esc-7-1\n" });
+  renameSync(box.path("edited"), box.path("elsewhere/skip"));
   expect((await watcher.finished).json.id).toBe("esc-7-2");
 });
 
