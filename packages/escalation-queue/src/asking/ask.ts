@@ -1,3 +1,4 @@
+import { syncFolder } from "@watchbill/shared/files";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { createEscalation } from "../store/create.ts";
 import { cannotStore, ensureQueue, type Queue } from "../store/locate.ts";
@@ -24,7 +25,11 @@ export async function askHuman(queue: Queue, question: Question): Promise<Asked>
   try {
     return await withAsksLocked(queue, async () => {
       const earlier = findEarlier(queue, ask);
-      if (earlier !== undefined) return { record: earlier, joined: true };
+      if (earlier !== undefined) {
+        // Its filer may have been killed between the rename and the sync.
+        syncFolder(queue.dir);
+        return { record: earlier, joined: true };
+      }
       // The receipt goes first, so that no kill leaves a question whose answer has nowhere to go.
       const record = await createEscalation(queue, draft, ({ id, timestamp }) =>
         saveReceipt(queue, { id, ...ask, asked_at: timestamp }),

@@ -1,14 +1,8 @@
 import { collect, seconds, type Verb } from "@watchbill/shared/cli";
+import { queueVerb } from "../flags.ts";
 
 export function declareAskingVerbs(program: Verb): void {
-  const onQueue = (usage: string): Verb =>
-    program
-      .command(usage)
-      .option("--queue-dir <folder>", "the queue (default: this project's)")
-      .option("--project-root <folder>", "the project whose queue to use");
-
-  onQueue("ask <question>")
-    .description("Put a question to a person; repeating the call joins the same ask")
+  queueVerb(program, "ask <question>", "Put a question to a person; repeating the call joins the same ask")
     .option("--option <text>", "an answer to choose from; repeatable", collect)
     .option("--detail <text>", "what the person needs to know; - reads stdin")
     .option("--task-id <id>", "the task that it is about")
@@ -22,14 +16,16 @@ export function declareAskingVerbs(program: Verb): void {
     )
     .runs(() => import("../commands/ask.ts"));
 
-  onQueue("wait <id>")
-    .description("Block until an escalation is closed: exit 0 resolved, 1 dismissed, 124 timed out")
+  queueVerb(
+    program,
+    "wait <id>",
+    "Block until an escalation is closed: exit 0 resolved, 1 dismissed, 124 timed out",
+  )
     .option("--timeout <seconds>", "how long to wait; 0 only looks (default: no limit)", seconds)
     .examples("escalation-queue wait esc-ask-1 --timeout 540")
     .runs(() => import("../commands/wait.ts"));
 
-  onQueue("answers")
-    .description("Print and collect the answers that this worktree has not had yet")
+  queueVerb(program, "answers", "Print and collect the answers that this worktree has not had yet")
     .option("--peek", "leave them uncollected")
     .option("--text", "print plain text even in a pipe, and nothing if there are none")
     .examples("escalation-queue answers", "escalation-queue answers --peek")
