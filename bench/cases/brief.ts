@@ -34,6 +34,48 @@ function project(box: Sandbox, name: string, count: number): string[] {
   return command;
 }
 
+/** A fleet's way: each question is also parked as a decision, and was prepared overnight. */
+function parkAndPrepare(box: Sandbox, name: string): string[] {
+  const queue = box.path(name, "data", "escalations");
+  const time = "2026-01-02T05:30:00+00:00";
+  const preparations = Array.from({ length: ITEMS }, (_, index) => {
+    const [task_id, escalation_id] = [`${index + 1}`, `esc-${index + 1}-2`];
+    const id = `${name}-${escalation_id}`;
+    const decision = {
+      id,
+      project: name,
+      text: "Keep the old importer?",
+      filed_at: time,
+      session_id: null,
+      task_id,
+      escalation_id,
+      options: null,
+      manual_boost: 0,
+      state: "open",
+      severity: "blocking",
+      escalations_dir: queue,
+      closing_evidence: "",
+      closed_at: "",
+      record_slug: "",
+      audit_outcomes: [],
+    };
+    box.write({ [`${id}.json`]: decision }, join(name, "decisions"));
+    return {
+      item: ["esc", queue, escalation_id],
+      question: decision.text,
+      options: ["A", "B", "C"].map((label) => ({ label, text: "Keep it", ramification: "Two code paths" })),
+      recommendation: { option: "A", evidence_chain: "Three callers still use it" },
+      on_apply: "The task resumes",
+      prepared_at: time,
+      prepared_by: "nightly",
+    };
+  });
+  box.write({ "prepared.json": preparations });
+  const store = ["--preparation", join(name, "preparation.json")];
+  run(box, ["prepare-sitting", "record", "--from", "prepared.json", ...store]);
+  return [...store, "--decisions-root", name];
+}
+
 function run(box: Sandbox, [program = "", ...args]: readonly string[], env: NodeJS.ProcessEnv = {}): string {
   const options = { cwd: box.project, env: { ...box.env, ...env }, maxBuffer: 2 ** 30 };
   return execFileSync(program, args, options).toString();
@@ -50,6 +92,7 @@ export const measure: Case = async (box: Sandbox): Promise<Figure[]> => {
   });
   const small = project(box, "small", ITEMS);
   const large = project(box, "large", ITEMS * GROWTH);
+  const fleet = [...small, ...parkAndPrepare(box, "small")];
   const growth = (what: string, unit: string, [value, baselineValue]: [number, number]): Figure => ({
     work: `brief of 10,000 items, ${what}`,
     value,
@@ -65,6 +108,7 @@ export const measure: Case = async (box: Sandbox): Promise<Figure[]> => {
   return [
     await againstNode(box, "first brief of 1,000 items", 20, first, 11),
     await againstNode(box, "repeated brief of 1,000 items", 20, () => timeCommand(box, small), 11),
+    await againstNode(box, "brief of 1,000 parked and prepared items", 20, () => timeCommand(box, fleet), 11),
     growth(
       "time",
       "ms",

@@ -67,14 +67,14 @@ test("resolve-answers echoes what resolved, asks back on the rest, and writes no
 });
 
 test("anything doubtful is asked back, and closes nothing", async () => {
-  const { answer, file, present, record } = desk();
+  const { answer, box, file, present, record } = desk();
   const ids = [1, 2, 3, 4, 5].map((task) => `esc-${task}-1`);
   for (const id of ids.slice(0, 4)) file(id, id === "esc-4-1" ? { pin_declared_by: ["x"] } : {});
   await present();
   file("esc-2-1", { options: ["Drop it", "Keep it"] });
   file("esc-5-1");
   // A page that polls must not pass for the operator having read the new options.
-  await present({ keepShown: true, project: "other" });
+  await present({ keepShown: true, projectRoot: [box.home] });
   const results = await answer("1=A", "1=B", "2=A", "3=", "4=A", "5=A", "6=A");
   expect(results.map(({ code }) => code)).toEqual([
     "conflict",

@@ -1,4 +1,4 @@
-import { ellipsize, firstCodePoints } from "@watchbill/shared/text";
+import { ellipsize } from "@watchbill/shared/text";
 import type { Item, Sitting } from "../model.ts";
 import { ESCALATION_ID } from "../rules/citations.ts";
 import { inline, quoted } from "./markdown.ts";
@@ -46,7 +46,7 @@ export class Prose {
   /** The start of a long text, and a line saying that there is more. */
   excerpt(text: string, whereIsTheRest: string): string[] {
     const whole = text.trim();
-    const start = firstCodePoints(whole, EXCERPT_LENGTH).split("\n").slice(0, EXCERPT_LINES).join("\n");
+    const start = cutAtWord(whole, EXCERPT_LENGTH).split("\n").slice(0, EXCERPT_LINES).join("\n");
     return start === whole ? this.quoted(whole) : [...this.quoted(`${start}…`), ">", `> (${whereIsTheRest})`];
   }
 
@@ -61,4 +61,11 @@ export class Prose {
       return `${id} (${this.#gloss(this.#item, "escalation", id)})`;
     });
   }
+}
+
+// Half an id would be explained as some other record.
+function cutAtWord(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const gap = Math.max(text.lastIndexOf(" ", length), text.lastIndexOf("\n", length));
+  return gap > length / 2 ? text.slice(0, gap) : text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
 }
