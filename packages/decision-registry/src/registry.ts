@@ -1,3 +1,5 @@
+import { warn } from "@watchbill/shared/cli";
+import { messageOf } from "@watchbill/shared/errors";
 import { canonicalPath } from "@watchbill/shared/files";
 import { fleetRoot } from "@watchbill/shared/fleet";
 import { foldProject } from "@watchbill/shared/project/name";
@@ -18,9 +20,19 @@ export interface Registry {
 }
 
 export function openRegistry(root: string = fleetRoot()): Registry {
-  const settings = readSettings(root);
+  const settings = settingsOrNone(root);
   const project = remembered((name) => foldProject(name, settings.project_aliases));
   return { root, settings, spell: { project, queue: remembered(normalQueue) } };
+}
+
+// A decision filed without its alias is matched again once the settings are mended; one refused is not.
+function settingsOrNone(root: string): Settings {
+  try {
+    return readSettings(root);
+  } catch (error) {
+    warn(`project names are taken as given, as the settings cannot be read: ${messageOf(error)}`);
+    return {};
+  }
 }
 
 /** Whether a stamp names a folder, rather than saying that the queue is unstated or unknown. */

@@ -7,6 +7,7 @@ import {
   moveFile,
   readJson,
   readJsonForRewrite,
+  readText,
   replaceFile,
 } from "@watchbill/shared/files";
 import { fleetRoot } from "@watchbill/shared/fleet";
@@ -37,7 +38,7 @@ export interface Held extends StoredDecision {
   fields: JsonObject;
 }
 
-function decisionsFolder(root: string): string {
+export function decisionsFolder(root: string): string {
   return join(root, "decisions");
 }
 
@@ -77,6 +78,10 @@ export function scanDecisions(root: string = fleetRoot()): Scan {
     }
   });
   return scan;
+}
+
+export function readPriorities(root: string): string | undefined {
+  return readText(join(root, "priorities.yaml"));
 }
 
 export function createRegistry(root: string): void {

@@ -44,3 +44,10 @@ test("the list is ranked and filtered, and priorities.yaml reorders it", async (
   expect(broken.json[0].id).toBe("c");
   expect(broken.stderr).toMatch(/priorities\.yaml is ignored.*severity_weights\.info/);
 });
+
+test("a registry that cannot be read is a failure, not an empty list", async () => {
+  const { box, run } = fleet();
+  box.write({ decisions: "in the way" }, box.fleet);
+  const result = await run("list-decisions");
+  expect([result.exitCode, result.json.code]).toEqual([1, "unreadable"]);
+});

@@ -95,6 +95,10 @@ describe("from another queue", () => {
     expect(warning).toBe("");
   });
 
+  test.each(["", null])("an open decision whose text is %j gains the new text", async (text) => {
+    expect((await fileOver({ escalations_dir: "/other", text })).after.text).toBe("New?");
+  });
+
   test("an unstamped decision about another escalation is not pointed at this queue", async () => {
     const { before, after, warning } = await fileOver({ escalations_dir: "", escalation_id: "esc-9-9" });
     expect(after).toEqual(before);

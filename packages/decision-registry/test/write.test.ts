@@ -135,3 +135,12 @@ needs("flock", "beside another holder of the lock", () => {
     expect(stored()).toEqual(before);
   });
 });
+
+test("broken settings are named, and do not stop a filing", async () => {
+  const { box, run, scope } = fleet();
+  box.write({ "watchbill.json": "{cut" }, box.fleet);
+  expect(await run(...WRITE, ...scope)).toMatchObject({
+    stdout: "shop-esc-7-1\n",
+    stderr: expect.stringContaining("watchbill.json"),
+  });
+});

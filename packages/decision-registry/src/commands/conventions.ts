@@ -3,7 +3,7 @@ import { lines, note, type Outcome, warn } from "@watchbill/shared/cli";
 import { codeOf, EXIT, messageOf, UsageError, WatchbillError } from "@watchbill/shared/errors";
 import { canonicalPath } from "@watchbill/shared/files";
 import { openRegistry, type Registry } from "../registry.ts";
-import { type StoredDecision, scanDecisions } from "../store.ts";
+import { decisionsFolder, type StoredDecision, scanDecisions } from "../store.ts";
 
 /** Turns a refusal or a fault into one line on stderr, an empty stdout and `exitCode`. */
 export async function orRefused(
@@ -30,10 +30,12 @@ export function registryAt(root: string | undefined): Registry {
   return openRegistry(root ? canonicalPath(root) : undefined);
 }
 
-/** The readable decisions. The others are named on stderr. */
+/** The readable decisions. The others are named on stderr, and a folder that cannot be listed throws. */
 export function scanAloud(root: string): StoredDecision[] {
   const { decisions, unreadable } = scanDecisions(root);
   for (const { path, reason } of unreadable) {
+    if (path === decisionsFolder(root))
+      throw new WatchbillError("unreadable", `cannot list the decisions: ${reason}`);
     warn(`skipped: ${reason.includes(path) ? reason : `${path}: ${reason}`}`);
   }
   return decisions;

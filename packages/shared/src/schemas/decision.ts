@@ -10,7 +10,9 @@ export type ClosedState = (typeof CLOSED_STATES)[number];
 // Other writers check no types, and a question must stay visible whatever they stored beside it.
 const required = z.pipe(
   z.unknown().check(z.refine((value) => value !== undefined, "missing")),
-  z.transform((value) => (typeof value === "string" ? value : JSON.stringify(value))),
+  z.transform((value) =>
+    value === null || typeof value === "string" ? (value ?? "") : JSON.stringify(value),
+  ),
 );
 const text = z.catch(z.string(), "");
 const reference = z.catch(z.nullable(z.pipe(z.union([z.string(), z.number()]), z.transform(String))), null);
