@@ -9,6 +9,7 @@ export { canonicalRootCause, type Promotion } from "./rules/cluster.ts";
 export type { Filing } from "./rules/filing.ts";
 export { oldestFirst } from "./rules/order.ts";
 export { isPinned } from "./rules/pins.ts";
+export { type Related, relatedPending } from "./rules/related.ts";
 export { carriesRuling, type Ruling } from "./rules/ruling.ts";
 export { createEscalation, type Draft } from "./store/create.ts";
 export {
