@@ -38,7 +38,7 @@ export async function stuck(projects: Projects, histories: readonly QueueHistory
   for (const { name, root } of projects) {
     const blocked = (await readTasks(section, root)).filter(({ status }) => status === "blocked");
     if (blocked.length === 0) continue;
-    const own = histories.filter(({ queue }) => queue.projectRoot === root);
+    const own = histories.filter(({ queue }) => queue.projectRoot === root && queue.kind === "project");
     section.shortfalls.push(...own.flatMap(({ shortfalls }) => shortfalls));
     const pending = own.flatMap(({ records }) => records.filter(isPending));
     const byTask = indexBy(pending, ({ task_id }) => [normaliseTaskId(task_id) ?? task_id]);

@@ -46,8 +46,14 @@ export interface Header {
 const LONGEST_FACT = 600;
 export const EMPTY = "none";
 
-/** A fact as it is written, and so as it is compared. */
-export function written(text: string): string {
+/** Facts as they are written, and so as they are compared. */
+export function writtenFacts(facts: Entry["facts"]): [string, string][] {
+  return Object.entries(facts)
+    .map(([name, value]): [string, string] => [name, written(value)])
+    .filter(([, value]) => value !== "");
+}
+
+function written(text: string): string {
   return inline(ellipsize(text.trim(), LONGEST_FACT));
 }
 
@@ -97,9 +103,7 @@ export function isCurrent(section: SectionName | undefined): boolean {
 }
 
 function paragraphOf({ id, task, summary, facts }: Entry): string {
-  const lines = Object.entries(facts).flatMap(([name, value]) =>
-    value ? `- ${name}: ${written(value)}` : [],
-  );
+  const lines = writtenFacts(facts).map(([name, value]) => `- ${name}: ${value}`);
   return [`${inline(id)} (${task ? `task ${inline(task)}` : "no task"}): ${written(summary)}`, ...lines].join(
     "\n",
   );

@@ -48,5 +48,6 @@ function parseItem(paragraph: string): Paragraph["item"] {
   });
   const facts = new Map(pairs.filter(([name]) => name !== "Note"));
   const notes = pairs.flatMap(([name, value]) => (name === "Note" ? value : []));
-  return id === undefined || !facts.has("Severity") ? undefined : { id, summary, facts, notes };
+  const isOurs = id !== undefined && (facts.has("Severity") || facts.has("Ruled"));
+  return isOurs ? { id, summary, facts, notes } : undefined;
 }

@@ -1,6 +1,6 @@
 import { inline } from "../../brief/markdown.ts";
 import { citedEscalations } from "../../rules/citations.ts";
-import { type Entry, isCurrent, type SectionName, written } from "./document.ts";
+import { type Entry, isCurrent, type SectionName, writtenFacts } from "./document.ts";
 import type { Handover, Paragraph } from "./parse.ts";
 
 /** What has become of an id that is in no live entry. */
@@ -76,9 +76,7 @@ export function editSince(touchedAt: number | undefined, writtenAt: number | und
 
 function changedFacts(item: NonNullable<Paragraph["item"]>, { summary, facts }: Entry): string[] {
   const before = new Map([["Summary", item.summary], ...item.facts]);
-  const after = new Map(
-    Object.entries({ Summary: summary, ...facts }).map(([name, value]) => [name, written(value)]),
-  );
+  const after = new Map(writtenFacts({ Summary: summary, ...facts }));
   return [...new Set([...before.keys(), ...after.keys()])].flatMap((name) => {
     const [was, is] = [before.get(name) || "none", after.get(name) || "none"];
     // A successor begins its own sitting, and a number is no fact about the record.
