@@ -1,0 +1,86 @@
+import { needs, sandbox } from "@watchbill/testkit";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { ask, launchChromium, openDocket, options, show } from "./person.ts";
+
+needs("chromium", "the docket in a browser", () => {
+  let browser = null;
+  beforeAll(async () => {
+    browser = await launchChromium();
+  });
+  afterAll(() => browser.close());
+
+  test("works by keyboard, and no news takes away a half-typed note", async () => {
+    const box = sandbox();
+    const { page, card, faults, server } = await openDocket(box, browser);
+    await page.getByText("Nothing needs you").waitFor();
+    const first = await ask(box, "First?", ...options("Yes", "No"));
+    await card("First?").waitFor();
+    await page.keyboard.type("jbnhalf");
+
+    await ask(box, "Second?");
+    await card("Second?").waitFor();
+    expect(await page.title()).toBe("(2) Docket");
+    await page.keyboard.type(" and half\n");
+    await card("First?").getByText("Note: half and half").waitFor();
+    expect((await show(box, first)).resolution).toBe("B: No\n\nNote: half and half");
+
+    await page.keyboard.type("omy own words");
+    await page.reload();
+    const draft = card("Second?").getByRole("textbox");
+    expect(await draft.inputValue()).toBe("my own words");
+    expect(await page.locator(".done").textContent()).toContain("First?");
+
+    await box.run("prepare-sitting", ["answer", "2=:settled"]);
+    await page.getByText("Your text was not sent").waitFor();
+    expect(await draft.inputValue()).toBe("my own words");
+    expect(faults).toEqual([]);
+
+    server.kill();
+    await page.getByRole("alert").getByText("Cannot reach").waitFor();
+  });
+
+  test("shows a prepared question whole, as text, at the width of a phone", async () => {
+    const markup = "<img src=x onerror=alert(1)>";
+    const box = sandbox({ "dark-factory-orchestrator.yaml": "{}", "data/escalations/.keep": "" });
+    const id = await ask(box, "W".repeat(300), "--detail", markup, "--severity", "blocking");
+    const preparation = {
+      item: ["esc", box.path("data/escalations"), id],
+      question: `${markup}?`,
+      options: [
+        { label: "A", text: "x".repeat(300), ramification: "Two code paths", action: "resume" },
+        { label: "B", text: "Drop it", ramification: markup },
+      ],
+      recommendation: { option: "A", evidence_chain: "task 14 calls it" },
+      on_apply: "task 12 resumes",
+      prepared_at: "2027-03-02T05:10:00Z",
+      prepared_by: "nightly",
+    };
+    await box.run("prepare-sitting", ["record", "--from", "-"], { input: JSON.stringify(preparation) });
+    const phone = { viewport: { width: 320, height: 640 }, colorScheme: "dark" };
+    const { page, card, faults } = await openDocket(box, browser, phone);
+
+    const text = await card("Drop it").innerText();
+    for (const part of [
+      "blocking",
+      `${markup}?`,
+      "Recommended",
+      "Two code paths",
+      "Why A: task 14 calls it",
+    ]) {
+      expect(text).toContain(part);
+    }
+    expect(await page.locator("img").count()).toBe(0);
+    expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(320);
+    expect(await page.evaluate("getComputedStyle(document.documentElement).backgroundColor")).toBe(
+      "rgb(18, 20, 23)",
+    );
+
+    // An orchestrator acts on the close, and only option A says how.
+    const action = page.getByRole("combobox");
+    await page.getByRole("radio", { name: "Two code paths" }).check();
+    expect(await action.isVisible()).toBe(false);
+    await page.getByRole("radio", { name: "Drop it" }).check();
+    expect(await action.isVisible()).toBe(true);
+    expect(faults).toEqual([]);
+  });
+});

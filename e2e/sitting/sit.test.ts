@@ -1,0 +1,57 @@
+import { needs, sandbox } from "@watchbill/testkit";
+import { expect, test } from "vitest";
+import { ask, CTRL_D, ENTER, ESCAPE, options, show, sit } from "./person.ts";
+
+test("without a terminal, sit names the other ways to answer", async () => {
+  const { exitCode, stderr } = await sandbox().run("prepare-sitting", ["sit"]);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining("`brief` and `answer`")]);
+});
+
+needs("script", "sit", () => {
+  test("skips, goes back, takes free text and a dismissal, and picks up a new question", async () => {
+    const box = sandbox();
+    const skipped = await ask(box, "First\x1b]0;title\x07?", "--detail", `${"line\n".repeat(30)}the end`);
+    const worded = await ask(box, "Second?", ...options("Yes", "No"));
+    const terminal = sit(box);
+    await terminal.at("Your answer (1 of 2)", `r${ENTER}`);
+    await terminal.at("the end");
+    const late = await ask(box, "Third?");
+    await terminal.at("Your answer (1 of 2)", `s${ENTER}`);
+    await terminal.at("Your answer (2 of 3)", ENTER);
+    await terminal.at("A note with A", ESCAPE);
+    await terminal.at("Your answer (2 of 3)", `o${ENTER}`);
+    await terminal.at("In your own words", ENTER);
+    await terminal.at("Type an answer", `Neither${ENTER}`);
+    await terminal.at("Your answer (3 of 3)", `x${ENTER}`);
+    await terminal.at("Why dismiss it?", `moot${ENTER}`);
+
+    const { result, screen } = await terminal.end();
+    expect(result).toMatchObject({ answered: [2, 3], skipped: [1], waiting: [1], interrupted: false });
+    expect(screen).not.toContain("\x1b]");
+    expect(await Promise.all([skipped, worded, late].map((id) => show(box, id)))).toMatchObject([
+      { status: "pending" },
+      { status: "resolved", resolution: "Neither" },
+      { status: "dismissed", resolution: "Dismissed: moot" },
+    ]);
+  });
+
+  test("claims no success for a question that was closed while it was on screen", async () => {
+    const box = sandbox();
+    const id = await ask(box, "First?", ...options("Yes", "No"));
+    await ask(box, "Second?");
+    const terminal = sit(box);
+    await terminal.at("Your answer (1 of 2)", ENTER);
+    await box.run("prepare-sitting", ["answer", "1=B"]);
+    await terminal.at("A note with A", ENTER);
+    await terminal.at("Your answer (1 of 1)", CTRL_D);
+
+    const { result, screen } = await terminal.end();
+    expect(result).toMatchObject({
+      answered: [],
+      interrupted: true,
+      results: [{ status: "closed_elsewhere" }],
+    });
+    expect(screen).not.toContain("Sent:");
+    expect((await show(box, id)).resolution).toBe("B: No");
+  });
+});
