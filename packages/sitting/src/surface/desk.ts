@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { knownQueuesFolder } from "@watchbill/escalation-queue";
 import { fleetRoot } from "@watchbill/shared/fleet";
 import { ANSWER_ACTIONS } from "@watchbill/shared/schemas/preparation";
 import { answerItems } from "../answers/answer.ts";
@@ -29,7 +30,7 @@ export class Desk {
       // A page left open must not change what `answer 1=B` is checked against.
       const sitting = await presentSitting(this.#sources, { keepShown: true });
       const decisions = join(this.#sources.decisionsRoot ?? fleetRoot(), "decisions");
-      this.folders = [...sitting.queuesScanned, decisions, join(fleetRoot(), "known-queues")];
+      this.folders = [...sitting.queuesScanned, decisions, knownQueuesFolder()];
       this.#plain = new Set(sitting.numbered.flatMap(({ plain, number }) => (plain ? number : [])));
       return presentView(sitting);
     });
