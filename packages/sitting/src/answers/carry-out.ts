@@ -1,6 +1,14 @@
 // One ruling, from first step to last: markers, resolve, decision. It can be run again from any point.
 import type { Registry } from "@watchbill/decision-registry";
-import { type Escalation, isPending, type Queue, queueAt, readEscalation } from "@watchbill/escalation-queue";
+import {
+  type Escalation,
+  isPending,
+  type Queue,
+  queueAt,
+  readEscalation,
+  relatedPending,
+  scanPending,
+} from "@watchbill/escalation-queue";
 import { codeOf, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
 import { deliver, isDelivered, wakeWatcher } from "./deliver.ts";
@@ -50,7 +58,7 @@ async function takeSteps(
   const linked = await findLinked(job);
   if (linked === undefined || !isDelivered(linked.record, ruling)) checkStillAsked(job, linked, registry);
 
-  const delivery = linked && (await deliver(linked.queue, linked.record, ruling));
+  const delivered = linked && (await deliver(linked.queue, linked.record, ruling));
   const closing = await closeWithEvidence(await decisionOf(ruling, now, registry), ruling, now, registry);
   if (closing.rival && linked === undefined) throw new WatchbillError("closed_elsewhere", closing.rival);
   // Last, so that the watcher finds the decision answered and does not park it again.
@@ -68,9 +76,9 @@ async function takeSteps(
     earlier_ruling && `the task update supersedes an earlier ruling: ${earlier_ruling}`,
   ];
   return {
-    status: delivery?.wrote || closing.wrote || woke ? "applied" : "already_applied",
+    status: delivered || closing.wrote || woke ? "applied" : "already_applied",
     message: resolutionOf(ruling),
-    twins: delivery?.twins ?? [],
+    twins: linked ? twinsOf(linked) : [],
     notices: notices.filter((notice) => typeof notice === "string").filter(Boolean),
     payloads: ruling.kind === "carve_out" ? [] : [...taskPayloads(ruling), ...memoryPayloads(ruling)],
   };
@@ -90,6 +98,10 @@ async function findLinked({ id, ruling: { subject } }: Job): Promise<Linked | un
   if (record !== undefined) return { queue, record };
   if (id === subject.decision_id) return undefined;
   throw new WatchbillError("not_found", `${id} is no longer in ${queue.dir}`);
+}
+
+function twinsOf({ queue, record }: Linked): string[] {
+  return relatedPending(record, scanPending(queue).records).map(({ id }) => id);
 }
 
 function checkStillAsked({ number, id, ruling }: Job, linked: Linked | undefined, registry: Registry): void {

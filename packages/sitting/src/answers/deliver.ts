@@ -15,16 +15,9 @@ import {
 import { codeOf, WatchbillError } from "@watchbill/shared/errors";
 import { isVetoPin } from "@watchbill/shared/keep-open";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
-import { QueueView } from "../gather/queue-view.ts";
 import { pinOf } from "../rules/pins.ts";
 import { appendMarkers } from "./markers.ts";
 import { amendmentTitle, holdsRuling, resolutionOf, resolverOf } from "./wording.ts";
-
-export interface Delivery {
-  /** False if an earlier run had done it. */
-  wrote: boolean;
-  twins: string[];
-}
 
 const ROLE = "sitting-preparer";
 const WATCHED_LEVELS = [undefined, 0, 1, 2];
@@ -43,8 +36,8 @@ export function isDelivered(record: Escalation, ruling: Ruling): boolean {
   return holdsRuling(record, ruling) || carriesRuling(record, closeOf(record.id, ruling));
 }
 
-/** Throws `closed_elsewhere`, or a refusal, or whatever stopped a write. */
-export async function deliver(queue: Queue, record: Escalation, ruling: Ruling): Promise<Delivery> {
+/** False if an earlier run had done it. Throws `closed_elsewhere`, a refusal, or what stopped a write. */
+export async function deliver(queue: Queue, record: Escalation, ruling: Ruling): Promise<boolean> {
   try {
     if (isPending(record) && !isDelivered(record, ruling)) {
       refusePins(queue, record, ruling);
@@ -87,27 +80,22 @@ async function stamp(queue: Queue, id: string, { markers }: Ruling): Promise<voi
   });
 }
 
-async function close(queue: Queue, record: Escalation, ruling: Ruling): Promise<Delivery> {
+async function close(queue: Queue, record: Escalation, ruling: Ruling): Promise<boolean> {
   const request = closeOf(record.id, ruling);
   // Closing our own files again finishes a cascade that was cut short. A server is asked only once.
   const isSettled = queue.orchestrated && (!isPending(record) || isDelivered(record, ruling));
   const after = isSettled
-    ? { ...record, applied: false, related_pending: [] }
-    : await resolveEscalation(queue, request);
-  if (after.applied || carriesRuling(after, request)) {
-    return { wrote: after.applied, twins: after.related_pending?.map(({ id }) => id) ?? [] };
-  }
+    ? { ...record, applied: false }
+    : await resolveEscalation(queue, request, { census: false });
+  if (after.applied || carriesRuling(after, request)) return after.applied;
   if (!isPending(after)) throw closedElsewhere(after);
   throw new WatchbillError("already_parked", `${record.id} is parked already: ${after.resolution}`);
 }
 
-async function amend(queue: Queue, record: Escalation, ruling: Ruling): Promise<Delivery> {
-  const wrote = !holdsRuling(record, ruling);
-  if (wrote) {
-    const amendment = { summary: amendmentTitle(ruling), detail: resolutionOf(ruling), agent_role: ROLE };
-    await amendEscalation(queue, record.id, amendment);
-  }
-  return { wrote, twins: new QueueView(queue, []).around(record).twins };
+async function amend(queue: Queue, record: Escalation, ruling: Ruling): Promise<boolean> {
+  if (holdsRuling(record, ruling)) return false;
+  const amendment = { summary: amendmentTitle(ruling), detail: resolutionOf(ruling), agent_role: ROLE };
+  return (await amendEscalation(queue, record.id, amendment)).amendment_recorded;
 }
 
 /** Lets the queue's watcher see the record again. Returns whether it had been excluded. */
