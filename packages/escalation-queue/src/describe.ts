@@ -1,6 +1,6 @@
 // Records for a person at a terminal.
 import { type Output, report, type Terminal } from "@watchbill/shared/cli";
-import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import type { Escalation, Headline } from "@watchbill/shared/schemas/escalation";
 import { oneLine, plainText } from "@watchbill/shared/text";
 import { formatAge, parseTimestamp } from "@watchbill/shared/time";
 import { isPinned } from "./rules/pins.ts";
@@ -10,18 +10,18 @@ export function confirmation(value: unknown, sentence: string): Output {
   return report(value, () => oneLine(sentence));
 }
 
-function age({ timestamp }: Escalation, now: number): string {
+function age({ timestamp }: Headline, now: number): string {
   const filed = parseTimestamp(timestamp);
   return filed === undefined ? "?" : formatAge(now - filed);
 }
 
-function state(record: Escalation): string {
+function state(record: Headline): string {
   if (record.status !== "pending") return record.status;
   if (isPinned(record)) return "pinned";
   return record.resolution_action === "park" ? "parked" : "pending";
 }
 
-export function describeList(records: readonly Escalation[], terminal: Terminal, now: number): string {
+export function describeList(records: readonly Headline[], terminal: Terminal, now: number): string {
   return terminal.table(
     ["ID", "LEVEL", "SEVERITY", "STATE", "AGE", "SUMMARY"],
     records.map((record) => [

@@ -37,6 +37,7 @@ export {
   rootFileNames,
   type Scan,
   scanAll,
+  scanHeadlines,
   scanPending,
   skippingUnreadable,
   type Unreadable,

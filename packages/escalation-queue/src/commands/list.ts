@@ -16,7 +16,13 @@ interface Options extends QueueOptions {
 export async function run(options: Options): Promise<Outcome> {
   const { status = "pending", taskId, level, agentRole } = options;
   const queue = await locateQueue(options);
-  const records = listEscalations(queue, { status, task_id: taskId, level, agent_role: agentRole });
+  const records = listEscalations(queue, {
+    status,
+    task_id: taskId,
+    level,
+    agent_role: agentRole,
+    compact: options.compact || options.ids,
+  });
   if (options.ids) {
     const ids = records.map(({ id }) => id);
     return { output: lines(ids.map(oneLine), ids) };

@@ -9,7 +9,7 @@ const listing = {
   project_root: projectRoot,
 };
 
-function list(queue: Queue, query: Filter & { compact?: boolean; project_root?: string }): object[] {
+function list(queue: Queue, query: Filter & { project_root?: string }): object[] {
   checkProject(queue, query.project_root);
   const records = listEscalations(queue, query);
   return query.compact ? records.map(compactRow) : records;

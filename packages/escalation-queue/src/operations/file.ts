@@ -9,7 +9,7 @@ import { checkKey, withNextId } from "../store/counter.ts";
 import { createEscalation, type Draft } from "../store/create.ts";
 import { queueLockPath } from "../store/layout.ts";
 import { cannotStore, ensureQueue, type Queue } from "../store/locate.ts";
-import { readEscalation, scanPending, skippingUnreadable } from "../store/read.ts";
+import { readEscalation, scanHeadlines, skippingUnreadable } from "../store/read.ts";
 import { save } from "../store/rewrite.ts";
 import { withFirstPending } from "../store/update.ts";
 
@@ -56,7 +56,7 @@ async function endedAs(queue: Queue, taskId: string): Promise<string | undefined
 }
 
 function fold(queue: Queue, draft: Draft): Promise<Filed | undefined> {
-  const parents = possibleParents(draft, skippingUnreadable(scanPending(queue)), Date.now());
+  const parents = possibleParents(draft, skippingUnreadable(scanHeadlines(queue)), Date.now());
   return withFirstPending(queue, parents, (parent) =>
     withNextId(queue, draft.task_id, (childId) => {
       const { level } = save(parent, withChild(parent.record, childId, draft.severity, Date.now()));

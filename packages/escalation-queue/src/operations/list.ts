@@ -1,10 +1,10 @@
 import { UsageError } from "@watchbill/shared/errors";
 import type { JsonObject } from "@watchbill/shared/json";
-import { type Escalation, STATUSES } from "@watchbill/shared/schemas/escalation";
+import { type Escalation, type Headline, STATUSES } from "@watchbill/shared/schemas/escalation";
 import { notFound } from "../refusal.ts";
 import { oldestFirst } from "../rules/order.ts";
 import type { QueueFolder } from "../store/layout.ts";
-import { readEscalation, scanAll, scanPending, skippingUnreadable } from "../store/read.ts";
+import { readEscalation, scanAll, scanHeadlines, scanPending, skippingUnreadable } from "../store/read.ts";
 
 export interface Filter {
   /** One status, or `all`. */
@@ -12,22 +12,25 @@ export interface Filter {
   task_id?: string;
   level?: number;
   agent_role?: string;
+  /** The caller needs only the short fields. */
+  compact?: boolean;
 }
 
 /** The matching records, oldest first. The archive is read only if it could hold one. */
 export function listEscalations(
   queue: QueueFolder,
-  { status, task_id, level, agent_role }: Filter,
-): Escalation[] {
+  { status, task_id, level, agent_role, compact }: Filter,
+): Headline[] {
   if (![...STATUSES, "all"].includes(status)) {
     throw new UsageError(`invalid status ${JSON.stringify(status)}: expected ${STATUSES.join(", ")} or all`);
   }
-  const matches = (record: Escalation): boolean =>
+  const matches = (record: Headline): boolean =>
     (status === "all" || record.status === status) &&
     (task_id === undefined || record.task_id === task_id) &&
     (level === undefined || record.level === level) &&
     (agent_role === undefined || record.agent_role === agent_role);
-  const scan = status === "pending" ? scanPending(queue) : scanAll(queue, matches);
+  const scanRoot = compact ? scanHeadlines : scanPending;
+  const scan = status === "pending" ? scanRoot(queue) : scanAll(queue, matches);
   return oldestFirst(skippingUnreadable(scan).filter(matches));
 }
 
@@ -38,7 +41,7 @@ export function getEscalation(queue: QueueFolder, id: string): Escalation {
 }
 
 /** What triage needs, without the fields that can fill an agent's context. */
-export function compactRow(record: Escalation): JsonObject {
+export function compactRow(record: Headline): JsonObject {
   return {
     id: record.id,
     task_id: record.task_id,

@@ -14,7 +14,7 @@ import { checkKey } from "../store/counter.ts";
 import { createEscalation } from "../store/create.ts";
 import { checkId, queueLockPath } from "../store/layout.ts";
 import { ensureQueue, type Queue } from "../store/locate.ts";
-import { findEscalations, scanPending, skippingUnreadable } from "../store/read.ts";
+import { findEscalations, scanHeadlines, skippingUnreadable } from "../store/read.ts";
 import { save } from "../store/rewrite.ts";
 import { withFirstPending } from "../store/update.ts";
 import { raiseAlarms } from "./alarms.ts";
@@ -63,7 +63,7 @@ function fold(
   queue: Queue,
   promotion: Promotion,
 ): Promise<{ before: Escalation; after: Escalation } | undefined> {
-  const clusters = clustersFor(promotion.root_cause, skippingUnreadable(scanPending(queue)));
+  const clusters = clustersFor(promotion.root_cause, skippingUnreadable(scanHeadlines(queue)));
   return withFirstPending(queue, clusters, (entry) => {
     const changes = withFold(entry.record, promotion, Date.now());
     return { before: entry.record, after: changes === undefined ? entry.record : save(entry, changes) };

@@ -4,7 +4,7 @@ import { checkRuling } from "../rules/objections.ts";
 import { type Related, relatedPending } from "../rules/related.ts";
 import type { Ruling } from "../rules/ruling.ts";
 import type { Queue } from "../store/locate.ts";
-import { scanPending, skippingUnreadable } from "../store/read.ts";
+import { scanHeadlines, skippingUnreadable } from "../store/read.ts";
 import { applyRuling } from "./apply-ruling.ts";
 
 /** Where a close goes. By default: to the orchestrator's server if one owns the queue, else to the files. */
@@ -55,7 +55,7 @@ export async function resolveEscalation(
     ...(ruling.action !== "park" && { late_resolution_captured: late }),
     granted_files_delivery: applied && record.granted_files.length > 0 ? "recorded" : null,
     ...(options.census !== false && {
-      related_pending: relatedPending(record, skippingUnreadable(scanPending(queue))),
+      related_pending: relatedPending(record, skippingUnreadable(scanHeadlines(queue))),
     }),
   };
 }

@@ -1,6 +1,6 @@
 // A cluster is one level-2 question that stands for several escalations with one root cause.
 import { WatchbillError } from "@watchbill/shared/errors";
-import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import type { Escalation, Headline } from "@watchbill/shared/schemas/escalation";
 import { higherSeverity, isSeverity } from "@watchbill/shared/severity";
 import { caseFold } from "@watchbill/shared/text";
 import { formatTimestamp } from "@watchbill/shared/time";
@@ -32,7 +32,7 @@ export function canonicalRootCause(cause: string): string {
 }
 
 /** The pending clusters with this cause, oldest first. */
-export function clustersFor(cause: string, pending: readonly Escalation[]): Escalation[] {
+export function clustersFor(cause: string, pending: readonly Headline[]): Headline[] {
   const canonical = canonicalRootCause(cause);
   return oldestFirst(
     pending.filter(({ level, root_cause }) => level === 2 && canonicalRootCause(root_cause) === canonical),

@@ -1,5 +1,5 @@
 // When many agents hit one outage, their filings fold into the first.
-import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import type { Escalation, Headline } from "@watchbill/shared/schemas/escalation";
 import { higherSeverity } from "@watchbill/shared/severity";
 import { caseFold } from "@watchbill/shared/text";
 import { formatTimestamp, parseTimestamp, SECOND } from "@watchbill/shared/time";
@@ -23,9 +23,9 @@ export function mayFold(draft: Draft): boolean {
 }
 
 /** The pending records that a draft repeats, oldest first. */
-export function possibleParents(draft: Draft, pending: readonly Escalation[], now: number): Escalation[] {
+export function possibleParents(draft: Draft, pending: readonly Headline[], now: number): Headline[] {
   const key = dedupeKey(draft.summary);
-  const repeats = (record: Escalation): boolean =>
+  const repeats = (record: Headline): boolean =>
     draft.dedupe_fingerprint
       ? record.dedupe_fingerprint === draft.dedupe_fingerprint
       : Math.abs(now - (parseTimestamp(record.timestamp) ?? 0)) <= WINDOW &&

@@ -1,13 +1,13 @@
-import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import type { Headline } from "@watchbill/shared/schemas/escalation";
 import { compareText } from "@watchbill/shared/text";
 
-export interface Related extends Pick<Escalation, "id" | "category" | "severity" | "level"> {
+export interface Related extends Pick<Headline, "id" | "category" | "severity" | "level"> {
   same_task: boolean;
   shared_member: string | null;
 }
 
 /** The pending records that a ruling on `target` may also answer, though it did not reach them. */
-export function relatedPending(target: Escalation, pending: readonly Escalation[]): Related[] {
+export function relatedPending(target: Headline, pending: readonly Headline[]): Related[] {
   const ours = new Set([target.id, ...target.members]);
   return pending
     .filter(({ id }) => id !== target.id)

@@ -3,7 +3,13 @@
 import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
 import { listFolder, readJson } from "@watchbill/shared/files";
-import { type Escalation, escalationSchema, isPending } from "@watchbill/shared/schemas/escalation";
+import {
+  type Escalation,
+  escalationSchema,
+  type Headline,
+  headlineSchema,
+  isPending,
+} from "@watchbill/shared/schemas/escalation";
 import { validate } from "@watchbill/shared/validate";
 import { archiveFolders, probeArchive, walkArchive } from "./archive.ts";
 import { isRecordName, type QueueFolder, rootPath } from "./layout.ts";
@@ -14,9 +20,9 @@ export interface Unreadable {
   reason: string;
 }
 
-export interface Scan {
+export interface Scan<Row = Escalation> {
   /** In order of file name, the root before the archive. */
-  records: Escalation[];
+  records: Row[];
   unreadable: Unreadable[];
 }
 
@@ -29,6 +35,11 @@ export interface Lookup {
 function readRecord(path: string): Escalation | undefined {
   const stored = readJson(path);
   return stored === undefined ? undefined : validate(escalationSchema, stored, path);
+}
+
+function readHeadline(path: string): Headline | undefined {
+  const stored = readJson(path);
+  return stored === undefined ? undefined : validate(headlineSchema, stored, path);
 }
 
 /** The record in one file of the root, such as `esc-7-1.json`. Undefined if absent; unreadable throws. */
@@ -82,7 +93,12 @@ export function findInArchive(queue: QueueFolder, ids: readonly string[]): Map<s
 
 /** The pending records. */
 export function scanPending(queue: QueueFolder): Scan {
-  return scan(rootFileNames(queue), (name) => `${queue.dir}/${name}`, isPending);
+  return scan(rootFileNames(queue), (name) => `${queue.dir}/${name}`, readRecord, isPending);
+}
+
+/** Like scanPending, and faster, for a caller that needs only the short fields. */
+export function scanHeadlines(queue: QueueFolder): Scan<Headline> {
+  return scan(rootFileNames(queue), (name) => `${queue.dir}/${name}`, readHeadline, isPending);
 }
 
 /** The records of root and archive that `keep` accepts, each id once. The root's copy wins. */
@@ -91,28 +107,35 @@ export function scanAll(queue: QueueFolder, keep: (record: Escalation) => boolea
   const root = scan(
     rootFileNames(queue),
     (name) => `${queue.dir}/${name}`,
+    readRecord,
     (record, name) => taken.add(name) && keep(record),
   );
   const folders = new Map<string, string>();
   walkArchive(queue, (folder, name) => {
     if (isRecordName(name) && !taken.has(name)) folders.set(name, folder);
   });
-  const archive = scan([...folders.keys()].sort(), (name) => `${folders.get(name)}/${name}`, keep);
+  const archive = scan(
+    [...folders.keys()].sort(),
+    (name) => `${folders.get(name)}/${name}`,
+    readRecord,
+    keep,
+  );
   return {
     records: root.records.concat(archive.records),
     unreadable: root.unreadable.concat(archive.unreadable),
   };
 }
 
-function scan(
+function scan<Row>(
   names: readonly string[],
   pathOf: (name: string) => string,
-  keep: (record: Escalation, name: string) => boolean,
-): Scan {
-  const found: Scan = { records: [], unreadable: [] };
+  read: (path: string) => Row | undefined,
+  keep: (record: Row, name: string) => boolean,
+): Scan<Row> {
+  const found: Scan<Row> = { records: [], unreadable: [] };
   for (const name of names) {
     try {
-      const record = readRecord(pathOf(name));
+      const record = read(pathOf(name));
       if (record !== undefined && keep(record, name)) found.records.push(record);
     } catch (error) {
       found.unreadable.push(toUnreadable(pathOf(name), error));
@@ -127,7 +150,7 @@ function toUnreadable(path: string, error: unknown): Unreadable {
 }
 
 /** A scan's records, after naming each unreadable file on stderr. */
-export function skippingUnreadable({ records, unreadable }: Scan): Escalation[] {
+export function skippingUnreadable<Row>({ records, unreadable }: Scan<Row>): Row[] {
   for (const { reason } of unreadable) warn(`skipped a record: ${reason}`);
   return records;
 }

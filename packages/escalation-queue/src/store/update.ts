@@ -1,5 +1,5 @@
 import { withLock } from "@watchbill/shared/lock";
-import { type Escalation, isPending } from "@watchbill/shared/schemas/escalation";
+import { type Headline, isPending } from "@watchbill/shared/schemas/escalation";
 import { notFound, notPending } from "../refusal.ts";
 import { isUsableId, lockPath, type QueueFolder } from "./layout.ts";
 import { type Entry, loadEntries } from "./rewrite.ts";
@@ -23,7 +23,7 @@ export async function withPending<T>(queue: QueueFolder, id: string, work: (entr
  */
 export async function withFirstPending<T>(
   queue: QueueFolder,
-  candidates: readonly Escalation[],
+  candidates: readonly Headline[],
   work: (entry: Entry) => T | Promise<T>,
 ): Promise<T | undefined> {
   for (const { id } of candidates.filter((candidate) => isUsableId(candidate.id))) {

@@ -113,6 +113,36 @@ export const escalationSchema = z.looseObject({
 
 export type Escalation = z.output<typeof escalationSchema>;
 
+/** The short fields alone. A scan that needs no others has far less to check and to hold in memory. */
+export const headlineSchema = z.object(
+  z.pick(escalationSchema, {
+    id: true,
+    task_id: true,
+    agent_role: true,
+    category: true,
+    severity: true,
+    level: true,
+    status: true,
+    summary: true,
+    suggested_action: true,
+    timestamp: true,
+    triaged_at: true,
+    triaged_by: true,
+    triage_note: true,
+    updated_at: true,
+    root_cause: true,
+    members: true,
+    pin_declared_by: true,
+    policy_class: true,
+    claimed_at: true,
+    claimed_by: true,
+    resolution_action: true,
+    dedupe_fingerprint: true,
+  }).shape,
+);
+
+export type Headline = z.output<typeof headlineSchema>;
+
 export function isPending(record: Pick<Escalation, "status">): boolean {
   return record.status === "pending";
 }
