@@ -123,6 +123,7 @@ queueVerb(program, "where", "Say which queue the other verbs would use")
   .runs(() => import("./commands/where.ts"));
 
 withRouteFlags(queueVerb(program, "mcp", "Serve the queue's tools over MCP, on stdio or HTTP"))
+  .option("--worker", "leave out the tools that resolve, stamp, amend and pin")
   .option("--identity <name>", "stdio: sign every ruling, stamp and amendment with this name")
   .option("--levels <list>", "stdio: resolve only these levels, as in 0,1")
   .option("--http <port>", "serve HTTP at /mcp; 0 picks a port", integer(0, 65535))

@@ -139,3 +139,13 @@ test("a reconciliation store says so, and refuses any project", async () => {
   expect((await client.listTools()).tools[0].description).toContain("(kind=reconciliation, project=n/a).");
   expect(await call("get_pending_escalations", { project_root: box.project })).toSatisfy(bare);
 });
+
+test("--worker offers no tool that rules", async () => {
+  const { box, get } = await project([record("esc-7-1")]);
+  const { client, call } = await overStdio(box, {}, ["--worker"]);
+  expect((await client.listTools()).tools).toHaveLength(8);
+  await expect(call("resolve_issue", { escalation_id: "esc-7-1", resolution: "Yes" })).rejects.toThrow(
+    /not found/,
+  );
+  expect(get("esc-7-1").status).toBe("pending");
+});

@@ -6,6 +6,7 @@ import { type Authority, parseLevels } from "../rules/authority.ts";
 import { locateQueue, type QueueOptions } from "../store/locate.ts";
 
 interface Options extends QueueOptions, Route, Authority {
+  worker?: boolean;
   http?: number;
   host?: string;
   tokenFile?: string;
@@ -13,7 +14,11 @@ interface Options extends QueueOptions, Route, Authority {
 
 export async function run(options: Options): Promise<Outcome> {
   const { http: port, host, tokenFile, identity, levels, server, serverTokenFile, direct } = options;
-  const served = { queue: await locateQueue(options), route: { server, serverTokenFile, direct } };
+  const served = {
+    queue: await locateQueue(options),
+    route: { server, serverTokenFile, direct },
+    worker: options.worker,
+  };
   if (port === undefined) {
     if ((host ?? tokenFile) !== undefined) throw new UsageError("--host and --token-file need --http");
     const authority = checkAuthority({ identity, levels });

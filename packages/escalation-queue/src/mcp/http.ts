@@ -17,7 +17,7 @@ export interface Listener {
   tokenFile?: string;
 }
 
-type Served = Pick<Session, "queue" | "route">;
+type Served = Pick<Session, "queue" | "route" | "worker">;
 
 /** Serves until the process is ended. */
 export async function serveHttp(

@@ -8,7 +8,12 @@ import type { Session } from "./tool.ts";
 
 export function createMcpServer(session: Session): McpServer {
   const server = new McpServer({ name: "escalation-queue", version });
-  for (const register of [...askingTools, ...filingTools, ...readingTools, ...rulingTools]) {
+  for (const register of [
+    ...askingTools,
+    ...filingTools,
+    ...readingTools,
+    ...(session.worker ? [] : rulingTools),
+  ]) {
     register(server, session);
   }
   return server;

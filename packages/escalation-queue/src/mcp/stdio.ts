@@ -25,7 +25,9 @@ class ConfirmingTransport extends StdioServerTransport {
 }
 
 /** Serves until the client hangs up and the calls that it had begun are finished. */
-export async function serveStdio(session: Pick<Session, "queue" | "route" | "authority">): Promise<void> {
+export async function serveStdio(
+  session: Pick<Session, "queue" | "route" | "worker" | "authority">,
+): Promise<void> {
   const transport = new ConfirmingTransport();
   const hangUp = new AbortController();
   process.stdin.once("end", () => hangUp.abort());

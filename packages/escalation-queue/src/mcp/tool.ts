@@ -15,6 +15,8 @@ export interface Session {
   queue: Queue;
   route: Route;
   authority: Authority;
+  /** The client may ask, file and read, but not rule. */
+  worker?: boolean;
   /** Where the client works, if the transport says. */
   worktree?: string;
   /** The client is a program that is passing on someone else's close. */
