@@ -1,6 +1,6 @@
 import { needs, sandbox } from "@watchbill/testkit";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { ask, launchChromium, openDocket, options, show } from "./person.ts";
+import { ask, launchChromium, openDocket, options, orchestrate, show } from "./person.ts";
 
 needs("chromium", "the docket in a browser", () => {
   let browser = null;
@@ -41,8 +41,9 @@ needs("chromium", "the docket in a browser", () => {
 
   test("shows a prepared question whole, as text, at the width of a phone", async () => {
     const markup = "<img src=x onerror=alert(1)>";
-    const box = sandbox({ "dark-factory-orchestrator.yaml": "{}", "data/escalations/.keep": "" });
-    const id = await ask(box, "W".repeat(300), "--detail", markup, "--severity", "blocking");
+    const box = sandbox();
+    await orchestrate(box);
+    const id = await ask(box, "W".repeat(300), "--detail", markup, "--task-id", "12");
     const preparation = {
       item: ["esc", box.path("data/escalations"), id],
       question: `${markup}?`,
@@ -57,7 +58,7 @@ needs("chromium", "the docket in a browser", () => {
     };
     await box.run("prepare-sitting", ["record", "--from", "-"], { input: JSON.stringify(preparation) });
     const phone = { viewport: { width: 320, height: 640 }, colorScheme: "dark" };
-    const { page, card, faults } = await openDocket(box, browser, phone);
+    const { page, card, faults, server } = await openDocket(box, browser, phone);
 
     const text = await card("Drop it").innerText();
     for (const part of [
@@ -80,7 +81,10 @@ needs("chromium", "the docket in a browser", () => {
     await page.getByRole("radio", { name: "Two code paths" }).check();
     expect(await action.isVisible()).toBe(false);
     await page.getByRole("radio", { name: "Drop it" }).check();
-    expect(await action.isVisible()).toBe(true);
+    await action.selectOption("restart");
+    await page.getByRole("button", { name: "Send B" }).click();
+    await server.printed(/"tool":"update_task"/);
+    expect(await show(box, id)).toMatchObject({ resolution: "B: Drop it", resolution_action: "restart" });
     expect(faults).toEqual([]);
   });
 });

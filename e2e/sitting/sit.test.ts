@@ -1,6 +1,6 @@
 import { needs, sandbox } from "@watchbill/testkit";
 import { expect, test } from "vitest";
-import { ask, CTRL_D, ENTER, ESCAPE, options, show, sit } from "./person.ts";
+import { ask, CTRL_D, ENTER, ESCAPE, options, orchestrate, show, sit } from "./person.ts";
 
 test("without a terminal, sit names the other ways to answer", async () => {
   const { exitCode, stderr } = await sandbox().run("prepare-sitting", ["sit"]);
@@ -33,6 +33,21 @@ needs("script", "sit", () => {
       { status: "resolved", resolution: "Neither" },
       { status: "dismissed", resolution: "Dismissed: moot" },
     ]);
+  });
+
+  test("asks what happens to an orchestrator's task", async () => {
+    const box = sandbox();
+    await orchestrate(box);
+    const id = await ask(box, "Go on?", "--task-id", "12", ...options("Stop here"));
+    const terminal = sit(box);
+    await terminal.at("Your answer", ENTER);
+    await terminal.at("What happens to the task?", `4${ENTER}`);
+    await terminal.at("A note with A", ENTER);
+
+    expect((await terminal.end()).result.results[0].payloads).toContainEqual(
+      expect.objectContaining({ tool: "update_task" }),
+    );
+    expect(await show(box, id)).toMatchObject({ status: "dismissed", resolution_action: "abandon" });
   });
 
   test("claims no success for a question that was closed while it was on screen", async () => {

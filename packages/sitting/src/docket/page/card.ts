@@ -4,7 +4,7 @@ import { AnswerForm } from "./answer-form.ts";
 import { sendReply } from "./api.ts";
 import { fill, find, fromTemplate } from "./dom.ts";
 
-/** `gone`: it stopped waiting while the person had text in its box. */
+/** `gone`: it stopped waiting while the person was answering it. */
 type State = "open" | "sending" | "answered" | "gone";
 
 const WORDY = 200;
@@ -15,6 +15,7 @@ export class Card {
   readonly element: HTMLElement = fromTemplate("card");
   readonly #form: AnswerForm;
   #listed = true;
+  #wasSent = false;
 
   constructor(question: QuestionView, actions: SittingView["actions"]) {
     this.#form = new AnswerForm(find(this.element, "form"), question, actions);
@@ -44,9 +45,11 @@ export class Card {
   /** The question has stopped waiting. Returns false if the card has no reason to stay. */
   withdraw(): boolean {
     this.#listed = false;
-    if (this.state === "sending" || this.state === "answered") return true;
-    if (this.#form.text.value.trim() === "") return false;
-    this.#enter("gone", "This no longer waits for you: it was settled elsewhere. Your text was not sent.");
+    if (this.state !== "open") return true;
+    // A card that vanished after a failed answer would look like success.
+    if (!this.#wasSent && this.#form.text.value.trim() === "") return false;
+    const why = this.#wasSent ? find(this.element, ".verdict").textContent : "Your text was not sent.";
+    this.#enter("gone", `${why}\nThis question is no longer waiting; see Standing and Done below.`);
     return true;
   }
 
@@ -60,6 +63,7 @@ export class Card {
     const reply = this.#form.reply();
     if (reply === undefined || this.state !== "open") return;
     this.element.focus({ preventScroll: true });
+    this.#wasSent = true;
     this.#enter("sending");
     const { applied, message, remarks } = await sendReply(reply);
     const otherwise = this.#listed ? "open" : "gone";
