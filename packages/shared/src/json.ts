@@ -31,7 +31,7 @@ export function parseJson(text: string, source: string): unknown {
   } catch (error) {
     throw new WatchbillError("bad_json", `${source} is not valid JSON: ${messageOf(error)}`);
   }
-  checkNesting(value, source);
+  if (opensMoreThan(text, MAX_NESTING)) checkNesting(value, source);
   return value;
 }
 
@@ -50,6 +50,17 @@ export function checkNesting(value: unknown, source: string): void {
   if (nestsDeeperThan(value, MAX_NESTING)) {
     throw new WatchbillError("too_deep", `${source} nests deeper than the limit of ${MAX_NESTING} levels`);
   }
+}
+
+/** Text with few brackets cannot nest deeply, and counting them is far quicker than walking the value. */
+function opensMoreThan(text: string, most: number): boolean {
+  let count = 0;
+  for (const bracket of "[{") {
+    for (let at = text.indexOf(bracket); at !== -1; at = text.indexOf(bracket, at + 1)) {
+      if (++count > most) return true;
+    }
+  }
+  return false;
 }
 
 function nestsDeeperThan(value: unknown, levels: number): boolean {

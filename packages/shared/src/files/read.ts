@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readdirSync, readSync } from "node:fs";
 import { unlessMissing, WatchbillError } from "../errors.ts";
 import { parseJson, parseJsonForRewrite } from "../json.ts";
 import { MAX_RECORD_BYTES } from "../limits.ts";
@@ -23,10 +23,22 @@ export function readText(path: string, maxBytes: number = MAX_RECORD_BYTES): str
     const stats = fstatSync(descriptor);
     if (!stats.isFile()) throw new WatchbillError("not_a_file", `${path} is not a regular file`);
     if (stats.size > maxBytes) throw tooLarge(path, maxBytes);
-    return decodeText(readFileSync(descriptor), path);
+    return decodeText(readBytes(descriptor, stats.size), path);
   } finally {
     closeSync(descriptor);
   }
+}
+
+// readFileSync would ask for the size a second time, which is a tenth of a long scan.
+function readBytes(descriptor: number, size: number): Buffer {
+  const bytes = Buffer.allocUnsafe(size);
+  let filled = 0;
+  while (filled < size) {
+    const count = readSync(descriptor, bytes, filled, size - filled, filled);
+    if (count === 0) break;
+    filled += count;
+  }
+  return bytes.subarray(0, filled);
 }
 
 export function tooLarge(source: string, maxBytes: number): WatchbillError {
