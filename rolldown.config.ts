@@ -1,5 +1,5 @@
 import { defineConfig } from "rolldown";
-import { launchable, lazyChildProcess } from "./scripts/bundle/plugins.ts";
+import { launchable, lazyChildProcess, separateZodForMcp } from "./scripts/bundle/plugins.ts";
 
 // One configuration for every package, run from the package's folder. CommonJS starts faster than
 // ESM, and each dynamic import becomes a chunk that only the verb that needs it pays for.
@@ -16,5 +16,5 @@ export default defineConfig({
     comments: { legal: true, annotation: false, jsdoc: false },
     dynamicImportInCjs: false,
   },
-  plugins: [lazyChildProcess(), launchable()],
+  plugins: [lazyChildProcess(), separateZodForMcp(), launchable()],
 });

@@ -1,6 +1,6 @@
-import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
-import type { Plugin } from "rolldown";
+import type { Plugin, ResolvedId } from "rolldown";
 import { cacheFolder, compileChunk } from "./code-cache.ts";
 
 /** Makes the launcher executable, and saves the bytecode of every chunk that it may load. */
@@ -34,6 +34,29 @@ export function lazyChildProcess(): Plugin {
     load: {
       filter: { id: /lazy-child-process$/ },
       handler: (): string => 'exports.spawn = (...args) => require("node:child_process").spawn(...args);',
+    },
+  };
+}
+
+/**
+ * The MCP SDK uses nearly all of zod, and a module is kept whole in one chunk. With a copy of its own,
+ * the SDK no longer triples the zod that every other verb loads.
+ */
+export function separateZodForMcp(): Plugin {
+  const copy = "?mcp";
+  return {
+    name: "separate-zod-for-mcp",
+    resolveId: {
+      async handler(source, importer = ""): Promise<ResolvedId | null> {
+        const fromSdk = /^zod\b/.test(source) && /modelcontextprotocol|zod-to-json-schema/.test(importer);
+        if (!fromSdk && !importer.endsWith(copy)) return null;
+        const resolved = await this.resolve(source, importer.replace(copy, ""));
+        return resolved && { ...resolved, id: resolved.id + copy };
+      },
+    },
+    load: {
+      filter: { id: /\?mcp$/ },
+      handler: (id): string => readFileSync(id.replace(copy, ""), "utf8"),
     },
   };
 }
