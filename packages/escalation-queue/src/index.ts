@@ -1,5 +1,6 @@
 export { type ResolverTier, resolverTier } from "@watchbill/shared/resolvers";
 export { type Escalation, isClosed, isPending } from "@watchbill/shared/schemas/escalation";
+export { NO_TASK } from "./asking/identity.ts";
 export * from "./asking/index.ts";
 export { type Amended, amendEscalation, declarePin, type Stamp, stampTriage } from "./operations/annotate.ts";
 export { type Filed, fileEscalation } from "./operations/file.ts";

@@ -172,3 +172,11 @@ test("an old answer is never applied to a question that was asked again", async 
   expect(await answer("1=:no")).toMatchObject([{ code: "not_shown" }]);
   expect(await apply()).toEqual([]);
 });
+
+test("questions that were asked without a task are not each other's twins", async () => {
+  const { answer, file, text } = desk();
+  file("esc-ask-1");
+  file("esc-ask-2");
+  expect(await text()).not.toContain("task ask");
+  expect(await answer("1=A")).toMatchObject([{ status: "applied", twins: [] }]);
+});

@@ -7,7 +7,7 @@ import { checkKey } from "../store/counter.ts";
 import type { Draft } from "../store/create.ts";
 
 /** The task of a question that names none. */
-const NO_TASK = "ask";
+export const NO_TASK = "ask";
 
 export interface Question {
   /** The top of the asker's worktree, as `findWorktree` gives it. */

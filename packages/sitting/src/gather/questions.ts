@@ -1,6 +1,6 @@
 // Turns pending escalations and open decisions into one list, in which no question appears twice.
 import { isRealQueue } from "@watchbill/decision-registry";
-import { type Escalation, isClosed } from "@watchbill/escalation-queue";
+import { type Escalation, isClosed, NO_TASK } from "@watchbill/escalation-queue";
 import type { Decision } from "@watchbill/shared/schemas/decision";
 import type { ItemKey } from "@watchbill/shared/schemas/preparation";
 import { parseTimestamp } from "@watchbill/shared/time";
@@ -102,6 +102,7 @@ function describe(origin: Origin, { preparations }: Stores, now: number): Found 
   // A preparation that only records a standing has no options of its own.
   const options = preparation?.options.length ? preparedOptions(preparation) : labelOptions(origin.options);
   const question = preparation?.question ?? origin.summary;
+  const taskId = key[0] === "esc" ? record?.task_id : decision?.task_id || record?.task_id;
   const filedAt = parseTimestamp(origin.filed);
   return {
     view,
@@ -115,7 +116,7 @@ function describe(origin: Origin, { preparations }: Stores, now: number): Found 
       decisionProject: decision?.project,
       project: origin.project,
       projectRoot: origin.projectRoot,
-      taskId: (key[0] === "esc" ? record?.task_id : decision?.task_id || record?.task_id) || null,
+      taskId: taskId && taskId !== NO_TASK ? taskId : null,
       queueDir: origin.queueDir,
       severity: origin.severity,
       category: record?.category ?? "",
