@@ -1,4 +1,4 @@
-import { Command, type CommanderError } from "commander";
+import { Command, type CommanderError, Help, type Option } from "commander";
 import { codeOf, EXIT, messageOf, WatchbillError } from "../errors.ts";
 import { printableJson } from "../json.ts";
 import { plainText } from "../text.ts";
@@ -10,6 +10,12 @@ export interface VerbModule {
   run: (options: never, ...positionals: never[]) => Outcome | Promise<Outcome>;
 }
 
+/** Commander's own help does not say which flags a call must have. */
+function describeOption(option: Option): string {
+  const description = new Help().optionDescription(option);
+  return option.mandatory && option.defaultValue === undefined ? `${description} (required)` : description;
+}
+
 /** A commander command that follows our conventions for help, output, errors and exit codes. */
 export class Verb extends Command {
   #fixedOutput = false;
@@ -18,6 +24,7 @@ export class Verb extends Command {
   constructor(name?: string) {
     super(name);
     this.configureOutput({ writeOut: writeStdout, writeErr: (text) => writeStderr(plainText(text)) });
+    this.configureHelp({ optionDescription: describeOption });
   }
 
   override createCommand(name?: string): Verb {
