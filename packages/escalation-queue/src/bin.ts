@@ -78,6 +78,7 @@ withRouteFlags(queueVerb(program, "resolve <id>", "Close an escalation and its m
 queueVerb(program, "stamp <id>", "Mark a pending escalation as triaged")
   .option("--triaged-by <name>", "who looked (default: unchanged)")
   .option("--triage-note <text>", "what they found; - reads stdin (default: unchanged)")
+  .option("--append", "add the note below the stored one, instead of replacing it")
   .examples('escalation-queue stamp esc-7-1 --triaged-by watcher --triage-note "Waits for task 9"')
   .runs(() => import("./commands/stamp.ts"));
 

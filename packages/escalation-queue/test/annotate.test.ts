@@ -15,6 +15,16 @@ test("a stamp keeps what it leaves out, and is no update", async () => {
   });
 });
 
+test("an appended note keeps the stored one, and is not repeated by a retry", async () => {
+  const { queue, run } = await project([record("esc-7-1")]);
+  const append = async (triage_note) =>
+    (await stampTriage(queue, "esc-7-1", { triage_note, append: true })).triage_note;
+  expect(await append("not seen")).toBe("not seen");
+  const { json } = await run(["stamp", "esc-7-1", "--append", "--triage-note", "seen\n"]);
+  expect(json.triage_note).toBe("not seen\nseen");
+  for (const nothingNew of ["seen", " ", undefined]) expect(await append(nothingNew)).toBe("not seen\nseen");
+});
+
 test("stamps that build on the old note lose nothing, and may decline", async () => {
   const { queue, get, contents } = await project([record("esc-7-1")]);
   const append = (letter) =>

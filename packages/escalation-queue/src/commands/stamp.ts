@@ -6,12 +6,14 @@ import { locateQueue, type QueueOptions } from "../store/locate.ts";
 interface Options extends QueueOptions {
   triagedBy?: string;
   triageNote?: string;
+  append?: boolean;
 }
 
 export async function run(options: Options, id: string): Promise<Outcome> {
   const record = await stampTriage(await locateQueue(options), id, {
     triaged_by: options.triagedBy,
     triage_note: await textOrStdin(options.triageNote),
+    append: options.append,
   });
   return { output: confirmation(record, `Stamped ${id}.`) };
 }

@@ -50,9 +50,10 @@ export const rulingTools: Tool[] = [
       escalation_id: escalationId,
       triaged_by: optional(z.string(), "Who looked"),
       triage_note: optional(z.string(), "What you found, and how to check it again"),
+      append: optional(z.boolean(), "Add the note below the stored one, instead of replacing it"),
     },
-    run: ({ escalation_id, triaged_by, triage_note }, { queue, authority }) =>
-      stampTriage(queue, escalation_id, { triaged_by: authority.identity ?? triaged_by, triage_note }),
+    run: ({ escalation_id, triaged_by, ...note }, { queue, authority }) =>
+      stampTriage(queue, escalation_id, { triaged_by: authority.identity ?? triaged_by, ...note }),
   }),
 
   tool("amend_escalation", {

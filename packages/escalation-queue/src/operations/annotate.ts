@@ -14,6 +14,17 @@ import { raiseAlarms } from "./alarms.ts";
 export interface Stamp {
   triaged_by?: string;
   triage_note?: string;
+  /** Puts the note below the stored one, instead of in its place. */
+  append?: boolean;
+}
+
+function noteAfter(stored: string, { triage_note: note, append }: Stamp): string {
+  if (note === undefined) return stored;
+  if (!append) return note;
+  const [above, added] = [stored.trimEnd(), note.trim()];
+  // A retry finds its own text at the end.
+  if (added === "" || `\n${above}`.endsWith(`\n${added}`)) return stored;
+  return above === "" ? added : `${above}\n${added}`;
 }
 
 /**
@@ -31,7 +42,7 @@ export function stampTriage(
     return save(entry, {
       triaged_at: formatTimestamp(Date.now()),
       triaged_by: given.triaged_by ?? entry.record.triaged_by,
-      triage_note: given.triage_note ?? entry.record.triage_note,
+      triage_note: noteAfter(entry.record.triage_note, given),
     });
   });
 }
