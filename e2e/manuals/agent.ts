@@ -1,0 +1,75 @@
+import { expect } from "vitest";
+import { fencesOf } from "./pages.ts";
+
+/** A skill page's `sh` fences, named in order. A fence that is added or removed fails the test. */
+export function stepsOf(page, ...names) {
+  const scripts = fencesOf(`skills/${page}`, "sh");
+  expect(scripts, `the fences of ${page}`).toHaveLength(names.length);
+  return Object.fromEntries(names.map((name, index) => [name, scripts[index]]));
+}
+
+/** Runs fences as an agent's session does: a fresh shell for each, given the values that it has learned. */
+export class Agent {
+  constructor(box, pid = process.pid) {
+    this.box = box;
+    this.values = { CLAUDE_PID: String(pid) };
+  }
+
+  start(script, values = {}) {
+    return this.box.start("sh", ["-euc", script], { env: { ...this.values, ...values }, input: "" });
+  }
+
+  async run(script, values = {}) {
+    const result = await this.start(script, values).finished;
+    expect(result.exitCode, `${script}\n${result.stdout}${result.stderr}`).toBe(0);
+    return result;
+  }
+
+  /** Runs a watcher's `where` fence, and keeps what the skill says to take from it. */
+  async locate(script, role) {
+    const facts = Object.fromEntries((await this.run(script)).lines.map((line) => line.split("=")));
+    Object.assign(this.values, {
+      QUEUE: facts.queue_dir,
+      PROJECT: facts.project,
+      LEASE: `${role}-${facts.project}`,
+    });
+    return facts;
+  }
+
+  /** Starts a watcher's `arm` fence, and returns once it is watching. */
+  async arm(script) {
+    const watcher = this.start(script);
+    await watcher.printed(/WATCHER_REARM_ARMED/);
+    return watcher;
+  }
+
+  async show(id) {
+    const queue = this.values.QUEUE ? ["--queue-dir", this.values.QUEUE] : [];
+    return (await this.box.run("escalation-queue", ["show", id, ...queue])).json;
+  }
+}
+
+/** Pending records for a sandbox's file map, each given as its id and whatever is particular to it. */
+export function queueFiles(folder, records) {
+  return Object.fromEntries(
+    Object.entries(records).map(([id, fields]) => [
+      `${folder}/${id}.json`,
+      {
+        id,
+        task_id: id.split("-")[1],
+        agent_role: "coder",
+        severity: "blocking",
+        category: "risk_identified",
+        summary: `Trouble in ${id}`,
+        timestamp: "2026-03-02T09:15:00+00:00",
+        level: 2,
+        ...fields,
+      },
+    ]),
+  );
+}
+
+export const idsOf = (records) => records.map(({ id }) => id);
+
+/** The JSON values that a fence of several commands printed. */
+export const valuesOf = ({ lines }) => lines.map((line) => JSON.parse(line));
