@@ -49,6 +49,15 @@ test("a reap of an empty fleet is silent and creates nothing", async () => {
   expect(existsSync(box.fleet)).toBe(false);
 });
 
+test("a reap with a blank queue, as from an unset variable, says that it did nothing", async () => {
+  const result = await fleet().run("reap-decisions", "--project", "shop", "--escalations-dir", "");
+  expect(result).toMatchObject({
+    exitCode: 0,
+    stdout: "",
+    stderr: expect.stringContaining("names no queue"),
+  });
+});
+
 test("--expect-matches lists the projects on record, unless a declined alias explains the miss", async () => {
   const { box, run, scope, store } = fleet();
   for (const [id, project] of ["mill", "Zoo", "zoo", "barn"].entries())

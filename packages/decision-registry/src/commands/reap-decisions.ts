@@ -28,6 +28,7 @@ export function run(flags: Flags): Promise<Outcome> {
       declinedAlias(scope.project, registry) ??
       (flags.expectMatches && noMatches(scope.project, stored, registry));
     if (advisory) warn(advisory);
+    if (!isRealQueue(scope.queue)) warn("--escalations-dir names no queue, so nothing was reaped");
     const reaped = isRealQueue(scope.queue) ? await reap(stored, scope, spell) : [];
     return {
       output: lines(
