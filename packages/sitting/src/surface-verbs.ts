@@ -39,6 +39,15 @@ export function declareSurfaceVerbs(program: Verb): void {
     )
     .runs(() => import("./commands/posture.ts"));
 
+  program
+    .command("prompt-hook")
+    .description(
+      "record a human turn if this session is the watcher; reads a UserPromptSubmit event on stdin",
+    )
+    .examples("prepare-sitting prompt-hook < event.json")
+    .fixedOutput()
+    .runs(() => import("./commands/prompt-hook.ts"));
+
   const handover = withWatchFlags(program.command("handover"));
   handover
     .description("write down what this watcher knows, or compare a predecessor's handover with the present")

@@ -32,6 +32,13 @@ export function declareAskingVerbs(program: Verb): void {
     .runs(() => import("../commands/answers.ts"));
 
   program
+    .command("start-hook")
+    .description("Hand a starting session its uncollected answers; reads a SessionStart event on stdin")
+    .examples("escalation-queue start-hook < event.json")
+    .fixedOutput()
+    .runs(() => import("../commands/start-hook.ts"));
+
+  program
     .command("notify [url]")
     .description("Test and save the ntfy topic that questions are pushed to, or test the saved one")
     .option("--off", "stop pushing questions")

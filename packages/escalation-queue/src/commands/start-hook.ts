@@ -1,0 +1,19 @@
+import { lines, type Outcome } from "@watchbill/shared/cli";
+import { findProjectRoot, findWorktree } from "@watchbill/shared/project/root";
+import { readHookEvent } from "@watchbill/shared/session/hook";
+import { uncollectedAnswers } from "../asking/answers.ts";
+import { collectOnceDelivered } from "../asking/delivery.ts";
+import { greetWith } from "../asking/greeting.ts";
+import { locateQueue } from "../store/locate.ts";
+
+export async function run(): Promise<Outcome> {
+  const { cwd, agent_id } = await readHookEvent();
+  const queue = await locateQueue({ projectRoot: findProjectRoot(undefined, cwd) });
+  const worktree = findWorktree(cwd);
+  // What a subagent collects never reaches the session that asked.
+  const greeting = greetWith(agent_id ? [] : uncollectedAnswers(queue, worktree));
+  return {
+    output: lines(greeting.lines, greeting.shown),
+    afterwards: collectOnceDelivered(queue, greeting.shown, worktree),
+  };
+}
