@@ -1,4 +1,5 @@
 import { defineConfig } from "rolldown";
+import { licences } from "./scripts/bundle/licences.ts";
 import { launchable, lazyChildProcess, separateZodForMcp } from "./scripts/bundle/plugins.ts";
 
 // One configuration for every package, run from the package's folder. CommonJS starts faster than
@@ -16,5 +17,5 @@ export default defineConfig({
     comments: { legal: true, annotation: false, jsdoc: false },
     dynamicImportInCjs: false,
   },
-  plugins: [lazyChildProcess(), separateZodForMcp(), launchable()],
+  plugins: [lazyChildProcess(), separateZodForMcp(), licences(), launchable()],
 });

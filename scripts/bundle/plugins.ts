@@ -10,7 +10,7 @@ export function launchable(): Plugin {
     writeBundle({ dir = "." }, bundle): void {
       chmodSync(`${dir}/bin.cjs`, 0o755);
       mkdirSync(cacheFolder(dir), { recursive: true });
-      for (const file of Object.keys(bundle).filter((name) => name !== "bin.cjs")) {
+      for (const file of Object.keys(bundle).filter((name) => name.endsWith(".cjs") && name !== "bin.cjs")) {
         // V8 would leave functions uncompiled until their first call, and it accepts a cache only
         // if that was saved under the default flags.
         setFlagsFromString("--no-lazy");
