@@ -31,15 +31,17 @@ export async function renewLease(
   { name, slug }: Claimant,
   { force = false, store = new LeaseStore() }: ChangeOptions = {},
 ): Promise<Change> {
-  const touch = (): Change => {
-    const before = store.readAndTouch(name, (lease) => goesAhead(judge(lease, slug, force)));
+  const touchIf = (isSafe: (lease: Lease) => boolean): Change => {
+    const before = store.readAndTouch(name, (lease) => goesAhead(judge(lease, slug, force)) && isSafe(lease));
     return judge(before, slug, force);
   };
-  const change = touch();
-  // Only a lease that was stale before the touch can be on its way out, so only then is the lock needed
-  // to learn whether the heartbeat came in time.
-  const mayBeReaped = goesAhead(change) && change.lease !== undefined && isStale(change.lease, Date.now());
-  return mayBeReaped ? store.locked(name, touch) : change;
+  // Only a stale lease can be on its way out, so only that needs the lock. A touch without the lock would
+  // make it look safe to the next heartbeat.
+  const isFresh = (lease: Lease): boolean => !isStale(lease, Date.now());
+  const change = touchIf(isFresh);
+  // Asked again, as it may have lapsed before the touch landed.
+  const mayBeReaped = goesAhead(change) && change.lease !== undefined && !isFresh(change.lease);
+  return mayBeReaped ? store.locked(name, () => touchIf(() => true)) : change;
 }
 
 export async function releaseLease(
