@@ -102,6 +102,21 @@ importers:
         specifier: 1.66.1
         version: 1.66.1
 
+  packages/admission:
+    devDependencies:
+      '@watchbill/shared':
+        specifier: workspace:*
+        version: link:../shared
+      '@watchbill/testkit':
+        specifier: workspace:*
+        version: link:../../testkit
+      commander:
+        specifier: 'catalog:'
+        version: 14.0.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/attend-queue:
     devDependencies:
       '@watchbill/shared':

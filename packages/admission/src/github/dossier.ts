@@ -1,0 +1,124 @@
+// Everything that the skip table asks about one issue, in one request unless its history is long.
+import { THREAD_FRAGMENT, threadShape } from "@watchbill/shared/github/comment-nodes";
+import { holdingLease, looksLikeLease } from "@watchbill/shared/github/lease";
+import type { Repository } from "@watchbill/shared/github/repository";
+import { hasName, isInsider } from "@watchbill/shared/github/shapes";
+import { parseTimestamp } from "@watchbill/shared/time";
+import * as z from "zod/mini";
+import type { Facts, Issue, PullRequestLink } from "../issue.ts";
+import { isAnnouncement } from "../rules/announcement.ts";
+import type { Tracker } from "../tracker.ts";
+import { keyFor, splitKey } from "./keys.ts";
+import { statusOf } from "./rows.ts";
+
+export const DOSSIER_QUERY: string = `query Dossier($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) {
+    issue(number: $number) {
+      state body lastEditedAt
+      labels(first: 100) { nodes { name } }
+      assignees(first: 100) { nodes { login } }
+      parent { number repository { nameWithOwner } }
+      subIssuesSummary { total }
+      closedByPullRequestsReferences(first: 100, includeClosedPrs: true) { nodes { url state } }
+      timelineItems(first: 100, itemTypes: [LABELED_EVENT, CROSS_REFERENCED_EVENT]) {
+        pageInfo { hasNextPage }
+        nodes {
+          ... on LabeledEvent { label { name } }
+          ... on CrossReferencedEvent { source { ... on PullRequest { url state } } }
+        }
+      }
+      comments(first: 100) { ...thread }
+    }
+  }
+}
+${THREAD_FRAGMENT}`;
+
+const STATES = { OPEN: "open", MERGED: "merged", CLOSED: "closed" } as const;
+
+const nodes = <T>(node: z.ZodMiniType<T>): z.ZodMiniType<{ nodes: T[] }> =>
+  z.object({ nodes: z.array(node) });
+/** Empty when the source of a reference is an issue. */
+const pullShape = z.partial(z.object({ url: z.string(), state: z.enum(["OPEN", "MERGED", "CLOSED"]) }));
+const named = z.object({ name: z.string() });
+
+const dossierShape = z.object({
+  state: z.string(),
+  body: z.string(),
+  lastEditedAt: z.nullable(z.string()),
+  labels: nodes(named),
+  assignees: nodes(z.object({ login: z.string() })),
+  parent: z.nullable(z.object({ number: z.int(), repository: z.object({ nameWithOwner: z.string() }) })),
+  subIssuesSummary: z.object({ total: z.int() }),
+  closedByPullRequestsReferences: nodes(pullShape),
+  timelineItems: z.object({
+    pageInfo: z.object({ hasNextPage: z.boolean() }),
+    nodes: z.array(z.object({ label: z.optional(named), source: z.optional(pullShape) })),
+  }),
+  comments: threadShape,
+});
+const replyShape = z.object({ repository: z.object({ issue: dossierShape }) });
+
+interface Timeline {
+  /** Every label that it has ever been given. */
+  labels: string[];
+  pulls: PullRequestLink[];
+}
+
+export async function readDossier(
+  repo: Repository,
+  issue: Issue,
+  { label, wording }: Tracker,
+): Promise<Facts> {
+  const { number } = splitKey(issue.key);
+  const [owner, name] = repo.name.split("/");
+  const reply = await repo.github.graphql(replyShape, DOSSIER_QUERY, { owner, name, number });
+  const { timelineItems, parent, ...found } = reply.repository.issue;
+  const comments = found.comments ?? (await repo.comments(number));
+  const timeline: Timeline = timelineItems.pageInfo.hasNextPage
+    ? await readLongTimeline(repo, number)
+    : {
+        labels: timelineItems.nodes.flatMap((item) => item.label?.name ?? []),
+        pulls: linksTo(timelineItems.nodes.map((item) => item.source)),
+      };
+  const labels = found.labels.nodes.map((node) => node.name);
+  const editedAt = parseTimestamp(found.lastEditedAt);
+  const holder = holdingLease(comments, Date.now())?.record.holder;
+  const announced = comments.find((comment) => isInsider(comment) && isAnnouncement(comment.body, wording));
+  return {
+    ...issue,
+    status: statusOf(found.state === "OPEN", labels),
+    labels,
+    assignees: found.assignees.nodes.map(({ login }) => login),
+    parent: parent ? keyFor(parent.repository.nameWithOwner, parent.number) : undefined,
+    children: found.subIssuesSummary.total,
+    designChange: editedAt === undefined ? undefined : { what: "its description was edited", at: editedAt },
+    earlierRun: hasName(timeline.labels, label) ? `it once carried the ${label} label` : undefined,
+    claim: holder === undefined ? undefined : { holder, evidence: `${holder} holds a live lease on it` },
+    links: [...linksTo(found.closedByPullRequestsReferences.nodes), ...timeline.pulls],
+    remarks: comments
+      .filter((comment) => comment !== announced && !looksLikeLease(comment))
+      .map(({ user, created_at, body }) => ({ author: user?.login ?? "", at: created_at, text: body })),
+    spec: found.body,
+    announced: announced !== undefined,
+  };
+}
+
+function linksTo(pulls: readonly (z.output<typeof pullShape> | undefined)[]): PullRequestLink[] {
+  return pulls.flatMap((pull) =>
+    pull?.url && pull.state ? [{ text: pull.url, state: STATES[pull.state] }] : [],
+  );
+}
+
+async function readLongTimeline(repo: Repository, number: number): Promise<Timeline> {
+  const timeline: Timeline = { labels: [], pulls: [] };
+  for (const { event, label, source } of await repo.timeline(number)) {
+    if (event === "labeled" && label !== undefined) timeline.labels.push(label);
+    if (source?.issue?.pull_request === undefined) continue;
+    const unmerged = source.issue.state === "open" ? "open" : "closed";
+    timeline.pulls.push({
+      text: source.issue.html_url,
+      state: source.issue.pull_request.merged_at ? "merged" : unmerged,
+    });
+  }
+  return timeline;
+}

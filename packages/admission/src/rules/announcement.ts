@@ -1,0 +1,27 @@
+import type { Issue } from "../issue.ts";
+import type { DesignGate } from "../options.ts";
+import type { Tracker, Wording } from "../tracker.ts";
+
+/** Who will be asked. A design approval is promised only where the deployment has that gate. */
+export function assigneeSentence({ assignees }: Issue, { assignFrom }: Wording, gate?: DesignGate): string {
+  const approval = (joint: string): string => (gate === "root-issues" ? ` ${joint} its design approval` : "");
+  return assignees.length > 0
+    ? `Assigned to ${assignees.join(" and ")}, who will get this tree's questions${approval("and")}.`
+    : `Unassigned: nobody will get this tree's questions${approval("or")} until someone takes it from ${assignFrom}.`;
+}
+
+const opening = ({ workers }: Wording): string => `${workers} took this issue:`;
+
+/** The comment that a take posts. Later runs know it by its opening words, so those must not change. */
+export function announcement(issue: Issue, { wording, label }: Tracker, gate?: DesignGate): string {
+  return [
+    `${opening(wording)} of the ready issues that nobody else was working on, it came first by priority.`,
+    assigneeSentence(issue, wording, gate),
+    `To stop the work, move the issue to backlog. To keep it stopped for good, remove the ${label} label too.`,
+    "Removing only the label does not stop work that has begun.",
+  ].join(" ");
+}
+
+export function isAnnouncement(text: string, wording: Wording): boolean {
+  return text.startsWith(opening(wording));
+}
