@@ -1,6 +1,5 @@
 import { type Output, report } from "@watchbill/shared/cli";
-import { formatAge, SECOND } from "@watchbill/shared/time";
-import { formatSeconds } from "./snapshot.ts";
+import { formatAge, formatSeconds, SECOND } from "@watchbill/shared/time";
 import { usageLine } from "./usage-line.ts";
 import type { Policy, Verdict } from "./verdict.ts";
 
@@ -15,6 +14,7 @@ const EXPLANATIONS: Readonly<Record<Verdict["reason"], string>> = {
   no_windows: "the snapshot has no believable window",
   other_account: "the snapshot is of an account that is not logged in",
   account_switched: "the account has changed, and the new one has no snapshot yet",
+  resumed: "the operator chose to work on past the threshold",
 };
 
 export function describe(verdict: Verdict): string {

@@ -34,6 +34,10 @@ judgingVerb("wait", "Block until work may resume.")
   .examples("rate-guard wait && ./next-task.sh", "rate-guard wait --timeout 540")
   .runs(() => import("./commands/wait.ts"));
 
+judgingVerb("resume", "End the pause now, for every session on this login. It is the operator's decision.")
+  .examples("rate-guard resume", "rate-guard resume --threshold 95")
+  .runs(() => import("./commands/resume.ts"));
+
 program
   .command("tee")
   .description("Save the usage that Claude Code gives its status line on stdin.")

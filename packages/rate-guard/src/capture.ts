@@ -1,6 +1,6 @@
 import { isJsonObject, type JsonObject } from "@watchbill/shared/json";
-import { MINUTE, parseTimestamp, SECOND } from "@watchbill/shared/time";
-import { fieldOf, formatSeconds, plausibleWindows, WINDOW_NAMES } from "./snapshot.ts";
+import { formatSeconds, MINUTE, parseTimestamp, SECOND } from "@watchbill/shared/time";
+import { fieldOf, plausibleWindows, WINDOW_NAMES } from "./snapshot.ts";
 
 const REWRITE_UNCHANGED_AFTER = 5 * MINUTE;
 const REWRITE_FRACTIONS_AFTER = 30 * SECOND;

@@ -5,7 +5,15 @@ import { digest, LatchFile } from "./store/latch-file.ts";
 import { readLogin } from "./store/login.ts";
 import { readSnapshot } from "./store/snapshot-file.ts";
 import { readStops } from "./store/stops.ts";
-import { type Evidence, type Judgement, judge, type Memory, type Policy, type Verdict } from "./verdict.ts";
+import {
+  type Evidence,
+  type Judgement,
+  judge,
+  type Memory,
+  type Policy,
+  resumed,
+  type Verdict,
+} from "./verdict.ts";
 
 /** Gathers the evidence, judges it and keeps the latch. No fault in a file stops it from answering. */
 export class Guard {
@@ -33,6 +41,16 @@ export class Guard {
       this.#unsaved = judgement.memory;
       this.#warnOnce(`later checks will not know of this one: ${messageOf(error)}`);
     }
+    return judgement.verdict;
+  }
+
+  /** Ends the pause for every caller, and returns the verdict that stood. A failure to store that throws. */
+  async resume(): Promise<Verdict> {
+    let judgement = this.#judge();
+    await this.#file.update(() => {
+      judgement = this.#judge();
+      return resumed(judgement.memory, Date.now());
+    });
     return judgement.verdict;
   }
 
@@ -72,6 +90,6 @@ export class Guard {
   }
 }
 
-function gist({ latch, resumedAt, switchedAt }: Memory): string {
-  return JSON.stringify([latch, resumedAt, switchedAt]);
+function gist({ latch, waiver, resumedAt, switchedAt }: Memory): string {
+  return JSON.stringify([latch, waiver, resumedAt, switchedAt]);
 }

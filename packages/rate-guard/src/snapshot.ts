@@ -72,8 +72,3 @@ export function fieldsIn(text: string): JsonObject {
     return {};
   }
 }
-
-/** UTC in whole seconds, as every writer of these files has it. */
-export function formatSeconds(instant: number): string {
-  return new Date(instant).toISOString().replace(/\.\d+Z$/, "Z");
-}

@@ -1,3 +1,4 @@
+import { differ, isSameWindow, joined, keeping, stillLatched, stillWaived } from "./latch.ts";
 import { CLOCK_SLACK, type NoReading, type Reading, type UsageWindow } from "./snapshot.ts";
 
 export interface Policy {
@@ -20,11 +21,13 @@ export interface Evidence {
 export interface Memory {
   /** The windows that tripped. Paused sessions send no readings, so the pause must outlast its snapshot. */
   latch?: Reading;
+  /** Tripped windows that the operator chose to work through. */
+  waiver?: Reading;
   resumedAt?: number;
   switchedAt?: number;
 }
 
-export type UnknownReason = NoReading | "other_account" | "account_switched";
+export type UnknownReason = NoReading | "other_account" | "account_switched" | "resumed";
 
 export type Verdict = { windows: UsageWindow[] } & (
   | { decision: "proceed"; reason: "under_threshold" }
@@ -38,40 +41,44 @@ export interface Judgement {
 }
 
 export function judge(evidence: Evidence, before: Memory, policy: Policy, now: number): Judgement {
-  const trips = ({ used, resetsAt }: UsageWindow): boolean => used >= policy.threshold && resetsAt > now;
-  const switched = differ(before.latch?.account, evidence.account);
+  const switched = differ(before.latch?.account ?? before.waiver?.account, evidence.account);
   const carried: Memory = switched ? { resumedAt: now, switchedAt: now } : before;
   const usable = attribute(evidence, carried.switchedAt);
   const reading = typeof usable === "string" ? undefined : usable;
-  const latch = relatch(carried.latch, reading, trips);
+  const withRoom = reading?.windows.filter(({ used }) => used < policy.threshold) ?? [];
+  const waiver = stillWaived(carried.waiver, withRoom, now);
+  const full = keeping(reading, ({ used, resetsAt }) => used >= policy.threshold && resetsAt > now);
+  const tripped = keeping(full, (window) => !waiver?.windows.some((other) => isSameWindow(window, other)));
+  const latch = joined(stillLatched(carried.latch, reading, now), tripped);
 
   if (latch !== undefined) {
-    const fresh = reading?.windows.filter(trips) ?? [];
+    const fresh = tripped?.windows ?? [];
     const until = latestReset([...latch.windows, ...fresh]);
     const verdict: Verdict =
       reading !== undefined && fresh.some(({ resetsAt }) => resetsAt === until)
         ? { decision: "pause", reason: "threshold", until, windows: reading.windows }
         : { decision: "pause", reason: "latched", until, windows: latch.windows };
-    return { verdict, memory: { ...carried, latch } };
+    return { verdict, memory: { ...carried, latch, waiver } };
   }
 
   const resumedAt = carried.latch ? Math.min(now, latestReset(carried.latch.windows)) : carried.resumedAt;
-  const memory: Memory = { resumedAt, switchedAt: carried.switchedAt };
-  if (typeof usable !== "string") {
-    return { verdict: { decision: "proceed", reason: "under_threshold", windows: usable.windows }, memory };
+  const memory: Memory = { waiver, resumedAt, switchedAt: carried.switchedAt };
+  const windows = reading?.windows ?? [];
+  if (reading !== undefined && full === undefined) {
+    return { verdict: { decision: "proceed", reason: "under_threshold", windows }, memory };
   }
   const until = endOfBackoff(evidence.stops, Math.max(policy.since ?? 0, resumedAt ?? 0), policy, now);
-  if (until > now)
-    return { verdict: { decision: "pause", reason: "stop_event", until, windows: [] }, memory };
+  if (until > now) return { verdict: { decision: "pause", reason: "stop_event", until, windows }, memory };
+  const unusable = typeof usable === "string" ? usable : "resumed";
   return {
-    verdict: { decision: "unknown", reason: switched ? "account_switched" : usable, windows: [] },
+    verdict: { decision: "unknown", reason: switched ? "account_switched" : unusable, windows },
     memory,
   };
 }
 
-/** A missing account differs from nothing: an unreadable login must never look like a switch. */
-function differ(one: string | undefined, other: string | undefined): boolean {
-  return one !== undefined && other !== undefined && one !== other;
+/** The memory once the operator has ended the pause, whatever its cause. */
+export function resumed({ latch, waiver, switchedAt }: Memory, now: number): Memory {
+  return { waiver: joined(waiver, latch), resumedAt: now, switchedAt };
 }
 
 /** The reading, unless it may describe an account that the operator has left. */
@@ -79,30 +86,6 @@ function attribute({ reading, account }: Evidence, switchedAt: number = 0): Read
   if (typeof reading === "string") return reading;
   if (differ(reading.account, account)) return "other_account";
   return reading.account === undefined && reading.capturedAt <= switchedAt ? "account_switched" : reading;
-}
-
-/** Only a reading of the latched account, and no older than the latch, may revise one of its windows. */
-function relatch(
-  latch: Reading | undefined,
-  reading: Reading | undefined,
-  trips: (window: UsageWindow) => boolean,
-): Reading | undefined {
-  const live = trippedPart(latch, trips);
-  if (live === undefined || reading === undefined) return live ?? trippedPart(reading, trips);
-  const sameAccount = live.account === undefined || live.account === reading.account;
-  if (!sameAccount || reading.capturedAt < live.capturedAt) return live;
-  const unrevised = live.windows.filter(
-    ({ name }) => !reading.windows.some((window) => window.name === name),
-  );
-  return trippedPart({ ...reading, windows: [...reading.windows, ...unrevised] }, trips);
-}
-
-function trippedPart(
-  reading: Reading | undefined,
-  trips: (window: UsageWindow) => boolean,
-): Reading | undefined {
-  const windows = reading?.windows.filter(trips) ?? [];
-  return reading && windows.length > 0 ? { ...reading, windows } : undefined;
 }
 
 function latestReset(windows: readonly UsageWindow[]): number {

@@ -35,7 +35,7 @@ test("a pause outlasts its snapshot, whatever other callers decide, and no addre
   expect(JSON.stringify([results, stored])).not.toContain("@");
 });
 
-test("a latch that cannot be stored still pauses", async () => {
+test("a latch that cannot be stored still pauses, and a resume that cannot be stored fails", async () => {
   const { box, guard, report } = machine();
   box.write({ [box.fleet]: "a file" });
   report(limits(95));
@@ -43,33 +43,51 @@ test("a latch that cannot be stored still pauses", async () => {
     exitCode: 75,
     stderr: expect.stringContaining("later checks"),
   });
+  expect((await guard(["resume"])).exitCode).toBe(1);
 });
 
 test("a threshold out of range is a usage error", async () => {
   expect(await machine().guard(["check", "--threshold", "900"])).toMatchObject({ exitCode: 2, stdout: "" });
 });
 
-test.for(["login", "snapshot"])("wait wakes when the %s changes", async (what) => {
-  const { box, logIn, report } = machine();
-  logIn(ONE);
-  report(limits(95), ONE);
-  const waiting = box.start("rate-guard", ["wait"]);
+test.for([
+  ["the login changes", "account_switched", ({ logIn }) => logIn(TWO)],
+  ["the window rolls over", "under_threshold", ({ report }) => report(limits(5, inSeconds(18_000)), ONE)],
+  ["the operator resumes", "resumed", ({ guard }) => guard(["resume"])],
+] as const)("wait wakes when %s", async ([, reason, change]) => {
+  const host = machine();
+  host.logIn(ONE);
+  host.report(limits(95), ONE);
+  const waiting = host.box.start("rate-guard", ["wait"]);
   await waiting.printed(/pause until/);
-  if (what === "login") logIn(TWO);
-  else report(limits(5), ONE);
+  await change(host);
   const { exitCode, json } = await waiting.finished;
-  expect([exitCode, json.reason]).toEqual([0, what === "login" ? "account_switched" : "under_threshold"]);
+  expect([exitCode, json.reason]).toEqual([0, reason]);
 });
 
-test("wait ends at the reset, or exits 124 at its timeout", async () => {
+test("wait exits 124 at its timeout", async () => {
   const { guard, report } = machine();
   report(limits(95));
-  const timedOut = await guard(["wait", "--timeout", "0.1"]);
-  expect([timedOut.exitCode, timedOut.json.decision]).toEqual([124, "pause"]);
+  expect(await guard(["wait", "--timeout", "0.1"])).toMatchObject({
+    exitCode: 124,
+    json: { decision: "pause" },
+  });
+});
+
+test("wait ends at the reset", async () => {
+  const { guard, report } = machine();
   const reset = inSeconds(2);
   report(limits(95, reset));
   expect((await guard(["wait"])).exitCode).toBe(0);
   expect(inSeconds(0)).toBeGreaterThanOrEqual(reset);
+});
+
+test("resume says whether it ended a pause", async () => {
+  const { guard, report } = machine();
+  const reset = inSeconds(3600);
+  report(limits(95, reset));
+  expect((await guard(["resume"])).json).toMatchObject({ resumed: true, was_until: iso(reset) });
+  expect(await guard(["resume"])).toMatchObject({ exitCode: 0, json: { resumed: false } });
 });
 
 test("a recorded stop pauses work that began before it", async () => {

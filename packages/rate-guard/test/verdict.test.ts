@@ -1,8 +1,8 @@
-import { DAY, HOUR, MINUTE } from "@watchbill/shared/time";
+import { DAY, formatSeconds, HOUR, MINUTE } from "@watchbill/shared/time";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { asEmail, formatSeconds, readingOf } from "../src/snapshot.ts";
-import { judge, type Memory } from "../src/verdict.ts";
+import { asEmail, readingOf } from "../src/snapshot.ts";
+import { judge, type Memory, resumed } from "../src/verdict.ts";
 import { ONE, TWO } from "./helpers.ts";
 
 const NOW = Date.UTC(2026, 2, 2, 9);
@@ -16,12 +16,17 @@ const snapshot = (five: unknown, seven: unknown, email?: string, at = 0) => ({
   rate_limits: { five_hour: window(five, HOUR), seven_day: window(seven, DAY) },
 });
 
+const fiveHour = (used: number, resetsAfter: number, email?: string, at = 0) => ({
+  ...snapshot(0, 0, email, at),
+  rate_limits: { five_hour: window(used, resetsAfter) },
+});
+
 /** A run of checks that share a memory. Times are offsets from NOW. */
 function checks(since?: number) {
   let memory: Memory = {};
   return (
     stored: unknown,
-    { at = 0, account = undefined as string | undefined, stops = [] as number[] } = {},
+    { at = 0, account = undefined as string | undefined, stops = [] as number[], resume = false } = {},
   ) => {
     const evidence = {
       reading: readingOf(stored, NOW + at),
@@ -29,7 +34,7 @@ function checks(since?: number) {
       stops: stops.map((stop) => NOW + stop),
     };
     const judged = judge(evidence, memory, { threshold: 90, backoff: 15 * MINUTE, since }, NOW + at);
-    memory = judged.memory;
+    memory = resume ? resumed(judged.memory, NOW + at) : judged.memory;
     const { verdict } = judged;
     return verdict.decision === "pause" ? [verdict.reason, verdict.until - NOW] : [verdict.reason];
   };
@@ -94,7 +99,12 @@ describe("once latched", () => {
     ["another account's reading is low", snapshot(1, 1, TWO, later), ONE, ["latched", HOUR]],
     ["the tripped window turns absurd", snapshot(-5, 1, ONE, later), ONE, ["latched", HOUR]],
     ["the other window trips", snapshot(95, 95, ONE, later), ONE, ["threshold", DAY]],
-    ["the same account has room again", snapshot(1, 1, ONE, later), ONE, ["under_threshold"]],
+    ["an idle session repeats a lower reading", snapshot(1, 1, ONE, later), ONE, ["latched", HOUR]],
+    ["a low reading resets a moment later", fiveHour(1, HOUR + MINUTE, ONE, later), ONE, ["latched", HOUR]],
+    ["a full reading resets sooner", fiveHour(95, HOUR / 2, ONE, later), ONE, ["latched", HOUR]],
+    ["the window has rolled over", fiveHour(1, 5 * HOUR, ONE, later), ONE, ["under_threshold"]],
+    ["the next window is full too", fiveHour(95, 5 * HOUR, ONE, later), ONE, ["threshold", 5 * HOUR]],
+    ["a rollover is unattributed", fiveHour(1, 5 * HOUR, undefined, later), ONE, ["latched", HOUR]],
     ["a new account has room", snapshot(1, 1, TWO, later), TWO, ["under_threshold"]],
     ["a new account is full too", snapshot(1, 95, TWO, later), TWO, ["threshold", DAY]],
     ["a new account has no reading", snapshot(95, 1, ONE, later), TWO, ["account_switched"]],
@@ -121,7 +131,34 @@ describe("once latched", () => {
   test("without an account there is no switch to see", () => {
     const check = checks();
     check(snapshot(95, 10), { account: ONE });
-    expect(check(undefined, { at: later, account: TWO })).toEqual(["latched", HOUR]);
+    expect(check(snapshot(1, 1, TWO, later), { at: later, account: TWO })).toEqual(["latched", HOUR]);
+  });
+
+  test("a window that trips in an unattributed reading is latched too", () => {
+    const check = checks();
+    check(tripped);
+    check(snapshot(95, 95, undefined, later), { at: later });
+    expect(check(undefined, { at: 2 * HOUR })).toEqual(["latched", DAY]);
+  });
+
+  test.for([
+    ["the window is still full", snapshot(99, 10, ONE, later), {}, ["resumed"]],
+    ["an earlier stop is history", undefined, { stops: [-MINUTE] }, ["no_snapshot"]],
+    ["a later stop pauses", snapshot(99, 10, ONE, later), { stops: [later] }, ["stop_event", 35 * MINUTE]],
+    ["the other window pauses", snapshot(99, 95, ONE, later), {}, ["threshold", DAY]],
+    ["the next window pauses", fiveHour(95, 5 * HOUR, ONE, later), {}, ["threshold", 5 * HOUR]],
+    ["another account pauses", snapshot(95, 10, TWO, later), { account: TWO }, ["threshold", HOUR]],
+  ] as const)("and resumed, %s", ([, stored, evidence, expected]) => {
+    const check = checks();
+    check(tripped, { resume: true });
+    expect(check(stored, { at: later, ...evidence })).toEqual(expected);
+  });
+
+  test("and resumed, a raised limit that fills up pauses again", () => {
+    const check = checks();
+    check(tripped, { resume: true });
+    expect(check(snapshot(40, 10, ONE))).toEqual(["under_threshold"]);
+    expect(check(tripped)).toEqual(["threshold", HOUR]);
   });
 });
 

@@ -11,6 +11,11 @@ export function formatTimestamp(instant: number): string {
   return iso.endsWith(".000Z") ? `${iso.slice(0, -5)}+00:00` : `${iso.slice(0, -1)}000+00:00`;
 }
 
+/** UTC as `Z`, in whole seconds, for formats whose other readers parse nothing finer. */
+export function formatSeconds(instant: number): string {
+  return new Date(instant).toISOString().replace(/\.\d+Z$/, "Z");
+}
+
 const ISO_TIME =
   /^(\d{4}-\d\d-(\d\d))(?:[T ](\d\d:\d\d)(?::(\d\d)(?:[.,](\d+))?)?(Z|[+-]\d\d(?::?\d\d)?)?)?$/;
 

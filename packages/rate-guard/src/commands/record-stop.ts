@@ -1,6 +1,7 @@
 import { isTerminal, type Outcome, readInput, report } from "@watchbill/shared/cli";
 import { MAX_NAME_BYTES } from "@watchbill/shared/limits";
-import { fieldsIn, formatSeconds } from "../snapshot.ts";
+import { formatSeconds } from "@watchbill/shared/time";
+import { fieldsIn } from "../snapshot.ts";
 import { appendStop } from "../store/stops.ts";
 
 export async function run(): Promise<Outcome> {

@@ -5,6 +5,7 @@ import { SECOND } from "@watchbill/shared/time";
 import { mayInclude, watchFolders } from "@watchbill/shared/watch";
 import { answer, describe } from "../answer.ts";
 import { Guard } from "../guard.ts";
+import { latchPath } from "../store/latch-file.ts";
 import { loginPath, snapshotPath, stopsPath } from "../store/paths.ts";
 import type { Policy, Verdict } from "../verdict.ts";
 
@@ -13,7 +14,7 @@ const LONGEST_WATCH = 30 * SECOND;
 
 export async function run({ timeout, ...policy }: Policy & { timeout?: number }): Promise<Outcome> {
   const guard = new Guard(policy);
-  const files = [snapshotPath(), stopsPath(), loginPath()];
+  const files = [snapshotPath(), stopsPath(), loginPath(), latchPath(policy.threshold)];
   const deadline = Date.now() + (timeout ?? Number.POSITIVE_INFINITY) * SECOND;
   let announced: number | undefined;
 

@@ -13,11 +13,15 @@ export function digest(text: string): string {
 }
 
 /** One for each login file and threshold, so that no caller ends a pause that is another's. */
+export function latchPath(threshold: number): string {
+  return join(fleetRoot(), "rate-guard", `latch-${digest(loginPath())}-${threshold}.json`);
+}
+
 export class LatchFile {
   readonly #path: string;
 
   constructor(threshold: number) {
-    this.#path = join(fleetRoot(), "rate-guard", `latch-${digest(loginPath())}-${threshold}.json`);
+    this.#path = latchPath(threshold);
   }
 
   read(): Memory {

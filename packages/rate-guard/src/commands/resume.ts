@@ -1,0 +1,15 @@
+import { type Outcome, report } from "@watchbill/shared/cli";
+import { formatSeconds } from "@watchbill/shared/time";
+import { Guard } from "../guard.ts";
+import type { Policy } from "../verdict.ts";
+
+export async function run(policy: Policy): Promise<Outcome> {
+  const { threshold } = policy;
+  const verdict = await new Guard(policy).resume();
+  const until = verdict.decision === "pause" ? formatSeconds(verdict.until) : null;
+  const message =
+    until === null
+      ? `Nothing was paused at a threshold of ${threshold}.`
+      : `Ended the pause that was to last until ${until}.`;
+  return { output: report({ resumed: until !== null, was_until: until, threshold, message }, () => message) };
+}
