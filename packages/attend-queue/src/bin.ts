@@ -75,7 +75,7 @@ program
   .command("claim")
   .description("take an item's lease and assign it to yourself")
   .argument(...FULL_ID)
-  .option("--ttl-hours <n>", "how long the lease lasts (default: the binding's, else 24)", integer(0))
+  .option("--ttl-hours <n>", "how long the lease lasts (default: the binding's)", integer(0))
   .option("--ttl-minutes <n>", "minutes added to the hours", integer(0, 59))
   .option("--session-id <id>", "recorded in the lease, for information")
   .examples("attend-queue claim github:acme/shop#42")

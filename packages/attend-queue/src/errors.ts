@@ -4,6 +4,7 @@ import { codeOf, type ErrorDetails, WatchbillError } from "@watchbill/shared/err
 
 /** The work-item tracker's exit codes, which its callers already branch on. */
 const EXIT_CODES: Readonly<Record<string, number>> = {
+  no_binding: 3,
   bad_binding: 3,
   gh_missing: 3,
   no_repository: 3,

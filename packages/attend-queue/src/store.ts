@@ -1,4 +1,5 @@
 // The queue itself is on GitHub. Only settings and locks are on this machine.
+import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { warn } from "@watchbill/shared/cli";
 import { codeOf, messageOf, WatchbillError } from "@watchbill/shared/errors";
@@ -29,6 +30,15 @@ export function loadBinding(): Binding {
     }
     const binding = stored === undefined ? DEFAULT_BINDING : parseBinding(stored, path);
     return withOverlay(binding, readJson(overlayPath) ?? {}, overlayPath);
+  });
+}
+
+/** For the tracker's own verbs, whose callers take exit 3 to mean that this project was never set up. */
+export function requireBinding(): Binding {
+  const binding = loadBinding();
+  if (existsSync(bindingPath())) return binding;
+  throw new WatchbillError("no_binding", `there is no binding at ${bindingPath()}`, {
+    hint: "Run `attend-queue setup` in the project, and commit the file so that every worktree has it.",
   });
 }
 

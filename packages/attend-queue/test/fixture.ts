@@ -5,7 +5,8 @@ import { actingAs, OPERATOR, REPO, StandIn, standInFor, timestamp } from "@watch
 import { nodeId, pageUrl } from "@watchbill/testkit/github/shapes";
 import { carryOut } from "../src/act/carry-out.ts";
 import { DEFAULT_BINDING } from "../src/binding.ts";
-import { itemIn } from "../src/item.ts";
+import { itemIn, readThread } from "../src/item.ts";
+import { claim } from "../src/lease/claim.ts";
 
 export const HUMAN = "needs-human";
 export const READY = "agent-ready";
@@ -19,6 +20,9 @@ export const CLASSES = [
   "work-class: untrusted-provenance",
 ];
 export const ID = `github:${REPO}#1`;
+export const BOUND = {
+  ".work-item-tracker.json": { schema_version: "1.0", provider: "github", config: { lease_ttl_hours: 24 } },
+};
 export const POLICY = { ...DEFAULT_BINDING, login: OPERATOR, trusted: [OPERATOR], telemetryIssues: [] };
 
 /** A repository that has the queue's labels. */
@@ -33,7 +37,18 @@ export function newHub() {
       ),
     ),
   }));
+  hub.query(/query Blockers/, ({ ids }) => ({
+    nodes: hub.issues.filter((issue) => ids.includes(nodeId(issue))).map(blockersNode),
+  }));
   return hub;
+}
+
+function blockersNode({ number, closedBlockers }) {
+  const nodes = closedBlockers.map((issue) => ({
+    url: pageUrl(issue),
+    stateReason: issue.stateReason.toUpperCase(),
+  }));
+  return { number, blockedBy: { nodes } };
 }
 
 function threadNode(hub, issue) {
@@ -60,6 +75,12 @@ export async function throughGh(files = {}, hub = newHub()) {
 
 export const repoOn = (hub, login = OPERATOR) => new Repository(new GitHub(hub.transport(login)), REPO);
 export const itemOn = (hub, login = OPERATOR) => itemIn(repoOn(hub, login), 1);
+
+/** Claims issue 1, in this process. */
+export async function take(hub, login = OPERATOR, token = "t") {
+  const item = itemOn(hub, login);
+  return claim(item, await readThread(item), { login, term: POLICY.term, token });
+}
 
 /** Carries out a decision on issue 1, in this process. */
 export const decide = (hub, decision, manner = {}) =>

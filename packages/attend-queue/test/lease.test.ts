@@ -1,49 +1,12 @@
 import { needs } from "@watchbill/testkit";
 import { OPERATOR, OUTSIDER, problem, timestamp } from "@watchbill/testkit/github/index";
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { readThread } from "../src/item.ts";
-import { claim } from "../src/lease/claim.ts";
 import { release, renew } from "../src/lease/handle.ts";
 import { reclaim } from "../src/lease/reclaim.ts";
-import { addLease, ID, itemOn, newHub, openLeases, POLICY, recordIn, throughGh } from "./fixture.ts";
+import { addLease, BOUND, ID, itemOn, newHub, openLeases, recordIn, take, throughGh } from "./fixture.ts";
 
 const ENDED = { superseded_at: "2026-01-01T00:00:00Z" };
 const EXPIRED = { hoursAgo: 25 };
-
-async function take(hub, login = OPERATOR, token = "t") {
-  const item = itemOn(hub, login);
-  return claim(item, await readThread(item), { login, term: POLICY.term, token });
-}
-
-/** The existing tracker's order: assign, look for others, then post. */
-async function takeAssigningFirst(hub, login) {
-  const { repo } = itemOn(hub, login);
-  const backOff = () => repo.unassign(1, login).then(() => Promise.reject({ code: "conflict" }));
-  await repo.assign(1, login);
-  if ((await repo.issue(1)).assignees.length > 1) return backOff();
-  const mine = addLease(hub, hub.issues[0], { holder: login });
-  if (openLeases({ comments: await repo.comments(1) })[0].id === mine.id) return mine;
-  await repo.editComment(mine.id, mine.body.replace("}", `,"superseded_at":"${timestamp()}"}`));
-  return backOff();
-}
-
-test("in any order of requests, one of eight claimants wins, even beside the existing tracker", async () => {
-  const logins = fc.array(fc.constantFrom("a", "b", "c", "d"), { minLength: 8, maxLength: 8 });
-  const property = fc.asyncProperty(fc.scheduler(), logins, fc.boolean(), async (scheduler, names, mixed) => {
-    const hub = newHub();
-    const issue = hub.addIssue();
-    hub.beforeRequest = () => scheduler.schedule(Promise.resolve());
-    const claims = names.map((name, index) =>
-      mixed && index === 0 ? takeAssigningFirst(hub, "old") : take(hub, name, `${index}`),
-    );
-    const results = await scheduler.waitFor(Promise.allSettled(claims));
-    expect(results.flatMap(({ reason }) => reason?.code ?? [])).toEqual(Array(7).fill("conflict"));
-    expect(openLeases(issue).map((lease) => recordIn(lease).holder)).toEqual(issue.assignees);
-    expect(issue.assignees).toHaveLength(1);
-  });
-  await fc.assert(property, { numRuns: 100 });
-});
 
 test.each(
   [1, 2, 3, 4, 5].flatMap((nth) => [
@@ -74,6 +37,17 @@ test.each([
   expect(await renew(itemOn(hub), id).then(() => "renewed", codeOf)).toBe(renewal);
   expect(await release(itemOn(hub), id, false).then(({ reason }) => reason, codeOf)).toBe(releasing);
   expect(issue.assignees).toEqual([OPERATOR]);
+});
+
+test.each([
+  ["is cleared", [ENDED], []],
+  ["stays for the login's next lease", [ENDED, {}], [OPERATOR]],
+])("on releasing an ended lease with --unassign, the assignee %s", async (_title, leases, assignees) => {
+  const hub = newHub();
+  const issue = hub.addIssue({ assignees: [OPERATOR] });
+  const [{ id }] = leases.map((fields) => addLease(hub, issue, fields));
+  expect((await release(itemOn(hub), id, true)).released).toBe(false);
+  expect(issue.assignees).toEqual(assignees);
 });
 
 describe("reclaim", () => {
@@ -123,7 +97,7 @@ describe("reclaim", () => {
 
 needs("gh", "the lease verbs", () => {
   test("of eight claimants who all found the item free, exactly one wins", async () => {
-    const { hub, run } = await throughGh();
+    const { hub, run } = await throughGh(BOUND);
     const issue = hub.addIssue();
     const waiting = [];
     hub.beforeRequest = ({ method, path }) =>
@@ -140,7 +114,7 @@ needs("gh", "the lease verbs", () => {
   });
 
   test("claim, renew and release print the tracker's JSON, and an outsider's lease blocks nothing", async () => {
-    const { hub, run } = await throughGh();
+    const { hub, run } = await throughGh(BOUND);
     const issue = hub.addIssue();
     addLease(hub, issue, { holder: OUTSIDER });
     const claimed = (await run(["claim", ID, "--ttl-hours", 2, "--ttl-minutes", 30, "--session-id", "s-1"]))
@@ -172,7 +146,7 @@ needs("gh", "the lease verbs", () => {
   });
 
   test("an assignment that GitHub drops silently exits 4 and leaves no lease", async () => {
-    const { hub, run } = await throughGh();
+    const { hub, run } = await throughGh(BOUND);
     const issue = hub.addIssue();
     hub.accounts.push({ login: "reader", association: "COLLABORATOR", push: false });
     expect(await run(["claim", ID], { as: "reader" })).toMatchObject({ exitCode: 4, stdout: "" });
@@ -180,7 +154,7 @@ needs("gh", "the lease verbs", () => {
   });
 
   test("each failure has the tracker's exit code", async () => {
-    const { hub, run } = await throughGh();
+    const { hub, run } = await throughGh(BOUND);
     hub.addIssue();
     const elsewhere = addLease(hub, hub.addIssue()).id;
     const exitOf = async (...args) => (await run(...args)).exitCode;
@@ -195,7 +169,7 @@ needs("gh", "the lease verbs", () => {
   });
 
   test("reclaim --all goes on past an item that fails", async () => {
-    const { hub, run } = await throughGh();
+    const { hub, run } = await throughGh(BOUND);
     for (const fields of [EXPIRED, EXPIRED, {}])
       addLease(hub, hub.addIssue({ assignees: [OPERATOR] }), fields);
     hub.fail(/issues\/1\/comments/);

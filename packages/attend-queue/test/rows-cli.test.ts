@@ -3,6 +3,7 @@ import { OPERATOR, primaryRateLimit } from "@watchbill/testkit/github/index";
 import { expect, test } from "vitest";
 import {
   addEscalated,
+  BOUND,
   decisionsOn,
   HUMAN,
   ID,
@@ -47,7 +48,7 @@ needs("gh", "deciding a row", () => {
   });
 
   test("a claim taken before the interview is continued, and the operator's words cannot forge a marker", async () => {
-    const { hub, run } = await throughGh();
+    const { hub, run } = await throughGh(BOUND);
     const issue = addEscalated(hub);
     const handle = (await run(["claim", ID])).json.lease_comment_id;
     const flags = ["--lease-comment-id", handle, "--keep-gated", "--operator-words"];

@@ -44,6 +44,22 @@ needs("gh", "setup and the binding", () => {
   });
 
   test.each([
+    [["claim", ID]],
+    [["renew-lease", ID, "--lease-comment-id", 1]],
+    [["release", ID, "--lease-comment-id", 1]],
+    [["reclaim", ID]],
+    [["reclaim", "--all"]],
+  ])("without a binding, %j exits 3 and points to setup", async (args) => {
+    const { hub, run } = await throughGh();
+    expect(await run(args)).toMatchObject({
+      exitCode: 3,
+      stdout: "",
+      stderr: expect.stringContaining("attend-queue setup"),
+    });
+    expect(hub.requests).toEqual([]);
+  });
+
+  test.each([
     ["view", "{", 3, /not valid JSON/],
     ["setup", "{", 3, /not valid JSON/],
     ["view", binding({}), 3, /lease_ttl_hours/],

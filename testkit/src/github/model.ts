@@ -37,7 +37,9 @@ export interface StoredIssue {
   closedAt: string | null;
   pullRequest?: { mergedAt: string | null };
   parent?: StoredIssue;
+  /** How many open issues block it. */
   blockedBy: number;
+  closedBlockers?: StoredIssue[];
 }
 
 export const REPO = "acme/shop";

@@ -104,7 +104,7 @@ export function issueJson(model: Model, issue: StoredIssue): object {
     },
     issue_dependencies_summary: {
       blocked_by: issue.blockedBy,
-      total_blocked_by: issue.blockedBy,
+      total_blocked_by: issue.blockedBy + (issue.closedBlockers?.length ?? 0),
       blocking: 0,
       total_blocking: 0,
     },

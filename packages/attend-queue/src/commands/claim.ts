@@ -4,7 +4,7 @@ import { checkName } from "@watchbill/shared/limits";
 import { itemById, readThread } from "../item.ts";
 import { claim } from "../lease/claim.ts";
 import { leaseJson } from "../lease/record.ts";
-import { loadBinding } from "../store.ts";
+import { requireBinding } from "../store.ts";
 
 interface Options {
   ttlHours?: number;
@@ -14,7 +14,7 @@ interface Options {
 
 export async function run({ ttlHours, ttlMinutes, sessionId }: Options, id: string): Promise<Outcome> {
   const item = itemById(id);
-  const bound = loadBinding().term;
+  const bound = requireBinding().term;
   const term = { hours: ttlHours ?? bound.hours, minutes: ttlMinutes ?? bound.minutes };
   const session = sessionId ? checkName("--session-id", sessionId) : undefined;
   const [login, thread] = await Promise.all([item.repo.github.login(), readThread(item)]);

@@ -6,16 +6,18 @@ import { exitCodeFor } from "../errors.ts";
 import { type Item, itemById, itemIn } from "../item.ts";
 import { reclaim } from "../lease/reclaim.ts";
 import { trackerJson } from "../lease/record.ts";
+import { requireBinding } from "../store.ts";
 
 export async function run(
   { all = false, repo }: { all?: boolean; repo?: string },
   id?: string,
 ): Promise<Outcome> {
-  if (all && id === undefined) return sweep(await openRepository(new GitHub(), repo));
-  if (all || id === undefined || repo !== undefined) {
+  if (all ? id !== undefined : id === undefined || repo !== undefined) {
     throw new UsageError("give either one id, or --all with an optional --repo");
   }
-  const item = itemById(id);
+  const item = id === undefined ? undefined : itemById(id);
+  requireBinding();
+  if (item === undefined) return sweep(await openRepository(new GitHub(), repo));
   return { output: jsonLine(trackerJson(item, await reclaim(item))) };
 }
 

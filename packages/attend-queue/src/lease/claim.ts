@@ -10,10 +10,11 @@ import {
   MAX_LEASE_HOURS,
 } from "@watchbill/shared/github/lease";
 import { type Comment, hasName, type Issue, isInsider, sameName } from "@watchbill/shared/github/shapes";
+import { formatSeconds } from "@watchbill/shared/time";
 import type { LeaseTerm } from "../binding.ts";
 import { amended, conflict } from "../errors.ts";
 import { type Item, including, type Thread } from "../item.ts";
-import { leaseTime, supersede, unassign } from "./record.ts";
+import { supersede, unassign } from "./record.ts";
 
 export interface Claimant {
   login: string;
@@ -65,7 +66,7 @@ export async function claim(
   const held = checkFree(item, before, claimant);
   if (held) return { lease: held, thread: { ...before, issue: await assign(item, login) } };
 
-  const now = leaseTime();
+  const now = formatSeconds(Date.now());
   const timing = {
     acquired_at: now,
     renewed_at: now,

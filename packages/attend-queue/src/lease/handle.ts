@@ -56,7 +56,13 @@ export async function release(
 ): Promise<{ released: boolean; reason: string }> {
   const comments = await item.repo.comments(item.number);
   const lease = await findLease(item, comments, handle);
-  if (lease.record.superseded_at) return { released: false, reason: "lease already superseded" };
+  if (lease.record.superseded_at) {
+    // A release without the flag leaves an assignee that no reclaim would ever clear.
+    const { holder } = lease.record;
+    const isLeftOver = alsoUnassign && holdingLease(comments, Date.now()) === undefined;
+    if (isLeftOver && sameName(holder, await item.repo.github.login())) await unassign(item, holder);
+    return { released: false, reason: "lease already superseded" };
+  }
   checkHolder(item, lease, await item.repo.github.login());
   if (activeLease(comments)?.id !== handle) checkHolds(item, comments, lease);
   const released = isLive(lease, Date.now());

@@ -1,15 +1,11 @@
 import { GitHubError } from "@watchbill/shared/github/errors";
 import { formatLease, type Lease, type LeaseRecord } from "@watchbill/shared/github/lease";
 import { hasName } from "@watchbill/shared/github/shapes";
+import { formatSeconds } from "@watchbill/shared/time";
 import type { Item } from "../item.ts";
 
-/** Leases hold whole seconds: other readers parse nothing finer. */
-export function leaseTime(): string {
-  return new Date().toISOString().replace(/\.\d+Z$/, "Z");
-}
-
 async function stamp(item: Item, lease: Lease, field: keyof LeaseRecord): Promise<Lease> {
-  const stamped = { ...lease, record: { ...lease.record, [field]: leaseTime() } };
+  const stamped = { ...lease, record: { ...lease.record, [field]: formatSeconds(Date.now()) } };
   await item.repo.editComment(lease.id, formatLease(stamped));
   return stamped;
 }

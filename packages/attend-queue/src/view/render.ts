@@ -33,8 +33,9 @@ export function renderSurvey(survey: Survey, total: number, { colour, table }: T
   return [list, ...notes.map((text) => colour.dim(oneLine(text)))].join("\n");
 }
 
-function remarks({ floor, claimed_by, decided }: Row): string[] {
+function remarks({ floor, claimed_by, decided, report_only }: Row): string[] {
   const facts = [
+    report_only && "report only",
     floor && `kept with a person by ${floor}`,
     decided && `already decided (${decided.verb})`,
     claimed_by && `claimed by ${claimed_by}`,

@@ -26,8 +26,11 @@ interface Ask {
   proposed_class?: string;
   /** A decision that was recorded on this question and left the item with a person. */
   decided?: { verb: string; url: string };
-  bucket?: Bucket;
+  bucket?: Bucket | "blocker-abandoned";
   excerpt?: string;
+  /** The row is news for the operator, and no verb decides it. */
+  report_only?: true;
+  blockers?: string[];
 }
 
 export interface Row extends Ask {
@@ -42,9 +45,17 @@ export interface Row extends Ask {
   claimed_by: string | null;
 }
 
-export function rowFor(thread: Thread, policy: Policy, now: number): Row | undefined {
+export function rowFor(
+  thread: Thread,
+  abandonedBlockers: string[] | undefined,
+  policy: Policy,
+  now: number,
+): Row | undefined {
   const { issue, comments } = thread;
-  const ask = escalationAsk(thread, policy) ?? intakeAsk(thread, policy);
+  const ask =
+    escalationAsk(thread, policy) ??
+    intakeAsk(thread, policy) ??
+    (abandonedBlockers && blockerReport(abandonedBlockers));
   return (
     ask && {
       number: issue.number,
@@ -87,6 +98,16 @@ function intakeAsk(thread: Thread, policy: Policy): Ask | undefined {
     question: INTAKE_QUESTIONS[bucket],
     bucket,
     excerpt: ellipsize(source.body, EXCERPT_LENGTH),
+  };
+}
+
+function blockerReport(blockers: string[]): Ask {
+  return {
+    kind: "intake",
+    question: `A blocker was closed without being done (${blockers.join(", ")}). Can this still go ahead?`,
+    bucket: "blocker-abandoned",
+    report_only: true,
+    blockers,
   };
 }
 

@@ -6,6 +6,7 @@ import { defectOf } from "../labels.ts";
 import { parseEscalation } from "../markers.ts";
 import type { Policy } from "../policy.ts";
 import { isTelemetryIssue, isUntriaged } from "../standing.ts";
+import { abandonedBlockers } from "./blockers.ts";
 import { compareRows, type Row, rowFor } from "./rows.ts";
 import { readThreads } from "./threads.ts";
 
@@ -29,13 +30,19 @@ export async function survey(
   }
   const issues = [...open.values()];
   const isGated = (issue: Issue): boolean => hasName(issue.labels, policy.roles.human);
+  const abandoned = await abandonedBlockers(
+    repo,
+    issues.filter((issue) => !hasName(issue.labels, policy.containerLabel)),
+  );
   const read = await readThreads(
     repo,
-    issues.filter((issue) => isGated(issue) || isUntriaged(issue, policy)),
+    issues.filter((issue) => isGated(issue) || isUntriaged(issue, policy) || abandoned.has(issue.number)),
   );
   const threads = read.filter((thread) => !isTelemetryIssue(thread, policy.telemetryIssues));
   const now = Date.now();
-  const rows = threads.flatMap((thread) => rowFor(thread, policy, now) ?? []).sort(compareRows);
+  const rows = threads
+    .flatMap((thread) => rowFor(thread, abandoned.get(thread.issue.number), policy, now) ?? [])
+    .sort(compareRows);
   const listed = new Set(rows.map((row) => row.number));
   const gated = threads.filter(({ issue }) => isGated(issue));
   return {

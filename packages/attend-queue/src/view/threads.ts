@@ -4,9 +4,10 @@ import type { Repository } from "@watchbill/shared/github/repository";
 import type { Comment, Issue } from "@watchbill/shared/github/shapes";
 import * as z from "zod/mini";
 import type { Thread } from "../item.ts";
+import { chunks } from "./chunks.ts";
 
 /** Up to this many are read one by one, which draws nothing from the separate GraphQL allowance. */
-const FEW = 60;
+const FEW = 50;
 const ISSUES_PER_QUERY = 50;
 const COMMENTS_PER_ISSUE = 100;
 const AT_ONCE = 6;
@@ -74,10 +75,4 @@ function toComment({ author, ...node }: z.output<typeof nodeShape>): Comment {
       login: author.login + (author.__typename === "Bot" ? "[bot]" : ""),
     },
   };
-}
-
-function chunks<T>(entries: readonly T[], size: number): T[][] {
-  return Array.from({ length: Math.ceil(entries.length / size) }, (_slot, index) =>
-    entries.slice(index * size, (index + 1) * size),
-  );
 }

@@ -42,7 +42,8 @@ export const issueShape = z.object({
   pull_request: z.optional(z.object({ merged_at: z.nullish(z.string()) })),
   parent_issue_url: z.nullish(z.string()),
   sub_issues_summary: z.nullish(z.object({ total: z.int(), completed: z.int() })),
-  issue_dependencies_summary: z.nullish(z.object({ total_blocked_by: z.int() })),
+  /** `blocked_by` counts the open blockers, and the total the closed ones too. */
+  issue_dependencies_summary: z.nullish(z.object({ blocked_by: z.int(), total_blocked_by: z.int() })),
 });
 
 export const commentShape = z.object({
