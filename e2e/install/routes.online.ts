@@ -50,7 +50,7 @@ test("npm 11 installs everything from a git URL", async () => {
 
 test("npm 10 installs everything by packing a git URL, and installs over that again", async () => {
   const user = await newcomer(10);
-  await user.sh(`npm install -g "./$(npm pack -s '${user.url}')"`);
+  await user.sh(`tarball=$(npm pack -s '${user.url}') && npm install -g "./$tarball"`);
   await user.sh("npm install -g ./watchbill-*.tgz");
   emptyCaches(user.box);
   await expectEverything(user);
