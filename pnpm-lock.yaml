@@ -45,7 +45,7 @@ importers:
         specifier: 2.31.1
         version: 2.31.1(@types/node@20.19.43)
       '@modelcontextprotocol/sdk':
-        specifier: 'catalog:'
+        specifier: 1.32.3
         version: 1.32.3(zod@4.6.7)
       '@types/node':
         specifier: 20.19.43
@@ -78,7 +78,7 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)(yaml@2.9.1))
       yaml:
-        specifier: 'catalog:'
+        specifier: 2.9.1
         version: 2.9.1
 
   bench:

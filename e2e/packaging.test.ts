@@ -19,6 +19,10 @@ test("the root installs every package's binary, and has no dependency that would
   expect([root.dependencies, root.workspaces]).toEqual([undefined, undefined]);
 });
 
+test("the root's tools have exact versions, since npm reads them and knows no catalog: or workspace:", () => {
+  expect(Object.entries(root.devDependencies).filter(([, version]) => !/^\d/.test(version))).toEqual([]);
+});
+
 test("every binary and the plugin have the root's version", async () => {
   const box = sandbox();
   for (const name of Object.keys(root.bin)) {
