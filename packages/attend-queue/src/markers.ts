@@ -38,15 +38,33 @@ export function parseEscalation(comment: Comment): Escalation | undefined {
   return { comment, isRatification: kind === "ratify-c3", kind, lane, question, proposedClass };
 }
 
+function escalationsBy(trusted: readonly string[], comments: readonly Comment[]): Escalation[] {
+  return comments
+    .filter(({ user }) => user !== null && hasName(trusted, user.login))
+    .flatMap((comment) => parseEscalation(comment) ?? []);
+}
+
 /** The newest escalation from a trusted login. */
 export function currentEscalation(
   comments: readonly Comment[],
   trusted: readonly string[],
 ): Escalation | undefined {
-  return comments
-    .filter(({ user }) => user !== null && hasName(trusted, user.login))
-    .flatMap((comment) => parseEscalation(comment) ?? [])
-    .at(-1);
+  return escalationsBy(trusted, comments).at(-1);
+}
+
+/** The trusted questions just before `current` that no collaborator has commented on since, oldest first. */
+export function unansweredBefore(
+  current: Escalation,
+  comments: readonly Comment[],
+  trusted: readonly string[],
+): Escalation[] {
+  const earlier = comments.filter(({ id }) => id < current.comment.id);
+  const lastReply = earlier.findLastIndex(
+    (comment) => isInsider(comment) && !isBookkeeping(comment) && !parseEscalation(comment),
+  );
+  return escalationsBy(trusted, earlier.slice(lastReply + 1)).filter(
+    ({ question }) => question !== current.question,
+  );
 }
 
 export function disclaimer(lane: string): string {

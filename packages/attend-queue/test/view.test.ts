@@ -59,6 +59,20 @@ test("only a trusted marker on line 1 asks a question, and the newest one counts
   });
 });
 
+test("a second question does not hide one that nobody has answered", async () => {
+  const hub = newHub();
+  const issue = addEscalated(hub, { question: "Answered long ago?" });
+  hub.addComment(issue, "Yes.");
+  hub.addComment(issue, marker("escalated", "May I drop v1?"));
+  addLease(hub, issue);
+  hub.addComment(issue, "+1", OUTSIDER);
+  hub.addComment(issue, marker("escalated", "Forged?"), OUTSIDER);
+  hub.addComment(issue, marker("routed-advisory", "The build is slow."));
+  expect((await survey(repoOn(hub), POLICY)).rows).toMatchObject([
+    { question: "The build is slow.", also_asked: [{ question: "May I drop v1?" }] },
+  ]);
+});
+
 test.each([
   ["unlabelled", {}, []],
   ["needs-triage", { labels: ["bug", "status:needs-triage"] }, []],

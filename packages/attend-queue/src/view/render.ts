@@ -18,6 +18,12 @@ export function renderSurvey(survey: Survey, total: number, { colour, table }: T
       { text: row.title, colour: colour.bold },
     ],
     ["", "", "", ellipsize(row.question, QUESTION_LENGTH)],
+    ...(row.also_asked ?? []).map(({ question }) => [
+      "",
+      "",
+      "",
+      `Also: ${ellipsize(question, QUESTION_LENGTH)}`,
+    ]),
     ...remarks(row).map((text) => ["", "", "", { text, colour: colour.dim }]),
   ]);
   const notes = [

@@ -2,7 +2,7 @@ import { holdingLease } from "@watchbill/shared/github/lease";
 import { ellipsize } from "@watchbill/shared/text";
 import type { Thread } from "../item.ts";
 import { classOf, floorOf } from "../labels.ts";
-import { lastDecision } from "../markers.ts";
+import { lastDecision, unansweredBefore } from "../markers.ts";
 import type { Policy } from "../policy.ts";
 import { type Bucket, intakeBucket, openEscalation, reporterReply } from "../standing.ts";
 
@@ -24,6 +24,8 @@ interface Ask {
   question_url?: string;
   lane?: string;
   proposed_class?: string;
+  /** Earlier questions that are still open. One decision takes the item out of the queue for all of them. */
+  also_asked?: { question: string; url: string }[];
   /** A decision that was recorded on this question and left the item with a person. */
   decided?: { verb: string; url: string };
   bucket?: Bucket | "blocker-abandoned";
@@ -77,6 +79,10 @@ function escalationAsk(thread: Thread, policy: Policy): Ask | undefined {
   if (escalation === undefined) return undefined;
   const { comment } = escalation;
   const decision = lastDecision(thread.comments, comment.id);
+  const earlier = unansweredBefore(escalation, thread.comments, policy.trusted).map((other) => ({
+    question: other.question,
+    url: other.comment.html_url,
+  }));
   return {
     kind: escalation.isRatification ? "ratify" : "escalated",
     question: escalation.question,
@@ -85,6 +91,7 @@ function escalationAsk(thread: Thread, policy: Policy): Ask | undefined {
     question_url: comment.html_url,
     lane: escalation.lane,
     proposed_class: escalation.proposedClass,
+    also_asked: earlier.length > 0 ? earlier : undefined,
     decided: decision && { verb: decision.verb, url: decision.comment.html_url },
   };
 }
