@@ -5,7 +5,11 @@ import { version } from "../package.json";
 import { SETTABLE_STATUSES } from "./issue.ts";
 import { withSettings, withWalk } from "./options.ts";
 
-const program = createProgram("admission", "Keep work slots full from a backlog", version);
+const program = createProgram(
+  "admission",
+  "Keep work slots full from a backlog: on Dispatch if DISPATCH_URL and LEGION_DAEMON_URL are set, else on GitHub",
+  version,
+);
 
 withWalk(program.command("walk"))
   .description("count the free slots and find the issues to fill them, with the reason for each skip")

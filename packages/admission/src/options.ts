@@ -50,21 +50,25 @@ export function withSettings(verb: Verb): Verb {
   const scope = "what may be taken: all, none, label:NAME[,NAME], or words for you to judge by";
   const gate = "whether a root's design needs approval (default: off)";
   return verb
-    .optionsGroup("Deployment:")
     .addOption(setting("--scope <scope>", scope, "ADMISSION_SCOPE"))
     .addOption(setting("--design-gate <policy>", gate, "ADMISSION_DESIGN_GATE").choices(DESIGN_GATES))
     .addOption(setting("--report-issue <key>", "where the daily report goes", "ADMISSION_REPORT_ISSUE"))
     .option("--skip-assigned", "skip every assigned issue, instead of asking for a judgement")
-    .optionsGroup("GitHub Issues:")
-    .option("--repo <owner/repo>", "the repository (default: the one that gh picks here)")
-    .addOption(setting("--cap <n>", "how many issues may run at once", "ADMISSION_CAP").argParser(integer(0)))
-    .addOption(setting("--label <name>", "the hand-over label (default: admitted)", "ADMISSION_LABEL"))
-    .option("--design-label <name>", "also skip issues with this label (repeatable)", collect)
-    .addOption(setting("--state-file <file>", "holds, architects and capabilities", "ADMISSION_STATE_FILE"))
-    .optionsGroup("Dispatch (set DISPATCH_URL and LEGION_DAEMON_URL):")
-    .addOption(setting("--session <id>", "whom writes come from (default: admission)", "ADMISSION_SESSION"))
-    .option("--operator-token-file <file>", "the operator's token, for changing a status")
-    .optionsGroup("Options:");
+    .option("--repo <owner/repo>", "GitHub: the repository (default: the one that gh picks here)")
+    .addOption(
+      setting("--cap <n>", "GitHub: how many issues may run at once", "ADMISSION_CAP").argParser(integer(0)),
+    )
+    .addOption(
+      setting("--label <name>", "GitHub: the hand-over label (default: admitted)", "ADMISSION_LABEL"),
+    )
+    .option("--design-label <name>", "GitHub: also skip issues with this label (repeatable)", collect)
+    .addOption(
+      setting("--state-file <file>", "GitHub: holds, architects and capabilities", "ADMISSION_STATE_FILE"),
+    )
+    .addOption(
+      setting("--session <id>", "Dispatch: whom writes come from (default: admission)", "ADMISSION_SESSION"),
+    )
+    .option("--operator-token-file <file>", "Dispatch: the operator's token, for changing a status");
 }
 
 export function withWalk(verb: Verb): Verb {
