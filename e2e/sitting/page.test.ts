@@ -39,6 +39,25 @@ needs("chromium", "the docket in a browser", () => {
     await page.getByRole("alert").getByText("Cannot reach").waitFor();
   });
 
+  test("a long docket draws a form only as its question comes near", async () => {
+    const box = sandbox();
+    for (let task = 100; task < 200; task++) {
+      const record = { id: `esc-${task}-1`, task_id: `${task}`, summary: `About ${task}?`, options: ["Yes"] };
+      const fields = { agent_role: "coder", severity: "blocking", category: "question" };
+      box.write({ [`data/escalations/${record.id}.json`]: { ...record, ...fields } });
+    }
+    await box.run("prepare-sitting", ["brief"]);
+    const { page, card, faults } = await openDocket(box, browser);
+    const last = card("About 199?");
+    await last.waitFor({ state: "attached" });
+    expect(await page.locator("form").count()).toBeLessThan(50);
+    await last.evaluate((element) => element.scrollIntoView());
+    await last.getByRole("radio", { name: "Yes" }).check();
+    await page.keyboard.press("Enter");
+    await last.getByText("A: Yes").waitFor();
+    expect(faults).toEqual([]);
+  });
+
   test("shows a prepared question whole, as text, at the width of a phone", async () => {
     const markup = "<img src=x onerror=alert(1)>";
     const box = sandbox();

@@ -14,13 +14,13 @@ const PROMPTS = { option: "Add a note", "own-words": "Your answer", dismiss: "Sa
 
 /** One question's choices, note and button. */
 export class AnswerForm {
-  readonly element: HTMLFormElement;
+  readonly element: HTMLElement = fromTemplate("form");
   readonly text: HTMLTextAreaElement;
   readonly #action: HTMLSelectElement;
   #question: QuestionView;
 
-  constructor(element: HTMLFormElement, question: QuestionView, actions: SittingView["actions"]) {
-    this.element = element;
+  constructor(question: QuestionView, actions: SittingView["actions"]) {
+    const { element } = this;
     this.#question = question;
     this.text = find(element, "textarea");
     this.text.value = loadDraft(question);
@@ -71,7 +71,14 @@ export class AnswerForm {
   }
 
   #drawOptions(): void {
-    const { options, recommendation } = this.#question;
+    const { options, recommendation, onApply } = this.#question;
+    fill(this.element, {
+      ".lean b": recommendation?.label === undefined ? "No lean:" : `Why ${recommendation.label}:`,
+      ".lean span": recommendation?.evidence ?? "",
+      ".on-apply span": onApply,
+    });
+    find(this.element, ".lean").hidden = recommendation === undefined;
+    find(this.element, ".on-apply").hidden = onApply === "";
     const list = find(this.element, ".options");
     list.hidden = options.length === 0;
     options.forEach((option, index) => {

@@ -2,10 +2,18 @@ import type { RowView, SittingView } from "../../surface/view.ts";
 import { Card } from "./card.ts";
 import { fill, find, fromTemplate } from "./dom.ts";
 
+/** Later cards get their forms as they come within two screens of the view, or take the focus. */
+const FORMS_AT_ONCE = 30;
+const AHEAD = { rootMargin: "200% 0px" };
+
 /** The whole page. */
 export class Board {
   readonly #cards = new Map<string, Card>();
   readonly #list = find(document, ".questions");
+  readonly #approach = new IntersectionObserver((entries) => {
+    const near = new Set(entries.flatMap(({ isIntersecting, target }) => (isIntersecting ? target : [])));
+    for (const card of this.#cards.values()) if (near.has(card.element)) card.addForm();
+  }, AHEAD);
 
   show(sitting: SittingView): void {
     this.#showQuestions(sitting);
@@ -25,13 +33,16 @@ export class Board {
     const listed = new Set(questions.map(keyOf));
     for (const [key, card] of this.#cards) {
       if (listed.has(key) || card.withdraw()) continue;
+      this.#approach.unobserve(card.element);
       card.element.remove();
       this.#cards.delete(key);
     }
-    for (const question of questions) {
+    for (const [place, question] of questions.entries()) {
       const card = this.#cards.get(keyOf(question)) ?? new Card(question, actions);
       this.#cards.set(keyOf(question), card);
       card.show(question);
+      if (place < FORMS_AT_ONCE) card.addForm();
+      else this.#approach.observe(card.element);
       if (!card.element.isConnected) this.#insert(card.element, question.number);
     }
   }

@@ -13,31 +13,44 @@ const LONGEST_UNFOLDED = { characters: 420, lines: 6 };
 /** One question. It is updated in place, so that focus, a choice and a half-typed note all survive. */
 export class Card {
   readonly element: HTMLElement = fromTemplate("card");
-  readonly #form: AnswerForm;
+  readonly #actions: SittingView["actions"];
+  #question: QuestionView;
+  #form: AnswerForm | undefined;
   #listed = true;
   #wasSent = false;
 
   constructor(question: QuestionView, actions: SittingView["actions"]) {
-    this.#form = new AnswerForm(find(this.element, "form"), question, actions);
+    this.#question = question;
+    this.#actions = actions;
     this.element.dataset.number = String(question.number);
     this.element.ariaLabel = `Question ${question.number}`;
     this.#enter("open");
-    this.#form.element.addEventListener("submit", (event) => {
-      event.preventDefault();
-      void this.#send();
-    });
+    this.element.addEventListener("focusin", () => this.addForm());
   }
 
   get state(): State {
     return this.element.dataset.state as State;
   }
 
+  /** A browser takes many seconds over a thousand forms, so a card gets its own only when needed. */
+  addForm(): void {
+    if (this.#form !== undefined) return;
+    const form = new AnswerForm(this.#question, this.#actions);
+    form.element.addEventListener("submit", (event) => {
+      event.preventDefault();
+      void this.#send(form);
+    });
+    find(this.element, ".body").append(form.element);
+    this.#form = form;
+  }
+
   show(question: QuestionView): void {
     if (!this.#listed && this.state !== "sending") this.#enter("open");
     this.#listed = true;
     if (this.state === "answered") return;
+    this.#question = question;
     drawQuestion(this.element, question);
-    if (this.#form.update(question) && this.state === "open") {
+    if (this.#form?.update(question) && this.state === "open") {
       this.#enter("open", "The options have just changed. Read them and choose again.");
     }
   }
@@ -47,7 +60,7 @@ export class Card {
     this.#listed = false;
     if (this.state !== "open") return true;
     // A card that vanished after a failed answer would look like success.
-    if (!this.#wasSent && this.#form.text.value.trim() === "") return false;
+    if (!this.#wasSent && !this.#form?.text.value.trim()) return false;
     const why = this.#wasSent ? find(this.element, ".verdict").textContent : "Your text was not sent.";
     this.#enter("gone", `${why}\nThis question is no longer waiting; see Standing and Done below.`);
     return true;
@@ -55,12 +68,12 @@ export class Card {
 
   #enter(state: State, message: string = ""): void {
     this.element.dataset.state = state;
-    this.#form.element.inert = state === "sending";
+    if (this.#form) this.#form.element.inert = state === "sending";
     find(this.element, ".verdict").textContent = message;
   }
 
-  async #send(): Promise<void> {
-    const reply = this.#form.reply();
+  async #send(form: AnswerForm): Promise<void> {
+    const reply = form.reply();
     if (reply === undefined || this.state !== "open") return;
     this.element.focus({ preventScroll: true });
     this.#wasSent = true;
@@ -69,13 +82,13 @@ export class Card {
     const otherwise = this.#listed ? "open" : "gone";
     this.#enter(applied ? "answered" : otherwise, [message, ...remarks].join("\n"));
     if (!applied) return;
-    this.#form.forgetDraft();
+    form.forgetDraft();
     this.element.dispatchEvent(new Event("answered", { bubbles: true }));
   }
 }
 
 function drawQuestion(card: HTMLElement, question: QuestionView): void {
-  const { detail, recommendation } = question;
+  const { detail } = question;
   const folded =
     detail.length > LONGEST_UNFOLDED.characters || detail.split("\n").length > LONGEST_UNFOLDED.lines;
   fill(card, {
@@ -91,15 +104,10 @@ function drawQuestion(card: HTMLElement, question: QuestionView): void {
     ".cautions": question.cautions.join("\n"),
     ".excerpt": detail.slice(0, WORDY),
     ".long pre": folded ? detail : "",
-    ".lean b": recommendation?.label === undefined ? "No lean:" : `Why ${recommendation.label}:`,
-    ".lean span": recommendation?.evidence ?? "",
-    ".on-apply span": question.onApply,
   });
   card.dataset.severity = question.severity;
   find(card, ".question").classList.toggle("wordy", question.question.length > WORDY);
   find(card, ".long").hidden = !folded;
-  find(card, ".lean").hidden = recommendation === undefined;
-  find(card, ".on-apply").hidden = question.onApply === "";
 }
 
 // The page is redrawn a few times a minute, which is too seldom to count seconds.
