@@ -6,6 +6,7 @@ export { type Amended, amendEscalation, declarePin, type Stamp, stampTriage } fr
 export { type Filed, fileEscalation } from "./operations/file.ts";
 export { type Promoted, promoteToL2 } from "./operations/promote.ts";
 export { type Resolved, type ResolveOptions, type Route, resolveEscalation } from "./operations/resolve.ts";
+export { AMENDMENT_DETAIL_CAP } from "./rules/amendment.ts";
 export { canonicalRootCause, type Promotion } from "./rules/cluster.ts";
 export type { Filing } from "./rules/filing.ts";
 export { oldestFirst } from "./rules/order.ts";

@@ -42,6 +42,7 @@ withActionFlag(withSourceFlags(program.command("answer")))
 
 withActionFlag(withSourceFlags(program.command("apply")))
   .description("carry out the answers that are on record, or finish an interrupted run")
+  .argument("[numbers...]", "only these items (default: all)")
   .option("--apply-closes", "also close the items that pass all six gates")
   .examples("prepare-sitting apply", "prepare-sitting apply --action resume --apply-closes")
   .runs(() => import("./commands/apply.ts"));

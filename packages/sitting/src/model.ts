@@ -45,7 +45,7 @@ export interface Question {
   reconciliation: boolean;
   /** The project has no orchestrator or task store, so nobody expects probes or preparation of it. */
   plain: boolean;
-  /** A digest of the question and options. Send it back with an answer. */
+  /** A digest of the key, question and options. Send it back with an answer. */
   shown: string;
 }
 

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { TaskStore } from "@watchbill/testkit/tasks-db";
 import { expect, test } from "vitest";
 import { inTurn, recordAnswers } from "../src/answers/record.ts";
 import { parseToken } from "../src/answers/tokens.ts";
@@ -8,7 +9,8 @@ const resolveOnly = (...tokens) =>
   inTurn(() => recordAnswers({}, tokens.map(parseToken), { applying: false }));
 
 test("an answer is stamped, resolved and registered, and its twins are left open", async () => {
-  const { answer, decision, file, present, record } = desk();
+  const { answer, box, decision, file, present, record } = desk();
+  new TaskStore(box.project, [{ id: 1 }]);
   file("esc-1-1", { triage_note: "keep me" });
   file("esc-1-2");
   await present();
@@ -42,7 +44,10 @@ test("dismissals, options with actions, and decisions that have no escalation", 
   file("esc-2-1", { options: ["Give up [action: abandon]"] });
   park("ship", { options: ["Monday"] });
   await present();
-  await answer("1=dismiss:moot", "2=A", "3=A");
+  const results = await answer("1=dismiss:moot", "2=A", "3=A");
+  // This project has no task store or memory server to tell.
+  expect(results.flatMap(({ payloads }) => payloads)).toEqual([]);
+  expect(results.map(({ question }) => question)).toEqual(["About 1-1", "About 2-1", "Decide ship"]);
   expect(record("esc-1-1")).toMatchObject({ status: "dismissed", resolution: "Dismissed: moot" });
   expect(decision("shop-esc-1-1").state).toBe("dropped");
   expect(record("esc-2-1")).toMatchObject({ resolution: "A: Give up", resolution_action: "abandon" });
@@ -89,6 +94,27 @@ test("a ruling in the reconciliation queue is an amendment that wakes its watche
   expect(await answer("1=A")).toMatchObject([{ status: "already_applied" }]);
   expect(await answer("1=B")).toMatchObject([{ code: "standing" }]);
   expect(record("esc-2-1", RECON).amendments).toHaveLength(1);
+});
+
+test("a long ruling reaches a reconciliation record whole, and its payload closes nothing", async () => {
+  const exclusions = `${RECON}/.watcher-rearm-exclude`;
+  const { answer, box, cli, file, present, record } = desk({ [exclusions]: "esc-1-1\n" });
+  file("esc-1-1", {}, RECON);
+  file("esc-2-1", {}, RECON);
+  await present();
+  expect(await answer(`1=:${"x".repeat(12_001)}`)).toMatchObject([{ code: "too_long" }]);
+
+  const ruling = "🚢 so\nbe it.".repeat(250);
+  await present({ ledger: box.path("day.json") });
+  const answers = ["--answer", `1=:${ruling}`, "--answer", "2=A"];
+  const { json } = await cli(["resolve-answers", "--ledger", "day.json", ...answers, "--json"]);
+  const [{ tool, args }, ...others] = json.resolved[0].payloads;
+  expect([tool, others]).toEqual(["cli:prepare_sitting", []]);
+  const applied = await box.run(args[0][0], args[0].slice(1), { cwd: box.home });
+  expect(applied.json.results).toMatchObject([{ number: 1, status: "applied", payloads: { length: 3 } }]);
+  const { status, amendments } = record("esc-1-1", RECON);
+  expect([status, amendments.map(({ detail }) => detail).join("")]).toEqual(["pending", ruling]);
+  expect(box.read(exclusions)).toBe("");
 });
 
 test("a refusal stops its own item, before the registry hears of it", async () => {

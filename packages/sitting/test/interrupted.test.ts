@@ -42,7 +42,7 @@ needs("strace", "a run that is cut short", () => {
       const isOnRecord = ledger().entries[0].answer !== undefined;
       const [result] = await (isOnRecord && step % 2 === 0 ? apply() : answer("1=B"));
       expect(result.status, `step ${step}`).toMatch(/applied$/);
-      expect(result.payloads).toHaveLength(3);
+      expect(result.payloads).toHaveLength(queue === RECON ? 3 : 0);
       const after = record("esc-1-1", queue);
       expect(after.triage_note.split("\n")).toHaveLength(3);
       expect(ledger().entries[0]).toMatchObject({ answer_rounds: 1, answer: { applied_at: NOW } });

@@ -2,6 +2,7 @@ import { ledgerSchema } from "@watchbill/shared/schemas/ledger";
 import { DAY } from "@watchbill/shared/time";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { answerItems } from "../src/answers/answer.ts";
 import { beginSitting } from "../src/ledger/begin.ts";
 import { emptyLedger, renumber } from "../src/ledger/numbering.ts";
 import { readLedger } from "../src/ledger/store.ts";
@@ -65,6 +66,24 @@ test("a session and the nightly ledger share their numbers", async () => {
   }
 });
 
+test("in any order of briefs, sessions and the current ledger agree on every number", async () => {
+  const { box, file, present } = desk();
+  const ledgers = [
+    undefined,
+    ...["nightly", "a", "b"].map((name) => box.path(`data/sitting/ledger-${name}.json`)),
+  ];
+  const meanings = new Map();
+  for (const [task, turn] of [2, 3, 0, 2, 1, 0, 3, 1, 2, 0].entries()) {
+    // Each new item outranks the older ones, so ledgers that numbered alone would disagree.
+    file(`esc-${task}-1`, { timestamp: `2027-03-01T07:${59 - task}:00Z` });
+    for (const { number, id } of (await present({ ledger: ledgers[turn] })).numbered) {
+      expect(meanings.get(number) ?? id).toBe(id);
+      meanings.set(number, id);
+    }
+  }
+  expect(meanings.size).toBe(10);
+});
+
 const entry = (key, number, fields = {}) => ({
   key,
   number,
@@ -100,6 +119,31 @@ test("another program's ledger can be answered, unless the nightly one contradic
   ]);
   expect(json).toMatchObject({ resolved: [{ record: "esc-1-1" }], ask_back: [{ code: "two_meanings" }] });
   expect(box.readJson("day.json").entries[2]).toEqual(audit);
+});
+
+test.each(["nightly", "day"])(
+  "a brief does not hide that the %s ledger gives a number another meaning",
+  async (name) => {
+    const { answer, box, file, key, present } = desk();
+    file("esc-1-1");
+    await present();
+    box.write({ [`data/sitting/ledger-${name}.json`]: ledgerOf(entry(key("esc-7-1"), 1)) });
+    await present({ now: Date.parse(NOW) + 1000 });
+    expect(await answer("1=A")).toMatchObject([
+      { code: "two_meanings", message: expect.stringMatching(/esc-1-1.*esc-7-1/) },
+    ]);
+    expect(await answer("1=A")).toMatchObject([{ status: "applied" }]);
+  },
+);
+
+test("a page's answer misses a like question that has since been given its number", async () => {
+  const { box, file, present } = desk();
+  file("esc-2-1", { summary: "Proceed?" });
+  const [{ shown }] = (await present()).numbered;
+  file("esc-1-1", { summary: "Proceed?" });
+  await beginSitting(box.path(box.fleet, "sitting/ledger.json"), undefined, 0);
+  const answer = { number: 1, kind: "option", label: "A", note: "", shown };
+  expect(await answerItems({}, [answer])).toMatchObject([{ id: "esc-1-1", code: "changed" }]);
 });
 
 test("new-sitting carries open entries with their answer counts reset, and warns of a missing seed", async () => {

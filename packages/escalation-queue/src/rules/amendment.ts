@@ -6,7 +6,7 @@ import { clip, codePoints } from "./clip.ts";
 
 const MAX_AMENDMENTS = 20;
 const MAX_OPTIONS = 6;
-const DETAIL_CAP = 1200;
+export const AMENDMENT_DETAIL_CAP = 1200;
 const LINE_CAP = 300;
 
 /** How a question is put. */
@@ -41,7 +41,7 @@ function clipFraming(given: Framing): { framing: JsonObject; elided: number } {
   const framing = {
     root_cause: within(root_cause.trim(), LINE_CAP),
     summary: within(summary, LINE_CAP),
-    detail: within(detail, DETAIL_CAP),
+    detail: within(detail, AMENDMENT_DETAIL_CAP),
     options: options.slice(0, MAX_OPTIONS).map((option) => within(option, LINE_CAP)),
   };
   return { framing, elided };

@@ -54,6 +54,8 @@ const entrySchema = z
      * that nobody has seen. Absent if another program wrote the entry.
      */
     shown: z.optional(z.nullable(z.looseObject({ digest: z.string(), at: timeSchema }))),
+    /** When the operator was last told that another ledger gives this number to another item. */
+    doubted_at: z.optional(timeSchema),
     /** Whether the item has only ever been listed as standing. */
     footer_only: z.optional(z.boolean()),
     /** What the item was about, for listing it once it is done. */

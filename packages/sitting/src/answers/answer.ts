@@ -17,8 +17,6 @@ export interface Application {
   results: AnswerResult[];
   /** Strikes it off. Call it once the results are told: until then, a new run would tell them again. */
   settle: () => Promise<void>;
-  /** Whether any item belongs to a project that has a use for the payloads. */
-  wantsPayloads: boolean;
 }
 
 /** Records and applies answers, and gives one result for each. */
@@ -44,10 +42,11 @@ export function answerAttempts(
   });
 }
 
-function askedBack({ attempt: { item, answer }, id, code, reason }: AskBack): AnswerResult {
+function askedBack({ attempt: { item, answer }, id, question, code, reason }: AskBack): AnswerResult {
   return {
     number: answer?.number ?? null,
     id,
+    question,
     status: code === "done" ? "closed_elsewhere" : "ask_back",
     code,
     message: answer ? reason : `${reason}, not ${JSON.stringify(item)}`,
@@ -65,7 +64,6 @@ export async function runJobs(sources: Sources, jobs: readonly Job[]): Promise<A
   return {
     results: finished.map(([, result]) => result),
     settle: () => settle(sources, finished),
-    wantsPayloads: jobs.some(({ ruling }) => !ruling.subject.plain),
   };
 }
 

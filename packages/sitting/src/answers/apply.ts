@@ -16,12 +16,13 @@ export interface ApplyOptions extends Sources {
   action?: AnswerAction;
 }
 
-/** Carries out every answer that waits in the ledger. */
-export function applyRecorded(options: ApplyOptions): Promise<Application> {
+/** Carries out every answer that waits in the ledger, or only those to `numbers`. */
+export function applyRecorded(options: ApplyOptions, numbers: readonly number[] = []): Promise<Application> {
   const path = ledgerPath(options.ledger);
   const { project: spell } = registryOf(options).spell;
   const isDue = (entry: LedgerEntry): boolean =>
     isUnapplied(entry) &&
+    (numbers.length === 0 || numbers.includes(entry.number)) &&
     (options.applyCloses === true || entry.answer?.kind !== "carve_out") &&
     (options.project === undefined || spell(options.project) === entry.answer?.subject.project);
   const withAction = (entry: LedgerEntry): LedgerEntry =>

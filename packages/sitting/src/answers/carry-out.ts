@@ -40,13 +40,13 @@ const VERDICTS = new Map<string | undefined, AnswerResult["status"]>([
 
 /** Never throws: what goes wrong with one item must not stop the next. */
 export async function carryOut(job: Job, now: number, registry: Registry): Promise<AnswerResult> {
-  const { number, id } = job;
+  const item = { number: job.number, id: job.id, question: job.ruling.subject.question };
   try {
-    return { number, id, ...(await takeSteps(job, now, registry)) };
+    return { ...item, ...(await takeSteps(job, now, registry)) };
   } catch (error) {
     const code = codeOf(error);
     const status = VERDICTS.get(code) ?? "failed";
-    return { number, id, status, code, message: messageOf(error), twins: [], notices: [], payloads: [] };
+    return { ...item, status, code, message: messageOf(error), twins: [], notices: [], payloads: [] };
   }
 }
 
@@ -54,7 +54,7 @@ async function takeSteps(
   job: Job,
   now: number,
   registry: Registry,
-): Promise<Omit<AnswerResult, "number" | "id">> {
+): Promise<Omit<AnswerResult, "number" | "id" | "question">> {
   const { ruling } = job;
   const linked = await findLinked(job);
   if (linked === undefined || !isDelivered(linked.record, ruling)) checkStillAsked(job, linked, registry);
@@ -66,7 +66,7 @@ async function takeSteps(
   const isAmended = linked?.queue.kind === "reconciliation";
   const woke = isAmended && (await wakeWatcher(linked.queue, linked.record.id));
 
-  const { escalation_id, earlier_ruling } = ruling.subject;
+  const { escalation_id, earlier_ruling, plain } = ruling.subject;
   const notices = [
     isAmended && "the ruling is an amendment; the reconciliation watcher will close the record",
     ruling.action === "park" && linked && !isAmended && "parked, so the record stays open",
@@ -81,7 +81,8 @@ async function takeSteps(
     message: resolutionOf(ruling),
     twins: linked ? twinsOf(linked) : [],
     notices: notices.filter((notice) => typeof notice === "string").filter(Boolean),
-    payloads: ruling.kind === "carve_out" ? [] : [...taskPayloads(ruling), ...memoryPayloads(ruling)],
+    payloads:
+      plain || ruling.kind === "carve_out" ? [] : [...taskPayloads(ruling), ...memoryPayloads(ruling)],
   };
 }
 

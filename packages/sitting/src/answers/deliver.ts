@@ -16,8 +16,9 @@ import { codeOf, WatchbillError } from "@watchbill/shared/errors";
 import { isVetoPin } from "@watchbill/shared/keep-open";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
 import { pinOf } from "../rules/pins.ts";
+import { holdsRuling, missingParts } from "./amendments.ts";
 import { appendMarkers } from "./markers.ts";
-import { amendmentTitle, holdsRuling, resolutionOf, resolverOf } from "./wording.ts";
+import { resolutionOf, resolverOf } from "./wording.ts";
 
 const ROLE = "sitting-preparer";
 const WATCHED_LEVELS = [undefined, 0, 1, 2];
@@ -93,9 +94,9 @@ async function close(queue: Queue, record: Escalation, ruling: Ruling): Promise<
 }
 
 async function amend(queue: Queue, record: Escalation, ruling: Ruling): Promise<boolean> {
-  if (holdsRuling(record, ruling)) return false;
-  const amendment = { summary: amendmentTitle(ruling), detail: resolutionOf(ruling), agent_role: ROLE };
-  return (await amendEscalation(queue, record.id, amendment)).amendment_recorded;
+  const parts = missingParts(record, ruling);
+  for (const part of parts) await amendEscalation(queue, record.id, { ...part, agent_role: ROLE });
+  return parts.length > 0;
 }
 
 /** Lets the queue's watcher see the record again. Returns whether it had been excluded. */

@@ -25,6 +25,8 @@ export interface AnswerResult {
   number: number | null;
   /** The escalation's or decision's id, or empty if the number named no item. */
   id: string;
+  /** Ids repeat between projects, so this is how a person sees what the number reached. */
+  question: string;
   /**
    * `applied`: done by this call. `already_applied`: this same answer had been carried out before.
    * `ask_back`: nothing was recorded; the person must answer again.
@@ -41,7 +43,7 @@ export interface AnswerResult {
   twins: string[];
   /** Things worth telling the person, although the answer stands. */
   notices: string[];
-  /** The task and memory updates. */
+  /** The task and memory updates. A plain project has no such tools, and gets none. */
   payloads: Payload[];
 }
 

@@ -1,7 +1,9 @@
 // Calls for an agent to make with its own tools. Nothing here is run by us.
 import { localDecisionId, qualifiedId, queueScopedId } from "@watchbill/decision-registry";
+import { canonicalPath } from "@watchbill/shared/files";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
 import { firstCodePoints } from "@watchbill/shared/text";
+import type { Sources } from "../flags.ts";
 import type { Sitting } from "../model.ts";
 import type { Payload } from "./model.ts";
 import { closingState } from "./rulings.ts";
@@ -36,6 +38,31 @@ export function closePayloads(
     ...between,
     registry,
   ];
+}
+
+/** No other tool can both amend a reconciliation record and wake its watcher, so that falls to `apply`. */
+export function applyPayload(number: number, { kind }: Ruling, sources: Sources): Payload {
+  const closes = kind === "carve_out" ? ["--apply-closes"] : [];
+  return {
+    tool: "cli:prepare_sitting",
+    args: [["prepare-sitting", "apply", `${number}`, ...closes, ...flagsOf(sources)]],
+  };
+}
+
+/** The flags that make another call read the same sitting. */
+function flagsOf(sources: Sources): string[] {
+  const { projectRoot, decisionsRoot, sessionsRoot, handover, preparation, ledger } = sources;
+  const flags = {
+    "--ledger": ledger,
+    "--project-root": projectRoot,
+    "--decisions-root": decisionsRoot,
+    "--sessions-root": sessionsRoot,
+    "--handover": handover,
+    "--preparation": preparation,
+  };
+  return Object.entries(flags).flatMap(([flag, paths = []]) =>
+    [paths].flat().flatMap((path) => [flag, canonicalPath(path)]),
+  );
 }
 
 function registryCommands(ruling: Ruling, projects: Sitting["projects"]): string[][] {

@@ -4,8 +4,9 @@ import { ANSWER_ACTIONS } from "@watchbill/shared/schemas/preparation";
 import { formatTimestamp } from "@watchbill/shared/time";
 import { indexBy } from "../keys.ts";
 import { isUnapplied } from "../ledger/numbering.ts";
-import { rivalFor } from "../ledger/peers.ts";
+import { type Peer, rivalFor } from "../ledger/peers.ts";
 import type { Item, Sitting } from "../model.ts";
+import { LONGEST_AMENDED } from "./amendments.ts";
 import type { Answer } from "./model.ts";
 import { repeats, ruleOn } from "./rulings.ts";
 import type { Attempt, Manner } from "./tokens.ts";
@@ -22,6 +23,7 @@ export interface AskBack {
   attempt: Attempt;
   /** Empty if the number named no item. */
   id: string;
+  question: string;
   code: string;
   reason: string;
 }
@@ -32,7 +34,7 @@ type Doubt = [code: string, reason: string];
 
 interface Context extends Manner {
   sitting: Sitting;
-  peers: readonly Ledger[];
+  peers: readonly Peer[];
 }
 
 export function isResolved(verdict: Verdict): verdict is Resolved {
@@ -48,6 +50,7 @@ export function resolveAttempts(
   const items = new Map([...numbered, ...standing, ...closeable].map((item) => [item.number, item]));
   const byNumber = indexBy(attempts, ({ answer }) => (answer ? [`${answer.number}`] : []));
   const verdicts = new Map<Attempt, Verdict>();
+  const at = formatTimestamp(generatedAt);
 
   const entries = ledger.entries.map((entry) => {
     const group = byNumber.get(`${entry.number}`);
@@ -56,25 +59,31 @@ export function resolveAttempts(
     const id = entry.key.at(-1) ?? "";
     const judged = judge(group, entry, item, context);
     if (Array.isArray(judged)) {
-      for (const attempt of group) verdicts.set(attempt, { attempt, id, code: judged[0], reason: judged[1] });
-      return entry.state === "done" ? entry : { ...entry, answer_rounds: entry.answer_rounds + 1 };
+      const [code, reason] = judged;
+      const question = item?.question ?? entry.title ?? "";
+      for (const attempt of group) verdicts.set(attempt, { attempt, id, question, code, reason });
+      if (entry.state === "done") return entry;
+      const doubted_at = code === "two_meanings" ? at : entry.doubted_at;
+      return { ...entry, answer_rounds: entry.answer_rounds + 1, doubted_at };
     }
     const resolved = { number: entry.number, id, ruling: judged, needsAction: item?.needsAction ?? false };
     for (const attempt of group) verdicts.set(attempt, resolved);
     if (judged === entry.answer) return entry;
-    const at = formatTimestamp(generatedAt);
     const first_answered_at = entry.first_answered_at ?? at;
     return { ...entry, answer_rounds: judged.turns, first_answered_at, last_answered_at: at, answer: judged };
   });
 
-  const unknown = (attempt: Attempt): AskBack =>
-    attempt.answer
-      ? { attempt, id: "", code: "unknown_item", reason: "no brief has shown an item with this number" }
-      : { attempt, id: "", code: "not_a_number", reason: "expected an item's number, as in 3=A" };
   return {
     ledger: { ...ledger, entries },
     verdicts: attempts.map((one) => verdicts.get(one) ?? unknown(one)),
   };
+}
+
+function unknown(attempt: Attempt): AskBack {
+  const [code, reason]: Doubt = attempt.answer
+    ? ["unknown_item", "no brief has shown an item with this number"]
+    : ["not_a_number", "expected an item's number, as in 3=A"];
+  return { attempt, id: "", question: "", code, reason };
 }
 
 function judge(
@@ -96,13 +105,16 @@ function judge(
     // The item left the list because this very answer was applied, in whole or in part.
     return earlier && repeats(answer, earlier) ? earlier : whyNotOpen(entry, item);
   }
-  const doubt = doubtOfNumber(answer, entry, item, context.peers) ?? doubtOfChoice(answer, item);
+  const doubt = doubtOfNumber(answer, entry, item, context) ?? doubtOfChoice(answer, item);
   if (doubt) return doubt;
   const { ledger, generatedAt: now } = context.sitting;
   const turns = entry.answer_rounds + 1;
   const ruling = ruleOn(item, answer, { sittingId: ledger.sitting_id, turns, now, action: context.action });
   if (context.applying && item.needsAction && ruling.action === null)
     return needsAction(entry.number, ruling);
+  if (item.reconciliation && [...resolutionOf(ruling)].length > LONGEST_AMENDED) {
+    return ["too_long", `a reconciliation record takes a ruling of up to ${LONGEST_AMENDED} characters`];
+  }
   const isRetry = earlier && isUnapplied(entry) && earlier.action === ruling.action;
   return isRetry && resolutionOf(earlier) === resolutionOf(ruling) ? earlier : ruling;
 }
@@ -123,16 +135,15 @@ function doubtOfNumber(
   answer: Answer,
   entry: LedgerEntry,
   item: Item,
-  peers: readonly Ledger[],
+  { peers, sitting }: Context,
 ): Doubt | undefined {
   if (answer.shown === undefined) {
     if (entry.shown === null) return ["not_shown", "no brief has shown this number; read the brief first"];
-    const rival = rivalFor(entry, peers)?.key.at(-1);
-    if (rival)
-      return [
-        "two_meanings",
-        `another ledger gave this number to ${rival}; here it is ${item.id}. Read the brief again`,
-      ];
+    const rival = rivalFor(entry, peers, sitting.generatedAt);
+    if (rival) {
+      const meanings = `here this number is ${item.id} (${item.question}), but it is ${rival}`;
+      return ["two_meanings", `${meanings}. Answer again if you mean the first`];
+    }
   }
   const seen = answer.shown ?? entry.shown?.digest ?? item.shown;
   if (seen === item.shown) return undefined;

@@ -1,9 +1,7 @@
 // The texts that a ruling leaves in the stores. A retry knows its own work by them.
-import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
 
 const OPERATOR_EVIDENCE = "The operator answered in a sitting";
-const AMENDMENT_TITLE = "The operator's ruling of";
 
 /** All that a waiting agent needs in order to act: the label, the option's text and the note. */
 export function resolutionOf({ kind, label, text, note }: Ruling): string {
@@ -30,21 +28,7 @@ export function isOperatorEvidence(evidence: string): boolean {
   return evidence.startsWith(OPERATOR_EVIDENCE);
 }
 
-export function amendmentTitle({ answered_at, action }: Ruling): string {
-  return `${AMENDMENT_TITLE} ${answered_at}${action === null ? "" : ` (action: ${action})`}`;
-}
-
-/** Whether the last word on a record is a ruling that a sitting put there. */
-export function endsInRuling({ amendments }: Escalation): boolean {
-  return String(amendments.at(-1)?.summary).startsWith(AMENDMENT_TITLE);
-}
-
 /** A resolution for a list, where the blank line before its note would be lost. */
 export function inOneBreath(resolution: string): string {
   return resolution.replace("\n\nNote: ", " · Note: ");
-}
-
-export function holdsRuling({ amendments }: Escalation, ruling: Ruling): boolean {
-  const title = amendmentTitle(ruling);
-  return amendments.some(({ summary }) => summary === title);
 }

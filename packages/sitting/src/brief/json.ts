@@ -1,13 +1,14 @@
 // The brief for programs.
 import type { JsonObject } from "@watchbill/shared/json";
 import { formatTimestamp } from "@watchbill/shared/time";
-import { closePayloads } from "../answers/payloads.ts";
+import { applyPayload, closePayloads } from "../answers/payloads.ts";
 import { carveOut } from "../answers/rulings.ts";
+import type { Sources } from "../flags.ts";
 import type { Item, Sitting } from "../model.ts";
 import { docketReason } from "../rules/docket-threshold.ts";
 import { allHeld } from "../rules/gates.ts";
 
-export function briefJson(sitting: Sitting, multiSitting?: boolean): JsonObject {
+export function briefJson(sitting: Sitting, options: Sources & { multiSitting?: boolean } = {}): JsonObject {
   const { numbered, generatedAt } = sitting;
   return {
     generated_at: formatTimestamp(generatedAt),
@@ -15,10 +16,13 @@ export function briefJson(sitting: Sitting, multiSitting?: boolean): JsonObject 
     shortfalls: sitting.shortfalls,
     live: numbered.filter(({ bucket }) => bucket === "live").map(row),
     standing: sitting.standing.map(row),
-    closeable: sitting.closeable.map((item) => ({
-      ...gatedRow(item),
-      payloads: closePayloads(carveOut(item, generatedAt), sitting.projects),
-    })),
+    closeable: sitting.closeable.map((item) => {
+      const close = carveOut(item, generatedAt);
+      const payloads = item.reconciliation
+        ? [applyPayload(item.number, close, options)]
+        : closePayloads(close, sitting.projects);
+      return { ...gatedRow(item), payloads };
+    }),
     report_only: numbered.filter(({ bucket }) => bucket === "report_only").map(gatedRow),
     done: sitting.done.map(({ number, key, escalationId, decisionId, doneAt }) => ({
       number,
@@ -34,7 +38,7 @@ export function briefJson(sitting: Sitting, multiSitting?: boolean): JsonObject 
       queue_dir: queueDir,
       status,
     })),
-    docket_recommended: docketReason(numbered, multiSitting),
+    docket_recommended: docketReason(numbered, options.multiSitting),
   };
 }
 

@@ -1,7 +1,12 @@
 import type { Outcome } from "@watchbill/shared/cli";
+import { UsageError } from "@watchbill/shared/errors";
 import { type ApplyOptions, applyRecorded } from "../answers/apply.ts";
 import { outcomeOf } from "../answers/outcome.ts";
 
-export async function run(options: ApplyOptions): Promise<Outcome> {
-  return outcomeOf(await applyRecorded(options));
+export async function run(options: ApplyOptions, numbers: string[]): Promise<Outcome> {
+  const odd = numbers.find((word) => !/^\d+$/.test(word));
+  if (odd !== undefined) {
+    throw new UsageError(`expected an item's number, not ${JSON.stringify(odd)}`, "`answer` takes answers.");
+  }
+  return outcomeOf(await applyRecorded(options, numbers.map(Number)));
 }

@@ -22,7 +22,7 @@ export async function run(options: Options): Promise<Outcome> {
 async function outputOf(sitting: Sitting, options: Options): Promise<Output> {
   if (options.json || options.docketJson) {
     const { briefJson, docketJson } = await import("../brief/json.ts");
-    return jsonLine(options.json ? briefJson(sitting, options.multiSitting) : docketJson(sitting));
+    return jsonLine(options.json ? briefJson(sitting, options) : docketJson(sitting));
   }
   if (!isTerminal("stdout")) return lines(briefLines(sitting, options), null);
   const { screenBrief } = await import("../brief/screen.ts");

@@ -17,7 +17,8 @@ export async function run({ ledger: given, seed: named, now = Date.now() }: Opti
   const { ledger, carried } = await (isOwnSeed
     ? continueCurrent(path, now)
     : beginSitting(path, named && canonicalPath(named), now));
-  if (named !== undefined && carried === undefined) warn(`there is no seed at ${named}; numbers start again`);
+  if (named !== undefined && carried === undefined)
+    warn(`there is no seed at ${named}; items may get new numbers`);
   const origin = carried === undefined ? "no seed" : `${carried} item(s) carried from ${seed}`;
   return {
     output: lines([`${ledger.sitting_id} at ${given ?? path}: ${origin}`], {

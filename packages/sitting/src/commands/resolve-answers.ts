@@ -4,7 +4,8 @@ import type { JsonObject } from "@watchbill/shared/json";
 import type { AnswerAction } from "@watchbill/shared/schemas/preparation";
 import { oneLine } from "@watchbill/shared/text";
 import { appendMarkers } from "../answers/markers.ts";
-import { closePayloads, memoryPayloads, taskPayloads } from "../answers/payloads.ts";
+import type { Payload } from "../answers/model.ts";
+import { applyPayload, closePayloads, memoryPayloads, taskPayloads } from "../answers/payloads.ts";
 import { inTurn, recordAnswers } from "../answers/record.ts";
 import { type AskBack, isResolved, type Resolved } from "../answers/resolve.ts";
 import { parseToken } from "../answers/tokens.ts";
@@ -30,7 +31,7 @@ export async function run(options: Options): Promise<Outcome> {
     ...resolved.map(({ number, ruling }) => `item ${number} resolution_turns=${ruling.turns}`),
   ];
   const value = {
-    resolved: resolved.map((one) => resolvedJson(one, sitting)),
+    resolved: resolved.map((one) => resolvedJson(one, sitting, options)),
     ask_back: asked.map(({ attempt: { item, option }, code, reason }) => ({ item, option, code, reason })),
   };
   return { output: lines(text, value), exitCode: asked.length === 0 ? EXIT.done : EXIT.askBack };
@@ -53,15 +54,12 @@ function askBackLine({ attempt, reason }: AskBack): string {
   return oneLine(`- item '${attempt.item}', option '${attempt.option}': ${reason}`);
 }
 
-function resolvedJson({ number, id, ruling, needsAction }: Resolved, sitting: Sitting): JsonObject {
-  const { kind, label, text, note, answered_at, turns, subject, markers } = ruling;
-  const oldNote = sitting.numbered.find((item) => item.number === number)?.triageNote ?? "";
-  const stamp = { escalation_id: subject.escalation_id, triage_note: appendMarkers(oldNote, markers) };
-  const payloads = [
-    ...(subject.escalation_id === null ? [] : [{ tool: "stamp_triage", args: stamp }]),
-    ...closePayloads(ruling, sitting.projects, { needsAction, between: taskPayloads(ruling) }),
-    ...memoryPayloads(ruling),
-  ];
+function resolvedJson(resolved: Resolved, sitting: Sitting, sources: Sources): JsonObject {
+  const { number, id, ruling } = resolved;
+  const { kind, label, text, note, answered_at, turns, subject } = ruling;
+  const payloads = subject.reconciliation
+    ? [applyPayload(number, ruling, sources)]
+    : byHand(resolved, sitting);
   return {
     number,
     record: id,
@@ -73,4 +71,15 @@ function resolvedJson({ number, id, ruling, needsAction }: Resolved, sitting: Si
     resolution_turns: turns,
     payloads,
   };
+}
+
+function byHand({ number, ruling, needsAction }: Resolved, sitting: Sitting): Payload[] {
+  const { escalation_id } = ruling.subject;
+  const oldNote = sitting.numbered.find((item) => item.number === number)?.triageNote ?? "";
+  const stamp = { escalation_id, triage_note: appendMarkers(oldNote, ruling.markers) };
+  return [
+    ...(escalation_id === null ? [] : [{ tool: "stamp_triage", args: stamp }]),
+    ...closePayloads(ruling, sitting.projects, { needsAction, between: taskPayloads(ruling) }),
+    ...memoryPayloads(ruling),
+  ];
 }

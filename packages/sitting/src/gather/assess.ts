@@ -1,6 +1,6 @@
 // Decides, for one question, who has it and whether the operator needs to see it.
 import type { LedgerEntry } from "@watchbill/shared/schemas/ledger";
-import { endsInRuling, holdsRuling } from "../answers/wording.ts";
+import { endsInRuling, holdsRuling } from "../answers/amendments.ts";
 import { isUnapplied } from "../ledger/numbering.ts";
 import type { Item } from "../model.ts";
 import { allHeld, evaluateGates, ruledMembers } from "../rules/gates.ts";
@@ -48,8 +48,8 @@ export function assess(found: Found, entry: LedgerEntry, evidence: Evidence, occ
     if (occasion.applyCloses && allHeld(gates) && answer === undefined) return "closeable";
     return preparation?.gate_facts.ruling.held || ruled.length > 0 ? "report_only" : "live";
   };
-  const plain =
-    !occasion.namesSources && view?.queue.orchestrated !== true && "absent" in tasks && tasks.absent;
+  const isFleets = question.reconciliation || view?.queue.orchestrated === true;
+  const plain = !occasion.namesSources && !isFleets && "absent" in tasks && tasks.absent;
   return {
     ...question,
     plain,

@@ -5,7 +5,7 @@ import { resolutionOf } from "../answers/wording.ts";
 import type { Sources } from "../flags.ts";
 import { keyText } from "../keys.ts";
 import { renumber } from "../ledger/numbering.ts";
-import { readPeers } from "../ledger/peers.ts";
+import { type Peer, readPeers } from "../ledger/peers.ts";
 import type { DoneItem, Item, Sitting, StandingItem } from "../model.ts";
 import { assess } from "./assess.ts";
 import { glossary } from "./glossary.ts";
@@ -21,7 +21,7 @@ export interface Gathering {
 }
 
 /** Reads the stores and numbers what is open. The ledger in the result has not been saved. */
-export async function gather(gathering: Gathering): Promise<{ sitting: Sitting; peers: Ledger[] }> {
+export async function gather(gathering: Gathering): Promise<{ sitting: Sitting; peers: Peer[] }> {
   const { sources, ledgerPath, now, applyCloses } = gathering;
   const stores = await readStores(sources, gathering.ledger);
   const only = sources.project === undefined ? undefined : stores.registry.spell.project(sources.project);

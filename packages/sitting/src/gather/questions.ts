@@ -130,7 +130,7 @@ function describe(origin: Origin, { preparations }: Stores, now: number): Found 
       preparation,
       needsAction: record !== undefined && view?.queue.orchestrated === true,
       reconciliation: view?.queue.kind === "reconciliation",
-      shown: digestOf(question, options),
+      shown: digestOf(key, question, options),
     },
   };
 }

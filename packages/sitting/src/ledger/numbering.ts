@@ -3,7 +3,7 @@ import type { Ledger, LedgerEntry } from "@watchbill/shared/schemas/ledger";
 import { severityRank } from "@watchbill/shared/severity";
 import { compareText, ellipsize } from "@watchbill/shared/text";
 import { formatTimestamp, parseTimestamp } from "@watchbill/shared/time";
-import { keyText } from "../keys.ts";
+import { indexBy, keyText } from "../keys.ts";
 import type { Item, Question } from "../model.ts";
 
 export type Candidate = Pick<Question, "key" | "severity" | "age" | "summary">;
@@ -46,7 +46,7 @@ export function renumber(ledger: Ledger, census: Census, peers: readonly Ledger[
   });
 
   const taken = new Set(entries.map(({ number }) => number));
-  const elsewhere = new Map(peers.flatMap((peer) => peer.entries).map((it) => [keyText(it.key), it.number]));
+  const elsewhere = agreedNumbers(peers);
   let next = Math.max(ledger.next_number, ...peers.map((peer) => peer.next_number));
   for (const [key, candidate] of [...unnumbered].sort(byUrgency)) {
     const agreed = elsewhere.get(key);
@@ -55,6 +55,17 @@ export function renumber(ledger: Ledger, census: Census, peers: readonly Ledger[
     entries.push(newEntry(candidate, number, time));
   }
   return { ...ledger, next_number: next, entries: entries.sort((left, right) => left.number - right.number) };
+}
+
+/** Each item's number among the peers, unless one of them gives that number to another item. */
+function agreedNumbers(peers: readonly Ledger[]): Map<string, number> {
+  const entries = peers
+    .flatMap((peer) => peer.entries)
+    .map(({ key, number }) => [keyText(key), number] as const);
+  const byNumber = indexBy(entries, ([, number]) => [`${number}`]);
+  return new Map(
+    entries.filter(([key, number]) => byNumber.get(`${number}`)?.every(([other]) => other === key)),
+  );
 }
 
 function byUrgency([leftKey, left]: [string, Candidate], [rightKey, right]: [string, Candidate]): number {

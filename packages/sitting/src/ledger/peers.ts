@@ -1,45 +1,73 @@
-// The operator reads numbers both in the nightly page and in a session's briefs. So that a number
-// means one item in both, each of those ledgers looks at the others before it gives one out.
+// The operator reads numbers in the nightly page, in sessions' briefs and in their own. So that a number
+// means one item in all of them, each ledger looks at the others before it gives one out or takes one.
+import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { listFolder } from "@watchbill/shared/files";
+import { canonicalPath, listFolder } from "@watchbill/shared/files";
 import type { Ledger, LedgerEntry } from "@watchbill/shared/schemas/ledger";
-import { parseTimestamp } from "@watchbill/shared/time";
+import { DAY, parseTimestamp } from "@watchbill/shared/time";
 import { keyText } from "../keys.ts";
 import { ledgerPath, readLedger } from "./store.ts";
 
-const NIGHTLY = "ledger-nightly.json";
+export interface Peer extends Ledger {
+  path: string;
+}
 
-export function readPeers(path: string, ledger: Ledger, projectRoots: readonly string[]): Ledger[] {
-  const paths = new Set([...neighbours(path, projectRoots), ledger.seed ?? path]);
+/** Every session leaves a ledger behind, and reading years of them would slow each brief. */
+const ABANDONED_AFTER: number = 7 * DAY;
+
+export function readPeers(path: string, ledger: Ledger, projectRoots: readonly string[]): Peer[] {
+  const folders = new Set([dirname(path), ...projectRoots.map((root) => join(root, "data", "sitting"))]);
+  const neighbours = [...folders].flatMap((folder) => orNone(() => ledgersIn(folder)));
+  const paths = new Set([ledgerPath(), ledger.seed ?? path, ...neighbours]);
   paths.delete(path);
-  return [...paths].flatMap((peer) => {
-    try {
-      return readLedger(peer) ?? [];
-    } catch {
-      // Nobody can be reading numbers from a ledger that does not open.
-      return [];
+  return [...paths].flatMap((peer) =>
+    orNone(() => [readLedger(peer) ?? []].flat().map((found) => ({ ...found, path: peer }))),
+  );
+}
+
+// Nobody can be reading numbers from a ledger that does not open.
+function orNone<T>(read: () => T[]): T[] {
+  try {
+    return read();
+  } catch {
+    return [];
+  }
+}
+
+function ledgersIn(folder: string): string[] {
+  const isInUse = (path: string): boolean =>
+    isNightly(path) ||
+    (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > Date.now() - ABANDONED_AFTER;
+  return listFolder(folder)
+    .filter((name) => /^ledger-.*\.json$/.test(name))
+    .map((name) => canonicalPath(join(folder, name)))
+    .filter(isInUse);
+}
+
+function isNightly(path: string): boolean {
+  return basename(path) === "ledger-nightly.json";
+}
+
+/**
+ * What else the operator may mean by this entry's number, in words. Another program, or a brief at the
+ * same instant as ours, can have given it to another item. A later brief of ours does not settle that,
+ * since the nightly page is still there to read; only being asked back does.
+ */
+export function rivalFor(entry: LedgerEntry, peers: readonly Peer[], now: number): string | undefined {
+  const recently = Math.min(now - DAY, timeOf(entry.shown?.at ?? entry.first_presented_at));
+  for (const { path, entries, started_at } of peers) {
+    const rival = entries.find(({ number }) => number === entry.number);
+    if (rival === undefined || rival.shown === null || keyText(rival.key) === keyText(entry.key)) continue;
+    const shownAt = rival.shown
+      ? timeOf(rival.shown.at)
+      : Math.max(timeOf(rival.first_presented_at), timeOf(started_at));
+    if (shownAt > timeOf(entry.doubted_at) && (isNightly(path) || shownAt > recently)) {
+      return `${rival.key.at(-1)}${rival.title ? ` (${rival.title})` : ""} in ${path}`;
     }
-  });
+  }
+  return undefined;
 }
 
-function neighbours(path: string, projectRoots: readonly string[]): string[] {
-  const folder = dirname(path);
-  if (path === ledgerPath()) return projectRoots.map((root) => join(root, "data", "sitting", NIGHTLY));
-  if (basename(path) !== NIGHTLY) return [join(folder, NIGHTLY)];
-  const sessions = listFolder(folder).filter((name) => /^ledger-.*\.json$/.test(name));
-  return [ledgerPath(), ...sessions.map((name) => join(folder, name))];
-}
-
-/** Another open item that a peer gave this entry's number to, since we last showed ours. */
-export function rivalFor(entry: LedgerEntry, peers: readonly Ledger[]): LedgerEntry | undefined {
-  const shownAt = parseTimestamp(entry.shown?.at) ?? Number.NEGATIVE_INFINITY;
-  return peers
-    .map((peer) => peer.entries.find(({ number }) => number === entry.number))
-    .find(
-      (rival) =>
-        rival !== undefined &&
-        rival.state !== "done" &&
-        keyText(rival.key) !== keyText(entry.key) &&
-        (parseTimestamp(rival.first_presented_at) ?? 0) > shownAt,
-    );
+function timeOf(text: string | undefined): number {
+  return parseTimestamp(text) ?? Number.NEGATIVE_INFINITY;
 }

@@ -1,4 +1,9 @@
-import { ANSWER_ACTIONS, type AnswerAction, type Preparation } from "@watchbill/shared/schemas/preparation";
+import {
+  ANSWER_ACTIONS,
+  type AnswerAction,
+  type ItemKey,
+  type Preparation,
+} from "@watchbill/shared/schemas/preparation";
 import type { Option } from "../model.ts";
 
 const ACTION_TAG = /[[(]action[:=] ?(\w+)[\])]$/;
@@ -35,8 +40,12 @@ export function withActionInText({ action, ...option }: Option): Option {
   return action === undefined ? option : { ...option, text: `${option.text} [action: ${action}]` };
 }
 
-/** Changes whenever a label could come to mean something else. */
-export function digestOf(question: string, options: readonly Option[]): string {
-  const shown = JSON.stringify([question, options.map(({ label, text, action }) => [label, text, action])]);
+/** Changes whenever a number or a label could come to mean something else. */
+export function digestOf(key: ItemKey, question: string, options: readonly Option[]): string {
+  const shown = JSON.stringify([
+    key,
+    question,
+    options.map(({ label, text, action }) => [label, text, action]),
+  ]);
   return process.getBuiltinModule("node:crypto").hash("sha256", shown).slice(0, 16);
 }

@@ -17,7 +17,6 @@ export class Desk {
   folders: readonly string[] = [];
   readonly #sources: Sources;
   readonly #onResult: (result: AnswerResult) => void;
-  #plain = new Set<number>();
   #last: Promise<unknown> = Promise.resolve();
 
   constructor(sources: Sources, onResult: (result: AnswerResult) => void) {
@@ -31,7 +30,6 @@ export class Desk {
       const sitting = await presentSitting(this.#sources, { keepShown: true });
       const decisions = join(this.#sources.decisionsRoot ?? fleetRoot(), "decisions");
       this.folders = [...sitting.queuesScanned, decisions, knownQueuesFolder()];
-      this.#plain = new Set(sitting.numbered.flatMap(({ plain, number }) => (plain ? number : [])));
       return presentView(sitting);
     });
   }
@@ -40,8 +38,7 @@ export class Desk {
     return this.#inTurn(async () => {
       const [result] = await answerItems(this.#sources, [answerOf(reply)]);
       if (result === undefined) throw new Error(`item ${reply.number} gave no result`);
-      // A plain repository has no task or memory tools to call.
-      this.#onResult(this.#plain.has(reply.number) ? { ...result, payloads: [] } : result);
+      this.#onResult(result);
       return verdictOf(result);
     });
   }
