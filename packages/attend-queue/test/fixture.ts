@@ -1,6 +1,7 @@
 import { GitHub } from "@watchbill/shared/github/client";
 import { Repository } from "@watchbill/shared/github/repository";
 import { sandbox } from "@watchbill/testkit";
+import { threadJson } from "@watchbill/testkit/github/comment-nodes";
 import { actingAs, OPERATOR, REPO, StandIn, standInFor, timestamp } from "@watchbill/testkit/github/index";
 import { nodeId, pageUrl } from "@watchbill/testkit/github/shapes";
 import { carryOut } from "../src/act/carry-out.ts";
@@ -30,12 +31,9 @@ export function newHub() {
   const hub = new StandIn();
   hub.labels.push(HUMAN, READY, "needs-triage", "status:needs-info", "bug", ...CLASSES);
   hub.query(/query Threads/, ({ ids }) => ({
-    nodes: ids.map((id) =>
-      threadNode(
-        hub,
-        hub.issues.find((issue) => nodeId(issue) === id),
-      ),
-    ),
+    nodes: hub.issues
+      .filter((issue) => ids.includes(nodeId(issue)))
+      .map((issue) => ({ id: nodeId(issue), comments: threadJson(hub, issue) })),
   }));
   hub.query(/query Blockers/, ({ ids }) => ({
     nodes: hub.issues.filter((issue) => ids.includes(nodeId(issue))).map(blockersNode),
@@ -49,18 +47,6 @@ function blockersNode({ number, closedBlockers }) {
     stateReason: issue.stateReason.toUpperCase(),
   }));
   return { number, blockedBy: { nodes } };
-}
-
-function threadNode(hub, issue) {
-  const nodes = issue.comments.slice(0, 100).map(({ id, body, author, createdAt }) => ({
-    fullDatabaseId: String(id),
-    body,
-    createdAt,
-    url: `${pageUrl(issue)}#issuecomment-${id}`,
-    authorAssociation: hub.account(author).association,
-    author: { __typename: author.endsWith("[bot]") ? "Bot" : "User", login: author.replace("[bot]", "") },
-  }));
-  return { id: nodeId(issue), comments: { pageInfo: { hasNextPage: issue.comments.length > 100 }, nodes } };
 }
 
 /** The built binary, with real gh between it and a stand-in. */

@@ -1,5 +1,6 @@
 // Reads many issues' comments without making a request for each.
 import { progress } from "@watchbill/shared/cli";
+import { THREAD_FRAGMENT, threadShape } from "@watchbill/shared/github/comment-nodes";
 import type { Repository } from "@watchbill/shared/github/repository";
 import type { Comment, Issue } from "@watchbill/shared/github/shapes";
 import * as z from "zod/mini";
@@ -18,24 +19,9 @@ export const THREADS_QUERY: string = `query Threads($ids: [ID!]!) {
     ... on PullRequest { id comments(first: ${COMMENTS_PER_ISSUE}) { ...thread } }
   }
 }
-fragment thread on IssueCommentConnection {
-  pageInfo { hasNextPage }
-  nodes { fullDatabaseId body url createdAt authorAssociation author { __typename login } }
-}`;
+${THREAD_FRAGMENT}`;
 
-const nodeShape = z.object({
-  fullDatabaseId: z.string(),
-  body: z.string(),
-  url: z.string(),
-  createdAt: z.string(),
-  authorAssociation: z.string(),
-  author: z.nullable(z.object({ __typename: z.string(), login: z.string() })),
-});
-const connectionShape = z.object({
-  pageInfo: z.object({ hasNextPage: z.boolean() }),
-  nodes: z.array(nodeShape),
-});
-const replyShape = z.object({ nodes: z.array(z.object({ id: z.string(), comments: connectionShape })) });
+const replyShape = z.object({ nodes: z.array(z.object({ id: z.string(), comments: threadShape })) });
 
 export async function readThreads(repo: Repository, issues: readonly Issue[]): Promise<Thread[]> {
   const wanted = issues.filter((issue) => issue.comments > 0);
@@ -47,7 +33,7 @@ export async function readThreads(repo: Repository, issues: readonly Issue[]): P
       ids: batch.map((issue) => issue.node_id),
     });
     for (const { id, comments } of nodes) {
-      if (!comments.pageInfo.hasNextPage) found.set(id, comments.nodes.map(toComment));
+      if (comments !== undefined) found.set(id, comments);
     }
   }
   for (const group of chunks(
@@ -60,19 +46,4 @@ export async function readThreads(repo: Repository, issues: readonly Issue[]): P
     );
   }
   return issues.map((issue) => ({ issue, comments: found.get(issue.node_id) ?? [] }));
-}
-
-function toComment({ author, ...node }: z.output<typeof nodeShape>): Comment {
-  return {
-    id: Number(node.fullDatabaseId),
-    body: node.body,
-    html_url: node.url,
-    created_at: node.createdAt,
-    author_association: node.authorAssociation,
-    // GraphQL leaves the suffix off an app's login. Without it, an app could pass for the user of that name.
-    user: author && {
-      type: author.__typename,
-      login: author.login + (author.__typename === "Bot" ? "[bot]" : ""),
-    },
-  };
 }
