@@ -266,6 +266,9 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 14.0.3
+      execa:
+        specifier: 'catalog:'
+        version: 9.6.1
       lossless-json:
         specifier: 4.3.3
         version: 4.3.3

@@ -46,7 +46,7 @@ export async function release(guard: StoredGuard, moved: boolean): Promise<strin
 
 async function shell(
   script: readonly string[],
-  options: Omit<RunOptions, "timeout">,
+  options: Omit<RunOptions, "timeout" | "env">,
 ): Promise<string | undefined> {
   const { failure } = await runProgram("sh", ["-c", ...script], {
     ...options,

@@ -1,4 +1,5 @@
-// For a verb that wraps someone else's command, and must look to its caller like that command.
+// For a verb that wraps someone else's command, and must look to its caller like that command. It
+// captures no output, and would pay for loading execa on every call, so it spawns the command itself.
 import type { ChildProcess } from "node:child_process";
 import { constants } from "node:os";
 

@@ -1,6 +1,6 @@
 // The user's own `gh` makes every request, so its login, host and proxy settings apply and we never
 // see a token.
-import { execFile } from "node:child_process";
+import { type Ran, runProgram } from "../subprocess.ts";
 import { ellipsize, oneLine } from "../text.ts";
 import { SECOND } from "../time.ts";
 import { GitHubError, type Reply } from "./errors.ts";
@@ -27,27 +27,20 @@ const PLAIN_OUTPUT = {
 };
 
 /** Runs `gh api`, for at most 30 s or `WATCHBILL_GH_TIMEOUT` seconds. A body goes on its stdin. */
-export function sendThroughGh({ method, path, body }: Request): Promise<Reply> {
+export async function sendThroughGh({ method, path, body }: Request): Promise<Reply> {
   const seconds =
     Number(process.env.WATCHBILL_GH_TIMEOUT) > 0 ? Number(process.env.WATCHBILL_GH_TIMEOUT) : 30;
   const args = ["api", "--include", "--method", method, ...(body ? ["--input", "-"] : []), "--", path];
-  const options = {
+  const { stdout, stderr, status } = await runProgram("gh", args, {
     env: { ...process.env, ...PLAIN_OUTPUT },
     timeout: Math.ceil(seconds * SECOND),
-    killSignal: "SIGKILL",
-    maxBuffer: 256 * 2 ** 20,
-  } as const;
-  return new Promise((resolve, reject) => {
-    const child = execFile("gh", args, options, (error, stdout, stderr) => {
-      const reply = parseReply(stdout);
-      // gh fails on an error status and on GraphQL errors, and the reply says more than it does.
-      if (reply && (!error || reply.status >= 300 || stderr.startsWith("gh: "))) resolve(reply);
-      else if (error?.killed) reject(unreachable(`no answer to ${method} ${path} within ${seconds} s`));
-      else reject(explainSilence(error?.code, ellipsize(oneLine(stderr), 300)));
-    });
-    // gh may fail before it reads its input, and the callback reports why.
-    child.stdin?.on("error", () => {}).end(body && JSON.stringify(body));
+    input: body ? JSON.stringify(body) : "",
   });
+  const reply = parseReply(stdout);
+  // gh fails on an error status and on GraphQL errors, and the reply says more than it does.
+  if (reply && (status === 0 || reply.status >= 300 || stderr.startsWith("gh: "))) return reply;
+  if (status === "stopped") throw unreachable(`no answer to ${method} ${path} within ${seconds} s`);
+  throw explainSilence(status, ellipsize(oneLine(stderr), 300));
 }
 
 function parseReply(output: string): Reply | undefined {
@@ -60,7 +53,7 @@ function parseReply(output: string): Reply | undefined {
   return { status: Number(status), headers: Object.fromEntries(headers), body: output.slice(head.length) };
 }
 
-function explainSilence(exit: string | number | null | undefined, complaint: string): GitHubError {
+function explainSilence(exit: Ran["status"], complaint: string): GitHubError {
   if (exit === "ENOENT") return new GitHubError("gh_missing", "gh is not on the PATH");
   if (exit === GH_NEEDS_LOGIN) return new GitHubError("github_auth", `gh is not logged in: ${complaint}`);
   if (complaint.includes("unable to expand placeholder")) {
