@@ -1,5 +1,11 @@
 // The worktrees that have main checked out, whose files must follow it.
-import { type Checkout, findCheckout, listPaths, uncommittedWork } from "@watchbill/shared/git/checkout";
+import {
+  type Checkout,
+  findCheckout,
+  listPaths,
+  uncommittedWork,
+  unwatchedFiles,
+} from "@watchbill/shared/git/checkout";
 import { changedPaths } from "@watchbill/shared/git/commits";
 import { git, gitList, tryGit } from "@watchbill/shared/git/run";
 import { HOUR } from "@watchbill/shared/time";
@@ -20,13 +26,16 @@ export async function checkoutsOf(ref: string, { projectRoot, commonDir }: Reque
     .filter((lines) => lines.includes(`branch ${ref}`))
     .map(([first = ""]) => first.replace(/^worktree /, ""))
     // Where the repository is kept apart from its checkout, git lists the repository.
-    .map((folder) => (folder === commonDir ? projectRoot : folder))
-    .filter((folder) => isOnDisk(folder, ".git"));
+    .map((folder) => (folder === commonDir ? projectRoot : folder));
   return Promise.all(folders.map((folder) => checkoutOn(ref, folder)));
 }
 
 // The list can be out of date, and syncing a checkout of another branch would corrupt it.
 async function checkoutOn(ref: string, folder: string): Promise<Checkout> {
+  if (!isOnDisk(folder, ".git")) {
+    const advice = "run `git worktree repair` where it is now, or `git worktree prune` if it is gone";
+    throw refusal(`the worktree that holds ${ref} is no longer at ${folder}; ${advice}`);
+  }
   const { stdout } = await tryGit(folder, ["symbolic-ref", "--quiet", "HEAD"]);
   if (stdout.trim() === ref) return findCheckout(folder);
   throw refusal(`cannot find the worktree that holds ${ref}: it is not ${folder}`);
@@ -45,19 +54,15 @@ export async function requireClean(checkout: Checkout, target: string): Promise<
 
 async function requireNothingInTheWay(root: string, from: string, to: string): Promise<void> {
   const changed = new Set(await changedPaths(root, from, to));
-  const index = await gitList(root, ["ls-files", "-z", "-v"]);
-  const tracked = new Set(index.map((entry) => entry.slice(2)));
+  const tracked = new Set(await gitList(root, ["ls-files", "-z"]));
   const written = (await gitList(root, ["ls-tree", "-r", "-z", to]))
-    .map((entry) => /^\d+ blob \w+\t(.*)/s.exec(entry)?.[1] ?? "")
-    .filter((path) => changed.has(path));
-  const doomed = new Set(written.flatMap((path) => untrackedInTheWay(root, path, tracked)));
+    .map((entry) => ({ path: entry.slice(entry.indexOf("\t") + 1), isSubmodule: entry.startsWith("160000") }))
+    .filter(({ path }) => changed.has(path));
+  const doomed = new Set(written.flatMap((entry) => untrackedInTheWay(root, entry, tracked)));
   if (doomed.size > 0) {
     throw refusal(`untracked files in ${root} would be overwritten; move them: ${listPaths([...doomed])}`);
   }
-  const unwatched = index
-    .filter((entry) => /^[a-zS]/.test(entry))
-    .map((entry) => entry.slice(2))
-    .filter((path) => changed.has(path) && isOnDisk(root, path));
+  const unwatched = (await unwatchedFiles(root)).filter((path) => changed.has(path));
   if (unwatched.length > 0) {
     throw refusal(
       `assume-unchanged or skip-worktree may be hiding edits in ${root}: ${listPaths(unwatched)}`,

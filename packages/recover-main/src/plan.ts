@@ -1,6 +1,6 @@
 // Everything that can refuse a move without changing anything.
 import { findMainBranch, isObjectId, resolveCommit, resolveCommitId } from "@watchbill/shared/git/commits";
-import { git } from "@watchbill/shared/git/run";
+import { git, tryGit } from "@watchbill/shared/git/run";
 import { checkoutsOf, type Move, requireClean } from "./checkouts.ts";
 import { type Guard, guardOf } from "./guard.ts";
 import { loadGitSettings, type Request, refusal } from "./request.ts";
@@ -33,8 +33,10 @@ export async function planMove(request: Request): Promise<Plan> {
     );
   }
 
-  const { ref, tip } = await findMainBranch(cwd, request.mainBranch ?? settings?.main_branch);
-  if (tip === undefined) throw refusal(`${ref} does not exist; name the branch with --main-branch`);
+  const { ref: named, tip } = await findMainBranch(cwd, request.mainBranch ?? settings?.main_branch);
+  if (tip === undefined) throw refusal(`${named} does not exist; name the branch with --main-branch`);
+  // Where main is another name for a branch, that branch is what moves and what a worktree holds.
+  const ref = (await tryGit(cwd, ["symbolic-ref", "--quiet", named])).stdout.trim() || named;
   if (isBeingRebased(request.commonDir, ref))
     throw refusal(`${ref} is being rebased; finish or abort that first`);
   for (const checkout of await checkoutsOf(ref, request)) await requireClean(checkout, to);

@@ -32,6 +32,14 @@ test("syncs the linked worktree that holds main, and leaves the others alone", a
   expect([box.read("../trunk/cart.ts"), box.read("cart.ts")]).toEqual(["good\n", "my edit\n"]);
 });
 
+test("syncs the branch for which main is another name", async () => {
+  const { box, recover } = redMain();
+  box.git(["branch", "--move", "trunk"]);
+  box.git(["symbolic-ref", "refs/heads/main", "refs/heads/trunk"]);
+  expect((await recover()).json.result).toBe("rewound");
+  expect(box.read("cart.ts")).toBe("good\n");
+});
+
 test("a dry run lists what would leave main, and changes nothing", async () => {
   const { good, bad, recover, main, log } = redMain(BYPASS);
   expect((await recover(["--dry-run"])).json).toEqual({

@@ -1,4 +1,4 @@
-import { symlinkSync } from "node:fs";
+import { chmodSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { planMove } from "../src/plan.ts";
 import { BYPASS, CONFIG, error, redMain } from "./red-main.ts";
@@ -66,6 +66,53 @@ test.each([
   const { box, plan } = planner();
   await arrange(box);
   await expect(plan()).rejects.toThrow(message);
+});
+
+test("refuses to put a submodule over an ignored file, but not over a folder", async () => {
+  const { box, good, plan } = planner();
+  box.git(["update-index", "--add", "--cacheinfo", `160000,${good},vendor/lib`]);
+  box.git(["commit", "--quiet", "--message", "Add a submodule"]);
+  const targetSha = box.git(["rev-parse", "HEAD"]);
+  box.git(["rm", "--quiet", "--cached", "vendor/lib"]);
+  const move = { targetSha, expectedMain: box.commit({ ".gitignore": "vendor" }) };
+  box.write({ "vendor/lib/mine": "" });
+  await plan(move);
+  renameSync(box.path("vendor"), box.path("../vendor"));
+  box.write({ vendor: "mine" });
+  await expect(plan(move)).rejects.toThrow(/overwritten.*vendor$/);
+});
+
+// Other systems' file names must be Unicode.
+test.runIf(process.platform === "linux")("sees an ignored file whose name is not UTF-8", async () => {
+  const { box, plan } = planner();
+  const file = Buffer.concat([Buffer.from(box.path("caf")), Buffer.from([0xe9])]);
+  writeFileSync(file, "old");
+  box.git(["add", "caf*"]);
+  const targetSha = box.commit({});
+  box.git(["rm", "--quiet", "caf*"]);
+  const expectedMain = box.commit({ ".gitignore": "caf*" });
+  writeFileSync(file, "mine");
+  await expect(plan({ targetSha, expectedMain })).rejects.toThrow(/overwritten.*caf/);
+});
+
+test("sees an edit that a file monitor has missed", async () => {
+  const { box, plan } = planner();
+  box.write({ ".git/monitor": "#!/bin/sh\nprintf 'token\\0'\n" });
+  chmodSync(box.path(".git/monitor"), 0o755);
+  box.git(["config", "core.fsmonitor", ".git/monitor"]);
+  box.git(["status"]);
+  box.git(["update-index", "--fsmonitor-valid", "cart.ts"]);
+  box.write({ "cart.ts": "my edit\n" });
+  expect(box.git(["status", "--porcelain"])).toBe("");
+  await expect(plan()).rejects.toThrow(/uncommitted/);
+});
+
+test("refuses when the worktree that holds main has been moved away", async () => {
+  const { box, plan } = planner();
+  box.git(["switch", "--quiet", "--detach"]);
+  box.git(["worktree", "add", "--quiet", "../trunk", "main"]);
+  renameSync(box.path("../trunk"), box.path("../moved"));
+  await expect(plan()).rejects.toThrow(/git worktree repair/);
 });
 
 test("a tracked file may give way to a folder", async () => {

@@ -7,15 +7,23 @@ import { listFolder, readText } from "@watchbill/shared/files";
  * The untracked files that writing `path` would destroy: one at that path, one where it needs a
  * folder, or those in a folder that it replaces. Git itself would overwrite the ignored ones.
  */
-export function untrackedInTheWay(root: string, path: string, tracked: ReadonlySet<string>): string[] {
+export function untrackedInTheWay(
+  root: string,
+  { path, isSubmodule }: { path: string; isSubmodule: boolean },
+  tracked: ReadonlySet<string>,
+): string[] {
   let reached = "";
   for (const part of path.split("/")) {
+    // A name that is not UTF-8 can be seen in a listing, but not looked into.
+    const isOpaque = part.includes("\ufffd") && listFolder(join(root, reached)).includes(part);
     reached = join(reached, part);
+    if (isOpaque) return tracked.has(path) ? [] : [reached];
     const stats = inspect(root, reached);
     if (stats === undefined) return [];
-    if (!stats.isDirectory()) break;
+    if (!stats.isDirectory()) return tracked.has(reached) ? [] : [reached];
   }
-  return filesAt(root, reached).filter((file) => !tracked.has(file));
+  // A submodule keeps the folder that it finds.
+  return isSubmodule ? [] : filesAt(root, path).filter((file) => !tracked.has(file));
 }
 
 function filesAt(root: string, path: string): string[] {

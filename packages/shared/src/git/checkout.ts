@@ -48,6 +48,13 @@ export async function uncommittedWork({ root, gitDir }: Checkout): Promise<strin
   return paths.length === 0 ? undefined : `uncommitted changes to tracked files: ${listPaths(paths)}`;
 }
 
+/** The tracked files that git has been told not to look at, less those that a sparse checkout leaves out. */
+export async function unwatchedFiles(root: string): Promise<string[]> {
+  return (await gitList(root, ["ls-files", "-z", "-v"]))
+    .filter((entry) => /^[a-z]/.test(entry) || (entry[0] === "S" && existsSync(join(root, entry.slice(2)))))
+    .map((entry) => entry.slice(2));
+}
+
 /** The first few paths, for a message. */
 export function listPaths(paths: readonly string[]): string {
   const shown = paths.slice(0, 5).join(", ");

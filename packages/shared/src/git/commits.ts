@@ -17,8 +17,11 @@ export function resolveCommit(cwd: string, revision: string): Promise<string | u
 
 /** Like resolveCommit, for a hex id only. Git would prefer a branch or tag with the same spelling. */
 export async function resolveCommitId(cwd: string, hex: string): Promise<string | undefined> {
-  const object = isObjectId(hex) ? await resolve(cwd, hex) : undefined;
-  return object?.startsWith(hex.toLowerCase()) ? resolveCommit(cwd, object) : undefined;
+  if (!isObjectId(hex)) return undefined;
+  const isSpelled = (id: string | undefined): boolean => id?.startsWith(hex.toLowerCase()) === true;
+  const commit = await resolveCommit(cwd, hex);
+  // Failing that, it may be the id of an annotated tag.
+  return isSpelled(commit) || isSpelled(await resolve(cwd, hex)) ? commit : undefined;
 }
 
 /** Where a full ref name points. Unlike rev-parse, this takes no tag or `main~1` in its place. */

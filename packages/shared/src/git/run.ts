@@ -17,7 +17,9 @@ export function gitEnvironment(): NodeJS.ProcessEnv {
 export function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<Ran> {
   // A question must not rewrite the index, and must be answered from the real commits.
   const env = { ...gitEnvironment(), GIT_OPTIONAL_LOCKS: "0", GIT_NO_REPLACE_OBJECTS: "1" };
-  return runProgram("git", args, { cwd, env, timeout: 30 * SECOND, input: "", ...options });
+  // A file monitor that has missed an edit would have git call the file clean, and overwrite it.
+  const unmonitored = ["-c", "core.fsmonitor=", ...args];
+  return runProgram("git", unmonitored, { cwd, env, timeout: 30 * SECOND, input: "", ...options });
 }
 
 /** Git's output, less its final newline. A failure throws `git_failed` with git's message. */
