@@ -34,6 +34,24 @@ export function readingsOf(entry: string): string[] {
   return [entry, ...cuts.reverse()];
 }
 
+/** The paths that an entry could hold among quotes, commas or other words. */
+export function wordsOf(entry: string): string[] {
+  const words = entry.replaceAll("\\", "/").split(/[\s,;:#`'"()]+/);
+  const unquoted = entry.replace(/^[`'"]|[`'"]$/g, "");
+  const paths = words.map((word) => posix.normalize(word).replace(/^\/|[./]+$/g, ""));
+  return [...new Set([unquoted, ...paths])].filter(Boolean);
+}
+
+/** Whether `word` could be `path` or its folder, in another case or as seen from another folder. */
+export function resembles(path: string, word: string): boolean {
+  const [inPath, inWord] = [fold(path), fold(word)];
+  return inPath.includes(inWord) || inWord.endsWith(inPath);
+}
+
+function fold(name: string): string {
+  return `/${name.normalize().toLowerCase()}/`;
+}
+
 export function isPattern(entry: string): boolean {
   return /[*?[{]/.test(entry);
 }

@@ -2,11 +2,18 @@
 import { resolve } from "node:path";
 import { messageOf, WatchbillError } from "@watchbill/shared/errors";
 import { canonicalPath } from "@watchbill/shared/files";
-import { type Checkout, findCheckout, listPaths, uncommittedWork } from "@watchbill/shared/git/checkout";
-import { changedPaths, findMainBranch, isObjectId, resolveCommitId } from "@watchbill/shared/git/commits";
-import { gitList } from "@watchbill/shared/git/run";
+import {
+  type Checkout,
+  findCheckout,
+  listPaths,
+  uncommittedWork,
+  unwatchedFiles,
+} from "@watchbill/shared/git/checkout";
+import { findMainBranch, isObjectId, resolveCommitId } from "@watchbill/shared/git/commits";
 import type { JsonObject } from "@watchbill/shared/json";
-import { isPattern, patternPathspecs, reaches, readFootprint, readingsOf } from "./footprint.ts";
+import { gitFolderOf } from "@watchbill/shared/project/root";
+import { type Span, touchedPaths } from "./drift.ts";
+import { readFootprint } from "./footprint.ts";
 import type { Policy } from "./policy.ts";
 import { abort, drift, type Ruling } from "./verdict.ts";
 
@@ -22,14 +29,15 @@ export async function findStaleness(proposal: JsonObject, site: Site): Promise<R
   if (typeof headSha !== "string" || headSha === "" || !isObjectId(mainSha)) {
     return drift("no sha anchor: the proposal needs the head_sha and main_sha that `b3-gate anchor` prints");
   }
-  const objection = await inspectWorktree(site.worktree, headSha).catch(messageOf);
-  if (objection !== undefined) return abort(objection);
+  const checkout = await unchangedWorktree(site.worktree, headSha).catch(messageOf);
+  if (typeof checkout === "string") return abort(checkout);
   const roots = [site.worktree, site.projectRoot].flatMap((root) => [canonicalPath(root), resolve(root)]);
   const footprint = readFootprint(proposal.files_referenced, roots);
   if (footprint === undefined) return abort("files_referenced is not a list of paths");
   if (site.policy.fault !== undefined) return abort(`the main branch is unknown, as ${site.policy.fault}`);
   try {
-    const touched = await touchedSince(mainSha, footprint, site);
+    const spans = await mainsSince(mainSha, checkout, site);
+    const touched = (await Promise.all(spans.map((span) => touchedPaths(span, footprint)))).flat();
     return touched.length > 0 ? drift(`main has changed in the footprint: ${listPaths(touched)}`) : undefined;
   } catch (error) {
     return drift(`the footprint cannot be compared: ${messageOf(error)}`);
@@ -52,36 +60,36 @@ export async function mainTip(worktree: string, named: string | undefined): Prom
   throw new WatchbillError("no_main_branch", `${ref} does not exist; name the branch with --main-branch`);
 }
 
-async function inspectWorktree(folder: string, headSha: string): Promise<string | undefined> {
+/** Throws unless the worktree is as it was investigated. */
+async function unchangedWorktree(folder: string, headSha: string): Promise<Checkout> {
   const checkout = await openWorktree(folder);
-  if (checkout.head !== headSha) return `HEAD has moved: it is ${checkout.head}, not the proposal's head_sha`;
-  const work = await uncommittedWork(checkout);
-  return work && `the worktree has ${work}`;
+  if (checkout.head !== headSha) {
+    throw new Error(`HEAD has moved: it is ${checkout.head}, not the proposal's head_sha`);
+  }
+  const [work, unwatched] = await Promise.all([uncommittedWork(checkout), unwatchedFiles(checkout.root)]);
+  if (work !== undefined) throw new Error(`the worktree has ${work}`);
+  if (unwatched.length > 0) {
+    throw new Error(
+      `assume-unchanged or skip-worktree may hide uncommitted changes: ${listPaths(unwatched)}`,
+    );
+  }
+  return checkout;
 }
 
-async function touchedSince(mainSha: string, footprint: readonly string[], site: Site): Promise<string[]> {
-  const cwd = canonicalPath(site.worktree);
+/** The worktree's main. In a clone of the project that stands still, so the project's counts too. */
+async function mainsSince(
+  mainSha: string,
+  checkout: Checkout,
+  { projectRoot, policy }: Site,
+): Promise<Span[]> {
   const [then, now] = await Promise.all([
-    resolveCommitId(cwd, mainSha),
-    mainTip(cwd, site.policy.mainBranch),
+    resolveCommitId(checkout.root, mainSha),
+    mainTip(checkout.root, policy.mainBranch),
   ]);
   if (then === undefined) throw new Error(`main_sha ${mainSha} is not a commit in this repository`);
-  const changed = then === now ? [] : await changedPaths(cwd, then, now);
-  const reaching = (entries: readonly string[]): string[] =>
-    changed.filter((path) => entries.some((entry) => reaches(path, entry)));
-
-  const literal = reaching(footprint);
-  const unclear = footprint.filter((entry) => isPattern(entry) || readingsOf(entry).length > 1);
-  if (changed.length === 0 || literal.length > 0 || unclear.length === 0) return literal;
-
-  // A name that is in the tree means that file alone. Any other is read in every way that it could be.
-  const literally = unclear.flatMap(readingsOf).map((name) => `:(top,literal)${name}`);
-  const present = new Set(
-    await gitList(cwd, ["ls-tree", "-t", "-z", "--name-only", now, "--", ...literally]),
-  );
-  const guesses = unclear.filter((entry) => !present.has(entry)).flatMap(readingsOf);
-  const patterns = guesses.filter((guess) => isPattern(guess) && !present.has(guess));
-  const matched =
-    patterns.length > 0 ? await changedPaths(cwd, then, now, patterns.flatMap(patternPathspecs)) : [];
-  return [...new Set([...reaching(guesses), ...matched])];
+  const own = { cwd: checkout.root, then, now };
+  const project = gitFolderOf(projectRoot);
+  const isApart = project !== undefined && !`${checkout.gitDir}/`.startsWith(`${project}/`);
+  if (!isApart || (await resolveCommitId(projectRoot, then)) === undefined) return [own];
+  return [own, { cwd: projectRoot, then, now: await mainTip(projectRoot, policy.mainBranch) }];
 }

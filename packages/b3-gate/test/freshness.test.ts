@@ -20,6 +20,8 @@ test("finds a change on main however the footprint spells it, and no other", asy
     ...["src/cart.ts", "./src//cart.ts", " src/cart.ts ", "src", "src/", ".", "", "../elsewhere", ":odd"],
     ...["src/cart.ts:12", "src/cart.ts:3-9:2", "src/cart.ts::Cart::add", "src/cart.ts#L4", "src/née.ts"],
     ...["*.ts", "src/**/*.ts", "sr?", "src/{cart,till}.ts", "src/*.ts:4", "app/[ij].ts"],
+    ...["cart.ts", "`src/cart.ts`", "notes.md:1, src/cart.ts:2", "src/cart.ts line 3", "src\\Cart.ts"],
+    ...["shop/src/cart.ts", box.path(".worktrees/41/src/cart.ts"), "src/ne\u0301e.ts"],
     ...[`${worktree}/src/cart.ts`, box.path("src/cart.ts")],
   ];
   for (const entry of drifting) {
@@ -56,6 +58,30 @@ test("compares trees: a revert is no drift, but a mode change or a rename is", a
   box.git(["commit", "--quiet", "--all", "--message", "Move"]);
   expect(await judge()).toMatch(/^drift.*src\/cart.ts/);
   expect(await judge({ files_referenced: ["notes.md"] })).toMatch(/^drift.*notes.md/);
+});
+
+test("a file of main's or of the task's is not mistaken for a changed one of the same name", async () => {
+  const { box, worktree, judge } = site({ "docs/notes.md": "" });
+  const head_sha = box.commit({ "cart.ts": "" }, worktree);
+  box.commit({ "src/cart.ts": "new\n", "docs/notes.md": "new\n" });
+  expect(await judge({ head_sha, files_referenced: ["notes.md:3", "cart.ts", "lib/cart.ts"] })).toBe("fresh");
+});
+
+test("a task in a clone drifts with the project's main", async () => {
+  const { box, judge } = site();
+  box.git(["clone", "--quiet", ".", "../clone"]);
+  expect(await judge({}, box.path("../clone"))).toBe("fresh");
+  box.commit({ "src/cart.ts": "new\n" });
+  expect(await judge({}, box.path("../clone"))).toMatch(/^drift: main has changed/);
+});
+
+test("aborts where git has been told to overlook an edit, but not for a sparse checkout", async () => {
+  const { box, worktree, judge } = site();
+  box.git(["sparse-checkout", "set", "docs"], worktree);
+  expect(await judge()).toBe("fresh");
+  box.git(["update-index", "--assume-unchanged", "notes.md"], worktree);
+  box.write({ "notes.md": "edited\n" }, worktree);
+  expect(await judge()).toMatch(/^abort.*uncommitted.*notes.md/);
 });
 
 test("no tag, diff driver or odd main_sha hides drift", async () => {

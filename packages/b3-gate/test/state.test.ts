@@ -22,6 +22,17 @@ test("24 concurrent charges against a cap of 6 charge exactly 6", async () => {
   expect(box.readJson(STATE).charges).toHaveLength(6);
 });
 
+test("in a plain repository git neither lists the state nor, by cleaning, resets the cap", async () => {
+  const box = sandbox();
+  box.repository({ "a.txt": "" });
+  const charge = async () => (await box.run("b3-gate", ["charge", "--task-id", "1"])).json.remaining;
+  expect(await charge()).toBe(5);
+  expect(box.git(["status", "--porcelain"])).toBe("");
+  box.git(["clean", "-fdxq"]);
+  expect(await charge()).toBe(4);
+  expect(box.readJson(STATE).charges).toHaveLength(2);
+});
+
 test("of racing launches one is recorded, and unknown fields survive", async () => {
   const { box, proposal, gate } = project();
   box.write({ [STATE]: { later: { field: 1 } } });

@@ -25,11 +25,17 @@ export function findWorktree(cwd: string = process.cwd()): string {
   }
 }
 
-function mainCheckoutOf(worktree: string): string {
+/** A worktree's own part of the repository, or undefined if the folder is not the top of one. */
+export function gitFolderOf(worktree: string): string | undefined {
   const dotGit = join(worktree, ".git");
-  const pointer = isDirectory(dotGit) ? undefined : readText(dotGit)?.match(/^gitdir: (.+)/)?.[1];
-  if (pointer === undefined) return worktree;
-  const gitDir = resolve(worktree, pointer.trim());
+  if (isDirectory(dotGit)) return dotGit;
+  const pointer = readText(dotGit)?.match(/^gitdir: (.+)/)?.[1];
+  return pointer && resolve(worktree, pointer.trim());
+}
+
+function mainCheckoutOf(worktree: string): string {
+  const gitDir = gitFolderOf(worktree);
+  if (gitDir === undefined) return worktree;
   // A submodule has a pointer too, but only a linked worktree shares a common folder.
   const common = readText(join(gitDir, "commondir"))?.trim();
   if (common === undefined) return worktree;
