@@ -24,12 +24,11 @@ if [ "${1-}" != --leased ]; then
   queue=$(fact queue_dir) project=$(fact project)
   # An orchestrator has its own tiers for levels 0 and 1.
   if [ "$(fact orchestrator)" = true ]; then level=2; else level=; fi
-  lease=watch-loop-$project-$(printf %s "$queue" | cksum | cut -d ' ' -f 1)
-  exec lease-cli lease-run --name "$lease" -- sh "$0" --leased "$queue" "$project" "$level"
+  exec lease-cli lease-run --name "$(fact loop_lease)" -- \
+    sh "$0" --leased "$queue" "$project" "$level" "$(fact loop_exclude_file)"
 fi
 
-queue=$2 project=$3 level=$4
-exclude=$queue/.watch-loop-exclude
+queue=$2 project=$3 level=$4 exclude=$5
 
 # A shell runs no trap while a command is in the foreground, so long waits go through `wait`.
 child=

@@ -31,6 +31,7 @@ export {
   type QueueOptions,
   queueAt,
 } from "./store/locate.ts";
+export { loopOf } from "./store/loop.ts";
 export {
   findEscalations,
   type Lookup,

@@ -90,6 +90,7 @@ test("a lease covers only its own queue, even among projects of one name", async
     {
       "dark-factory-orchestrator.yaml": "project_id: dark_factory\n",
       [`${QUEUE}/.watcher-rearm-exclude-l2`]: "",
+      [`${recon}/.watcher-rearm-exclude`]: "",
       ...stored(QUEUE, record("esc-1-1"), record("esc-1-0", { level: 1, timestamp: hoursAgo(9) })),
       ...stored(twin, record("esc-2-1")),
       ...stored(looped, record("esc-3-1")),
@@ -100,12 +101,19 @@ test("a lease covers only its own queue, even among projects of one name", async
   await hold("watcher-shop");
   const loop = box.start("sh", [`${REPOSITORY}/examples/watch-loop.sh`, "../b/shop"]);
   await loop.printed(/parked esc-3-1/);
-  expect(await reasons()).toEqual({ "esc-2-1": "unwatched", "esc-4-1": "unwatched" });
+  expect(await reasons()).toEqual({ "esc-4-1": "unwatched" });
   await hold("recon-watcher-df");
-  expect(await reasons()).toEqual({ "esc-2-1": "unwatched" });
+  expect(await reasons()).toEqual({});
   loop.kill();
   await loop.finished;
-  expect(await reasons()).toEqual({ "esc-2-1": "unwatched", "esc-3-1": "unwatched" });
+  expect(await reasons()).toEqual({ "esc-3-1": "unwatched" });
+});
+
+test("a queue that never had a watcher is not unwatched, but one whose watcher crashed is", async () => {
+  const { box, reasons } = await fleet(stored(QUEUE, record("esc-1-1")));
+  expect(await reasons()).toEqual({});
+  await box.run("lease-cli", ["lease-run", "--name", "watcher-shop", "--", "sh", "-c", "kill -9 $PPID"]);
+  expect(await reasons()).toEqual({ "esc-1-1": "unwatched" });
 });
 
 test("pushes one batch, retries a failed one, and repeats nothing within the period", async () => {
@@ -117,6 +125,7 @@ test("pushes one batch, retries a failed one, and repeats nothing within the per
       record("esc-2-1", { severity: "urgent" }),
       record("esc-3-1", { pin_declared_by: ["x"] }),
     ),
+    [`${QUEUE}/.watcher-rearm-exclude`]: "",
     "../fleet/watchbill.json": { ntfy_url: ntfy.url },
   });
   const failed = await run();

@@ -1,15 +1,19 @@
 import { lines, type Outcome } from "@watchbill/shared/cli";
 import { ensureQueue, locateQueue, type QueueOptions } from "../store/locate.ts";
+import { loopOf } from "../store/loop.ts";
 
 export async function run(options: QueueOptions & { create?: boolean }): Promise<Outcome> {
   const queue = await locateQueue(options);
   if (options.create) ensureQueue(queue);
+  const loop = loopOf(queue);
   const facts = {
     queue_dir: queue.dir,
     kind: queue.kind,
     project: queue.project ?? null,
     project_root: queue.projectRoot ?? null,
     orchestrator: queue.orchestrated,
+    loop_lease: loop.lease,
+    loop_exclude_file: loop.excludeFile,
   };
   // Scripts use these paths, so their spaces must stay exactly as they are.
   const text = Object.entries(facts).map(([name, value]) =>

@@ -15,10 +15,8 @@ const entrySchema = z.object({ queue_dir: z.string(), project_root: z.nullable(z
 export type KnownQueue = z.output<typeof entrySchema>;
 
 /** A file name that a person can recognise and that no other path shares. */
-function nameFor(path: string): string {
-  const label = basename(path)
-    .replace(/[^\w-]+/g, "_")
-    .slice(0, 40);
+export function nameFor(path: string, title: string = basename(path)): string {
+  const label = title.replace(/[^\w-]+/g, "_").slice(0, 40);
   return `${label}-${fnv1a(path, { size: 64 }).toString(16).padStart(16, "0")}`;
 }
 

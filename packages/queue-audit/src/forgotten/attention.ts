@@ -1,14 +1,12 @@
-// Two kinds of watcher are known: an agent, and the shell loop in examples/watch-loop.sh.
+// Two kinds of watcher are known: an agent, and an unattended loop.
 import { existsSync } from "node:fs";
 import { isRealQueue, type Registry, scanDecisions } from "@watchbill/decision-registry";
-import { defaultExcludeFile, type Queue, readExclusions } from "@watchbill/escalation-queue";
+import { defaultExcludeFile, loopOf, type Queue, readExclusions } from "@watchbill/escalation-queue";
 import { listLeases, stateOf } from "@watchbill/lease-cli";
 import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
 import { loadProjectConfig } from "@watchbill/shared/project/config";
 import type { Decision } from "@watchbill/shared/schemas/decision";
-import { runProgram } from "@watchbill/shared/subprocess";
-import { SECOND } from "@watchbill/shared/time";
 import type { Attention } from "./neglect.ts";
 
 const LEVELS = [0, 1, 2];
@@ -17,6 +15,8 @@ const LEVELS = [0, 1, 2];
 export interface Fleet {
   registry: Registry;
   queues: readonly Queue[];
+  /** Every lease on file, held or not. */
+  leases: readonly string[];
   heldLeases: readonly string[];
   openDecisions: readonly Decision[];
 }
@@ -29,6 +29,7 @@ export function surveyFleet(registry: Registry, queues: readonly Queue[], now: n
   return {
     registry,
     queues,
+    leases: leases.map(({ name }) => name),
     heldLeases: leases.filter((lease) => stateOf(lease, now) === "held").map(({ name }) => name),
     openDecisions: decisions.map(({ decision }) => decision).filter(({ state }) => state === "open"),
   };
@@ -42,10 +43,15 @@ export async function attentionOn(queue: Queue, fleet: Fleet): Promise<Attention
       ? spell.queue(stamp) === queue.dir
       : names.includes(spell.project(project));
   const parked = new Set(fleet.openDecisions.filter(isOurs).map(({ escalation_id }) => escalation_id));
-  const always = [defaultExcludeFile(queue), `${queue.dir}/.watch-loop-exclude`].map(exclusionsIn);
+  const loop = loopOf(queue);
+  const hasWatcherAmong = (leases: readonly string[]): boolean =>
+    leases.includes(loop.lease) || hasAgent(queue, names, leases, fleet);
+  // A released lease leaves no file, but a watcher's exclude file stays.
+  const hadWatcher = wasArmed(queue) || existsSync(loop.excludeFile) || hasWatcherAmong(fleet.leases);
+  const always = [defaultExcludeFile(queue), loop.excludeFile].map(exclusionsIn);
   const byLevel = LEVELS.map((level) => exclusionsIn(defaultExcludeFile(queue, level)));
   return {
-    watched: hasAgent(queue, names, fleet) || (await hasLoop(queue, fleet)),
+    watcherIsGone: hadWatcher && !hasWatcherAmong(fleet.heldLeases),
     isExcluded: ({ id, level }) => [...always, byLevel[level]].some((ids) => ids?.has(id)),
     hasOpenDecision: ({ id }) => parked.has(id),
   };
@@ -68,9 +74,14 @@ function exclusionsIn(path: string): Set<string> {
   }
 }
 
-function hasAgent(queue: Queue, names: readonly string[], { heldLeases, registry, queues }: Fleet): boolean {
+function hasAgent(
+  queue: Queue,
+  names: readonly string[],
+  leases: readonly string[],
+  { registry, queues }: Fleet,
+): boolean {
   const prefix = queue.kind === "reconciliation" ? "recon-watcher-" : "watcher-";
-  const watched = heldLeases
+  const watched = leases
     .filter((name) => name.startsWith(prefix))
     .map((name) => registry.spell.project(name.slice(prefix.length)));
   if (names.some((name) => watched.includes(name))) {
@@ -85,19 +96,4 @@ function hasAgent(queue: Queue, names: readonly string[], { heldLeases, registry
 /** Where a lease's name does not settle which queue it is for, a watcher's exclude file does. */
 function wasArmed(queue: Queue): boolean {
   return [undefined, ...LEVELS].some((level) => existsSync(defaultExcludeFile(queue, level)));
-}
-
-/** The loop's lease ends in what `cksum` makes of its queue's path. */
-async function hasLoop({ dir }: Queue, { heldLeases }: Fleet): Promise<boolean> {
-  const loops = heldLeases.filter((name) => name.startsWith("watch-loop-"));
-  if (loops.length === 0) return false;
-  const env = { PATH: `/usr/bin:/bin:${process.env.PATH ?? ""}` };
-  const { stdout, failure } = await runProgram("cksum", [], {
-    cwd: "/",
-    env,
-    input: dir,
-    timeout: 30 * SECOND,
-  });
-  if (failure !== undefined) warn(`cannot tell which queues have a watch loop: ${failure}`);
-  return loops.some((name) => name.endsWith(`-${stdout.split(" ")[0]}`));
 }

@@ -5,7 +5,7 @@ import { pinFinder } from "../pins.ts";
 export const REASONS = {
   excluded: "hidden from its watcher, with no open decision",
   overdue: "pending too long",
-  unwatched: "no watcher holds its queue's lease",
+  unwatched: "its queue's watcher is gone",
   unreadable: "cannot be read",
 } as const;
 
@@ -25,7 +25,8 @@ export interface Forgotten {
 
 /** Who could be looking at a queue's questions. */
 export interface Attention {
-  watched: boolean;
+  /** False for a queue that never had one. */
+  watcherIsGone: boolean;
   isExcluded: (record: Escalation) => boolean;
   hasOpenDecision: (record: Escalation) => boolean;
 }
@@ -43,7 +44,7 @@ export function findNeglected(
     const reasons: Reason[] = [];
     if (attention.isExcluded(record) && !attention.hasOpenDecision(record)) reasons.push("excluded");
     if (filed === undefined || now - filed >= olderThan) reasons.push("overdue");
-    if (!attention.watched) reasons.push("unwatched");
+    if (attention.watcherIsGone) reasons.push("unwatched");
     if (reasons.length === 0) return [];
     const { id, severity, summary } = record;
     const age_seconds = filed === undefined ? null : Math.floor((now - filed) / SECOND);
