@@ -167,4 +167,17 @@ needs("script", "at a terminal", () => {
     expect(stdout).toContain("prepare-sitting answer 1=A");
     expect(stdout).not.toMatch(/##|Standing|Shortfalls/);
   });
+
+  test("an answer is shown under the question that it reached", async () => {
+    const { box, file, present } = desk();
+    file("esc-1-1");
+    await present();
+    const args = ["-qec", "prepare-sitting answer 1=B 9=A", "/dev/null"];
+    const { stdout } = await box.run(findProgram("script"), args, { env: { NO_COLOR: "1" } });
+    expect(stdout.trimEnd().split("\r\n")).toEqual([
+      "1. About 1-1 esc-1-1",
+      "   answered: B: Drop it",
+      "9. not answered: no brief has shown an item with this number",
+    ]);
+  });
 });

@@ -1,5 +1,6 @@
 // The texts that a ruling leaves in the stores. A retry knows its own work by them.
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
+import type { AnswerResult } from "./model.ts";
 
 const OPERATOR_EVIDENCE = "The operator answered in a sitting";
 
@@ -26,6 +27,15 @@ export function evidenceOf(ruling: Ruling): string {
 /** Whether a decision was closed on the operator's word, rather than by an agent on its own. */
 export function isOperatorEvidence(evidence: string): boolean {
   return evidence.startsWith(OPERATOR_EVIDENCE);
+}
+
+/** All else that a person should hear of a result. */
+export function remarksOn({ status, notices, twins }: AnswerResult): string[] {
+  return [
+    ...notices,
+    ...(twins.length === 0 ? [] : [`Still pending, on the same subject: ${twins.join(", ")}`]),
+    ...(status === "failed" ? ["Your answer is on record, and `prepare-sitting apply` will finish it."] : []),
+  ];
 }
 
 /** A resolution for a list, where the blank line before its note would be lost. */

@@ -1,6 +1,7 @@
 import { ANSWER_ACTIONS, type AnswerAction, type Standing } from "@watchbill/shared/schemas/preparation";
 import { counted, ellipsize, firstCodePoints, oneLine, plainText } from "@watchbill/shared/text";
 import { type AnswerResult, succeeded } from "../answers/model.ts";
+import { remarksOn } from "../answers/wording.ts";
 import type { DoneItem, Item, Sitting, StandingItem } from "../model.ts";
 import { describeRelease } from "../rules/standing.ts";
 import type { QuestionView, RowView, SittingView, Verdict } from "./view.ts";
@@ -36,16 +37,10 @@ export function presentView(sitting: Sitting): SittingView {
 }
 
 export function verdictOf(result: AnswerResult): Verdict {
-  const twins =
-    result.twins.length > 0 ? [`Still pending, on the same subject: ${result.twins.join(", ")}`] : [];
-  const unfinished =
-    result.status === "failed"
-      ? ["Your answer is on record, and `prepare-sitting apply` will finish it."]
-      : [];
   return {
     applied: succeeded(result),
     message: passage(result.message).replace(/\n+/g, "\n"),
-    remarks: [...result.notices, ...twins, ...unfinished].map(line),
+    remarks: remarksOn(result).map(line),
   };
 }
 
