@@ -4,7 +4,7 @@ import { MAX_NESTING } from "./limits.ts";
 
 export type JsonObject = Record<string, unknown>;
 
-/** A number that a double would round. It is written back digit for digit. */
+/** A number that JSON.stringify would change. It is written back digit for digit. */
 class ExactNumber {
   readonly digits: string;
 
@@ -13,21 +13,34 @@ class ExactNumber {
   }
 
   toJSON(): number {
-    return Number(this.digits);
+    return Number(WORD_FOR.get(this.digits) ?? this.digits);
   }
 }
 
-const LONG_NUMBER = /[:,[]\s*-?\d{16}/;
+// Python reads and writes these words as numbers. The JSON library knows none, so inside it each goes by a
+// spelling of zero that no program writes.
+const NON_FINITE = new Map([
+  ["NaN", "0E-00001"],
+  ["Infinity", "0E-00002"],
+  ["-Infinity", "0E-00003"],
+]);
+const WORD_FOR = new Map([...NON_FINITE].map(([word, standIn]) => [standIn, word]));
+const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|-?Infinity|0E-0000\d/gs;
+const UNUSUAL_NUMBER = /[:,[]\s*-?(?:\d{16}|NaN|Infinity)/;
+
+function replaceNonFinite(text: string, spell: (token: string) => string | undefined): string {
+  return text.replace(STRING_OR_NON_FINITE, (token) => spell(token) ?? token);
+}
 
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** Parses JSON within the nesting limit. `source` names it in an error. */
+/** Parses JSON within the nesting limit. `NaN` and `Infinity` read as null. `source` names it in an error. */
 export function parseJson(text: string, source: string): unknown {
   let value: unknown;
   try {
-    value = JSON.parse(text);
+    value = parseAsPython(text);
   } catch (error) {
     throw new WatchbillError("bad_json", `${source} is not valid JSON: ${messageOf(error)}`);
   }
@@ -35,13 +48,22 @@ export function parseJson(text: string, source: string): unknown {
   return value;
 }
 
-/** Like parseJson, for a file that will be written back: other programs' 64-bit integers survive. */
+function parseAsPython(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return JSON.parse(replaceNonFinite(text, (token) => NON_FINITE.get(token) && "null"));
+  }
+}
+
+/** Like parseJson, for a file that will be written back: 64-bit integers, `NaN` and `Infinity` survive. */
 export function parseJsonForRewrite(text: string, source: string): unknown {
   const value = parseJson(text, source);
-  if (!LONG_NUMBER.test(text)) return value;
-  return parseLosslessly(text, null, {
+  if (!UNUSUAL_NUMBER.test(text)) return value;
+  const strict = replaceNonFinite(text, (token) => NON_FINITE.get(token));
+  return parseLosslessly(strict, null, {
     parseNumber: (digits: string): unknown =>
-      isSafeNumber(digits) ? Number(digits) : new ExactNumber(digits),
+      isSafeNumber(digits) && !WORD_FOR.has(digits) ? Number(digits) : new ExactNumber(digits),
     onDuplicateKey: ({ newValue }: { newValue: unknown }): unknown => newValue,
   });
 }
@@ -74,7 +96,9 @@ export function indentedJson(value: unknown): string {
     test: (candidate: unknown): boolean => candidate instanceof ExactNumber,
     stringify: (number: unknown): string => (number as ExactNumber).digits,
   };
-  return escapeInJson(stringifyLosslessly(value, null, 2, [exact]) ?? "null", /[\x7f-\uffff]/g);
+  const strict = stringifyLosslessly(value, null, 2, [exact]) ?? "null";
+  const json = strict.includes("0E-0000") ? replaceNonFinite(strict, (token) => WORD_FOR.get(token)) : strict;
+  return escapeInJson(json, /[\x7f-\uffff]/g);
 }
 
 /** The stored form of one-line records: a space after each `:` and `,`, ASCII only. */

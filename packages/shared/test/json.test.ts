@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { indentedJson, parseJsonForRewrite, printableJson, spacedJson } from "../src/json.ts";
+import { indentedJson, parseJson, parseJsonForRewrite, printableJson, spacedJson } from "../src/json.ts";
 
 const values = fc
   .jsonValue({ stringUnit: "binary", maxDepth: 4 })
@@ -28,4 +28,11 @@ test("the stored forms have the Python tools' spacing", () => {
 test("a rewrite keeps an integer that a double cannot hold", () => {
   const text = '{"started_ns": 1772442900250000001, "n": 2}';
   expect(spacedJson(parseJsonForRewrite(text, "record"))).toBe(text);
+});
+
+test("Python's NaN and Infinity read as null and survive a rewrite, and text is left alone", () => {
+  const text = '{"a": [NaN, Infinity, -Infinity, 0], "b": "\\", NaN, 0E-00001"}';
+  expect(parseJson(text, "record")).toEqual({ a: [null, null, null, 0], b: '", NaN, 0E-00001' });
+  expect(spacedJson(parseJsonForRewrite(text, "record"))).toBe(text);
+  expect(() => parseJson('{"a": 1NaN}', "record")).toThrow("not valid JSON");
 });
