@@ -172,3 +172,17 @@ test.each([
   expect(outcome).toMatchObject(allowed ? { resolved_by: authority.identity } : { code: "level_forbidden" });
   expect(get("esc-7-1").status).toBe(allowed ? "dismissed" : "pending");
 });
+
+test("a record in which Python stored NaN is listed, and keeps it when closed", async () => {
+  const text = JSON.stringify(record("esc-7-1", { ewa_rate_trip: "?" })).replace('"?"', '{"rate": NaN}');
+  const { run, contents } = await project([], { "esc-7-1.json": text });
+  expect((await run(["list"])).json).toMatchObject([{ ewa_rate_trip: { rate: null } }]);
+  expect((await run(["resolve", "esc-7-1", "--resolution", "x"])).json.ewa_rate_trip).toEqual({ rate: null });
+  expect(contents()).toEqual([[expect.stringContaining("archive/"), expect.stringContaining('"rate": NaN')]]);
+});
+
+test("an empty pipe is not a ruling", async () => {
+  const { run, get } = await project([record("esc-7-1")]);
+  expect((await run(["resolve", "esc-7-1", "--resolution", "-"], { input: "\n" })).exitCode).toBe(2);
+  expect(get("esc-7-1").status).toBe("pending");
+});

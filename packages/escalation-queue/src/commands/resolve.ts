@@ -1,5 +1,5 @@
 import { type Outcome, textOrStdin } from "@watchbill/shared/cli";
-import { WatchbillError } from "@watchbill/shared/errors";
+import { UsageError, WatchbillError } from "@watchbill/shared/errors";
 import { isPending } from "@watchbill/shared/schemas/escalation";
 import { confirmation } from "../describe.ts";
 import { type Resolved, type Route, resolveEscalation } from "../operations/resolve.ts";
@@ -20,9 +20,14 @@ interface Options extends QueueOptions, Route {
 
 export async function run(options: Options, id: string): Promise<Outcome> {
   const queue = await locateQueue(options);
+  const resolution = await textOrStdin(options.resolution);
+  // A pipe whose writer failed must not tell a waiting agent to go ahead.
+  if (options.resolution === "-" && resolution.trim() === "") {
+    throw new UsageError("--resolution - found no text on stdin");
+  }
   const ruling = {
     escalation_id: id,
-    resolution: await textOrStdin(options.resolution),
+    resolution,
     action: options.action,
     resolved_by: options.resolvedBy,
     resolution_turns: options.resolutionTurns,
