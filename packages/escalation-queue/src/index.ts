@@ -1,6 +1,5 @@
 export { type ResolverTier, resolverTier } from "@watchbill/shared/resolvers";
 export { type Escalation, isClosed, isPending } from "@watchbill/shared/schemas/escalation";
-export { NO_TASK } from "./asking/identity.ts";
 export * from "./asking/index.ts";
 export { type Amended, amendEscalation, declarePin, type Stamp, stampTriage } from "./operations/annotate.ts";
 export { type Filed, fileEscalation } from "./operations/file.ts";
@@ -8,7 +7,7 @@ export { type Promoted, promoteToL2 } from "./operations/promote.ts";
 export { type Resolved, type ResolveOptions, type Route, resolveEscalation } from "./operations/resolve.ts";
 export { AMENDMENT_DETAIL_CAP } from "./rules/amendment.ts";
 export { canonicalRootCause, type Promotion } from "./rules/cluster.ts";
-export type { Filing } from "./rules/filing.ts";
+export { type Filing, NO_TASK } from "./rules/filing.ts";
 export { oldestFirst } from "./rules/order.ts";
 export { isPinned } from "./rules/pins.ts";
 export { type Related, relatedPending } from "./rules/related.ts";

@@ -1,5 +1,6 @@
 import { request } from "node:http";
 import { expect, test } from "vitest";
+import { rejectionOf } from "../src/mcp/http-guard.ts";
 import { connectTo, startServer } from "./mcp-clients.ts";
 import { project, record, ruling } from "./queue-fixture.ts";
 
@@ -34,6 +35,9 @@ test("the server is on loopback, and turns away what a browser or a runaway clie
   const { call } = await connectTo(url, { "X-Escalation-Levels": "" });
   expect(await call("resolve_issue", ruling())).toMatchObject({ code: "bad_capability_header" });
   expect((await call("ask_human", { question: "From where?" })).error).toContain("worktree");
+  const look = (escalation_id) => call("wait_for_answer", { escalation_id, timeout_seconds: 0 });
+  expect(await look("esc-7-1")).toMatchObject({ timed_out: true });
+  expect((await look((await run(["ask", "Whose?"])).json.id)).error).toContain("worktree");
   expect(await run(["mcp", "--http", port])).toMatchObject({
     exitCode: 1,
     stderr: expect.stringContaining("--http 0"),
@@ -46,8 +50,25 @@ test("a token is required once it is given", async () => {
   const { url } = await startServer(box, ["--token-file", "token"]);
   expect(await statusOf(url)).toBe(401);
   expect(await statusOf(url, { authorization: "Bearer other" })).toBe(401);
-  const close = ["resolve", "esc-7-1", "--resolution", "x", "--server", url, "--server-token-file", "token"];
-  expect((await run(close)).json.applied).toBe(true);
+  expect(await statusOf(url, { authorization: "bearer s3cret" })).toBe(200);
+  expect(await statusOf(url, { authorization: "Bearer s3cret", host: "example.com" })).toBe(403);
+  const { call } = await connectTo(url, { authorization: "Bearer s3cret" });
+  const close = ["resolve", "esc-7-1", "--resolution", "x", "--server", url];
+  expect((await run(close)).json).toMatchObject({
+    code: "server_unreachable",
+    error: expect.stringContaining("token"),
+  });
+  expect((await call("get_escalation", { escalation_id: "esc-7-1" })).status).toBe("pending");
+  expect((await run([...close, "--server-token-file", "token"])).json.applied).toBe(true);
+});
+
+test("off loopback the token stands in for the Host check, but not for the Origin check", () => {
+  const status = (headers) =>
+    rejectionOf({ host: "queue.example:8100", ...headers }, { loopback: false, bearer: "Bearer s3cret" })
+      ?.status;
+  expect(status({})).toBe(401);
+  expect(status({ authorization: "Bearer s3cret" })).toBeUndefined();
+  expect(status({ authorization: "Bearer s3cret", origin: "https://example.com" })).toBe(403);
 });
 
 test.each([

@@ -22,12 +22,13 @@ export function answerLines(record: Escalation): string[] {
 }
 
 export function collectOnceDelivered(
-  queue: QueueFolder,
+  queues: readonly QueueFolder[],
   records: readonly Escalation[],
   worktree: string,
 ): Outcome["afterwards"] {
   return (delivered) => {
-    if (delivered) for (const record of records) collectAnswer(queue, record, worktree);
+    if (!delivered) return;
+    for (const queue of queues) for (const record of records) collectAnswer(queue, record, worktree);
   };
 }
 
@@ -44,6 +45,6 @@ export function endOfWait(queue: QueueFolder, record: Escalation, worktree: stri
   return {
     output: report(record, () => answerLines(record).join("\n")),
     exitCode: status === "resolved" ? EXIT.done : EXIT.failed,
-    afterwards: collectOnceDelivered(queue, [record], worktree),
+    afterwards: collectOnceDelivered([queue], [record], worktree),
   };
 }

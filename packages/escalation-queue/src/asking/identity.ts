@@ -2,12 +2,9 @@
 import { UsageError } from "@watchbill/shared/errors";
 import { checkName } from "@watchbill/shared/limits";
 import { formatTimestamp } from "@watchbill/shared/time";
-import { checkSeverity } from "../rules/filing.ts";
+import { checkSeverity, NO_TASK } from "../rules/filing.ts";
 import { checkKey } from "../store/counter.ts";
 import type { Draft } from "../store/create.ts";
-
-/** The task of a question that names none. */
-export const NO_TASK = "ask";
 
 export interface Question {
   /** The top of the asker's worktree, as `findWorktree` gives it. */

@@ -7,7 +7,7 @@
  */
 export { collectAnswer, uncollectedAnswers } from "./answers.ts";
 export { type Asked, askHuman } from "./ask.ts";
+export { holderOf } from "./holder.ts";
 export type { Question } from "./identity.ts";
 export { pushQuestion } from "./push.ts";
-export { sweepAsks, uncollectedIds } from "./receipts.ts";
 export { type WaitOptions, waitForAnswer } from "./wait.ts";

@@ -7,7 +7,8 @@ import { readSettings } from "@watchbill/shared/settings";
 import { oneLine } from "@watchbill/shared/text";
 import { isPaging } from "../rules/filing.ts";
 import type { Queue } from "../store/locate.ts";
-import { pushOnce } from "./receipts.ts";
+import { pushOnce } from "../store/receipts.ts";
+import type { Asked } from "./ask.ts";
 
 /** However long the question is, the options keep this much of the message, and the other way about. */
 const HALF = Math.floor(MAX_MESSAGE_BYTES / 2);
@@ -28,12 +29,16 @@ export function questionPush(project: string, { id, severity, summary, options }
  * Sends a pending ask to the address in the settings, if there is one. Call it after every `askHuman`: a
  * question goes out once, and a retry makes up for a push that failed or was killed. It never throws.
  */
-export async function pushQuestion(queue: Queue, record: Escalation, signal?: AbortSignal): Promise<void> {
+export async function pushQuestion(
+  { projectRoot }: Queue,
+  { record, holder }: Asked,
+  signal?: AbortSignal,
+): Promise<void> {
   try {
     const url = readSettings().ntfy_url;
     if (!url || !isPending(record)) return;
-    const project = basename(queue.projectRoot ?? record.worktree ?? queue.dir);
-    await pushOnce(queue, record.id, () => sendPush(url, questionPush(project, record), { signal }));
+    const project = basename(projectRoot ?? record.worktree ?? holder.dir);
+    await pushOnce(holder, record.id, () => sendPush(url, questionPush(project, record), { signal }));
   } catch (error) {
     if (!signal?.aborted) warn(`${record.id} is filed, but the push failed: ${messageOf(error)}`);
   }

@@ -5,8 +5,9 @@ import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation"
 import { oneLine, shellQuote } from "@watchbill/shared/text";
 import { SECOND } from "@watchbill/shared/time";
 import { endOfWait } from "../asking/delivery.ts";
-import { askHuman, pushQuestion, type Question, waitForAnswer } from "../asking/index.ts";
+import { type Asked, askHuman, pushQuestion, type Question, waitForAnswer } from "../asking/index.ts";
 import { locateQueue, type Queue, type QueueOptions } from "../store/locate.ts";
+import { otherQueues } from "../store/other-queues.ts";
 
 interface Options extends QueueOptions, Pick<Question, "detail" | "taskId" | "severity" | "key"> {
   option?: string[];
@@ -23,20 +24,15 @@ export async function run(options: Options, question: string): Promise<Outcome> 
   const queue = await locateQueue(options);
   const worktree = findWorktree();
   const text = { question: await textOrStdin(question), detail: await textOrStdin(options.detail) };
-  const { record, joined } = await askHuman(queue, {
-    worktree,
-    ...text,
-    options: option,
-    taskId,
-    severity,
-    key,
-  });
+  const ask = { worktree, ...text, options: option, taskId, severity, key };
+  const asked = await askHuman(queue, ask, otherQueues(queue, options));
+  const { record, joined, holder } = asked;
   if (oneLine(record.summary) !== oneLine(text.question)) {
     warn(`this key already names ${record.id}, which asks: ${record.summary}`);
   }
   if (wait) note(record.id);
-  if (isClosed(record)) return endOfWait(queue, record, worktree);
-  if (wait) return endOfWait(queue, await pushAndWait(queue, record, timeout * SECOND), worktree);
+  if (isClosed(record)) return endOfWait(holder, record, worktree);
+  if (wait) return endOfWait(holder, await pushAndWait(queue, asked, timeout * SECOND), worktree);
 
   const { id, status, level } = record;
   return {
@@ -45,15 +41,15 @@ export async function run(options: Options, question: string): Promise<Outcome> 
         `${joined ? "Already asked" : "Asked"}. For the answer: escalation-queue wait ${shellQuote(id)}`,
       ),
     ),
-    afterwards: () => pushQuestion(queue, record),
+    afterwards: () => pushQuestion(queue, asked),
   };
 }
 
 // Both at once, so that a slow push server cannot hold back an answer.
-async function pushAndWait(queue: Queue, asked: Escalation, timeout: number): Promise<Escalation> {
+async function pushAndWait(queue: Queue, asked: Asked, timeout: number): Promise<Escalation> {
   const answered = new AbortController();
   const pushing = pushQuestion(queue, asked, answered.signal);
-  const record = await waitForAnswer(queue, asked.id, { timeout });
+  const record = await waitForAnswer(asked.holder, asked.record.id, { timeout });
   if (isClosed(record)) answered.abort();
   else await pushing;
   return record;

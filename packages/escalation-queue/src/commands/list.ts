@@ -1,8 +1,10 @@
-import { lines, type Outcome, report } from "@watchbill/shared/cli";
-import { oneLine } from "@watchbill/shared/text";
+import { lines, type Outcome, report, warn } from "@watchbill/shared/cli";
+import { counted, oneLine } from "@watchbill/shared/text";
 import { describeList } from "../describe.ts";
 import { compactRow, listEscalations } from "../operations/list.ts";
 import { locateQueue, type QueueOptions } from "../store/locate.ts";
+import { otherQueues } from "../store/other-queues.ts";
+import { scanHeadlines } from "../store/read.ts";
 
 interface Options extends QueueOptions {
   taskId?: string;
@@ -23,6 +25,11 @@ export async function run(options: Options): Promise<Outcome> {
     agent_role: agentRole,
     compact: options.compact || options.ids,
   });
+  for (const other of otherQueues(queue, options)) {
+    const left = scanHeadlines(other).records.length;
+    if (left > 0)
+      warn(`this project also has ${counted(left, "pending record")} in --queue-dir ${other.dir}`);
+  }
   if (options.ids) {
     const ids = records.map(({ id }) => id);
     return { output: lines(ids.map(oneLine), ids) };

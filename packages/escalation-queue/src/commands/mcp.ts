@@ -16,6 +16,7 @@ export async function run(options: Options): Promise<Outcome> {
   const { http: port, host, tokenFile, identity, levels, server, serverTokenFile, direct } = options;
   const served = {
     queue: await locateQueue(options),
+    queueDir: options.queueDir,
     route: { server, serverTokenFile, direct },
     worker: options.worker,
   };

@@ -5,15 +5,17 @@ import { uncollectedAnswers } from "../asking/answers.ts";
 import { collectOnceDelivered } from "../asking/delivery.ts";
 import { greetWith } from "../asking/greeting.ts";
 import { locateQueue } from "../store/locate.ts";
+import { otherQueues } from "../store/other-queues.ts";
 
 export async function run(): Promise<Outcome> {
   const { cwd, agent_id } = await readHookEvent();
   const queue = await locateQueue({ projectRoot: findProjectRoot(undefined, cwd) });
   const worktree = findWorktree(cwd);
+  const queues = [queue, ...otherQueues(queue)];
   // What a subagent collects never reaches the session that asked.
-  const greeting = greetWith(agent_id ? [] : uncollectedAnswers(queue, worktree));
+  const greeting = greetWith(agent_id ? [] : uncollectedAnswers(queues, worktree));
   return {
     output: lines(greeting.lines, greeting.shown),
-    afterwards: collectOnceDelivered(queue, greeting.shown, worktree),
+    afterwards: collectOnceDelivered(queues, greeting.shown, worktree),
   };
 }

@@ -4,7 +4,10 @@ import { findWorktree } from "@watchbill/shared/project/root";
 import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
 import { SECOND } from "@watchbill/shared/time";
 import * as z from "zod/mini";
-import { askHuman, collectAnswer, pushQuestion, waitForAnswer } from "../asking/index.ts";
+import { askHuman, collectAnswer, holderOf, pushQuestion, waitForAnswer } from "../asking/index.ts";
+import type { QueueFolder } from "../store/layout.ts";
+import { otherQueues } from "../store/other-queues.ts";
+import { readReceipt } from "../store/receipts.ts";
 import { type Call, escalationId, optional, required, type Tool, tool } from "./tool.ts";
 
 /** Clients commonly give up on a call after a minute. */
@@ -20,16 +23,23 @@ const worktree = optional(
 const askedFrom = new Map<string, string>();
 
 // An answer belongs to one worktree, and an HTTP server's own folder says nothing about its callers'.
-function whereFrom(given: string | undefined, fallback: string | undefined): string {
-  const folder = given ?? fallback;
-  if (folder !== undefined && isAbsolute(folder)) return findWorktree(folder);
-  throw new UsageError("give worktree, the absolute path of the folder that you work in");
+const needsWorktree = (): UsageError =>
+  new UsageError("give worktree, the absolute path of the folder that you work in");
+
+function worktreeAround(folder: string | undefined): string | undefined {
+  if (folder !== undefined && !isAbsolute(folder)) throw needsWorktree();
+  return folder && findWorktree(folder);
 }
 
-function handOver(record: Escalation, asker: string, call: Call): Escalation {
-  if (!isClosed(record)) return record;
+function handOver(
+  holder: QueueFolder,
+  record: Escalation,
+  asker: string | undefined,
+  call: Call,
+): Escalation {
+  if (!isClosed(record) || asker === undefined) return record;
   call.afterReply(call.requestId, () => {
-    collectAnswer(call.queue, record, asker);
+    collectAnswer(holder, record, asker);
     askedFrom.delete(record.id);
   });
   return record;
@@ -50,15 +60,14 @@ export const askingTools: Tool[] = [
       worktree,
     },
     run: async ({ task_id, ...question }, call) => {
-      const asker = whereFrom(question.worktree, call.worktree);
-      const { record, joined } = await askHuman(call.queue, {
-        ...question,
-        taskId: task_id,
-        worktree: asker,
-      });
+      const asker = worktreeAround(question.worktree ?? call.worktree);
+      if (asker === undefined) throw needsWorktree();
+      const ask = { ...question, taskId: task_id, worktree: asker };
+      const asked = await askHuman(call.queue, ask, otherQueues(call.queue, call));
+      const { record, joined, holder } = asked;
       askedFrom.set(record.id, asker);
-      await pushQuestion(call.queue, record, call.signal);
-      return { ...handOver(record, asker, call), joined };
+      await pushQuestion(call.queue, asked, call.signal);
+      return { ...handOver(holder, record, asker, call), joined };
     },
   }),
 
@@ -72,12 +81,15 @@ export const askingTools: Tool[] = [
       worktree,
     },
     run: async ({ escalation_id: id, timeout_seconds = DEFAULT_WAIT, worktree: given }, call) => {
-      const asker = whereFrom(given, askedFrom.get(id) ?? call.worktree);
-      const record = await waitForAnswer(call.queue, id, {
+      const asker = worktreeAround(given ?? askedFrom.get(id) ?? call.worktree);
+      const holder = holderOf(call.queue, otherQueues(call.queue, call), id, asker);
+      // An answer that is handed over but not collected would be used a second time.
+      if (asker === undefined && readReceipt(holder, id, "open") !== undefined) throw needsWorktree();
+      const record = await waitForAnswer(holder, id, {
         timeout: timeout_seconds * SECOND,
         signal: call.signal,
       });
-      return { ...handOver(record, asker, call), timed_out: !isClosed(record) };
+      return { ...handOver(holder, record, asker, call), timed_out: !isClosed(record) };
     },
   }),
 ];

@@ -29,7 +29,8 @@ export function rejectionOf(
   if (origin !== undefined && origin !== `http://${host}`) {
     return { status: 403, message: "requests from another origin are not accepted" };
   }
-  if (guard.bearer !== undefined && !timingSafeEqual(digest(authorization), digest(guard.bearer))) {
+  const offered = authorization.replace(/^bearer +/i, "Bearer ");
+  if (guard.bearer !== undefined && !timingSafeEqual(digest(offered), digest(guard.bearer))) {
     return { status: 401, message: "a valid bearer token is needed" };
   }
   return undefined;

@@ -17,7 +17,7 @@ export interface Listener {
   tokenFile?: string;
 }
 
-type Served = Pick<Session, "queue" | "route" | "worker">;
+type Served = Pick<Session, "queue" | "queueDir" | "route" | "worker">;
 
 /** Serves until the process is ended. */
 export async function serveHttp(
@@ -56,7 +56,12 @@ function misdirected({ url = "", method }: IncomingMessage): Rejection | undefin
 
 function reject(response: ServerResponse, { status, message }: Rejection): void {
   response
-    .writeHead(status, { "content-type": "application/json", allow: "POST", connection: "close" })
+    .writeHead(status, {
+      "content-type": "application/json",
+      connection: "close",
+      ...(status === 401 && { "www-authenticate": "Bearer" }),
+      ...(status === 405 && { allow: "POST" }),
+    })
     .end(JSON.stringify({ jsonrpc: "2.0", id: null, error: { code: -32000, message } }));
 }
 

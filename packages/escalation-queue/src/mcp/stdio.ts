@@ -26,7 +26,7 @@ class ConfirmingTransport extends StdioServerTransport {
 
 /** Serves until the client hangs up and the calls that it had begun are finished. */
 export async function serveStdio(
-  session: Pick<Session, "queue" | "route" | "worker" | "authority">,
+  session: Pick<Session, "queue" | "queueDir" | "route" | "worker" | "authority">,
 ): Promise<void> {
   const transport = new ConfirmingTransport();
   const hangUp = new AbortController();

@@ -13,6 +13,8 @@ import { identityBlock } from "./identity.ts";
 /** One client's connection. */
 export interface Session {
   queue: Queue;
+  /** `--queue-dir`, if that is how the queue was chosen. */
+  queueDir?: string;
   route: Route;
   authority: Authority;
   /** The client may ask, file and read, but not rule. */

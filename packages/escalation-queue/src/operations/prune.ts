@@ -5,10 +5,10 @@ import { isDirectory } from "@watchbill/shared/files";
 import { withLock } from "@watchbill/shared/lock";
 import { isClosed } from "@watchbill/shared/schemas/escalation";
 import { DAY, parseTimestamp } from "@watchbill/shared/time";
-import { sweepAsks, uncollectedIds } from "../asking/receipts.ts";
 import { archiveFolders } from "../store/archive.ts";
 import { type QueueFolder, queueLockPath } from "../store/layout.ts";
 import { findEscalations } from "../store/read.ts";
+import { sweepAsks, uncollectedIds } from "../store/receipts.ts";
 import {
   type ArchivedRecord,
   deleteArchived,

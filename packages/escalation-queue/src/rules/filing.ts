@@ -5,6 +5,9 @@ import { isSeverity, SEVERITIES, severityRank } from "@watchbill/shared/severity
 import { formatTimestamp } from "@watchbill/shared/time";
 import type { Draft } from "../store/create.ts";
 
+/** The task of a question that names none. */
+export const NO_TASK = "ask";
+
 export interface Filing {
   task_id: string;
   agent_role: string;

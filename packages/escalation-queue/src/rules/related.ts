@@ -1,5 +1,6 @@
 import type { Headline } from "@watchbill/shared/schemas/escalation";
 import { compareText } from "@watchbill/shared/text";
+import { NO_TASK } from "./filing.ts";
 
 export interface Related extends Pick<Headline, "id" | "category" | "severity" | "level"> {
   same_task: boolean;
@@ -16,7 +17,7 @@ export function relatedPending(target: Headline, pending: readonly Headline[]): 
       category,
       severity,
       level,
-      same_task: task_id === target.task_id,
+      same_task: task_id === target.task_id && task_id !== NO_TASK,
       shared_member: level === 2 ? (members.filter((member) => ours.has(member)).sort()[0] ?? null) : null,
     }))
     .filter((row) => row.same_task || row.shared_member !== null)

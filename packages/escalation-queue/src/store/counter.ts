@@ -5,6 +5,8 @@ import { readText, replaceFile } from "@watchbill/shared/files";
 import { withLock } from "@watchbill/shared/lock";
 import { archiveFolders, probeArchive, walkArchive } from "./archive.ts";
 import { checkId, type QueueFolder, rootPath } from "./layout.ts";
+import type { Queue } from "./locate.ts";
+import { otherQueues } from "./other-queues.ts";
 import { rootFileNames } from "./read.ts";
 
 export const COUNTER_LOCK_SUFFIX = ".seq.json.lock";
@@ -19,16 +21,19 @@ export function checkKey(key: string): string {
   return key;
 }
 
-/** Issues the next id, and runs `use` before anyone else can take one under this key. */
-export function withNextId<T>(
-  queue: QueueFolder,
-  key: string,
-  use: (id: string) => T | Promise<T>,
-): Promise<T> {
+/**
+ * Issues the next id, and runs `use` before anyone else can take one under this key. Numbers carry on from
+ * the project's other queues, so that an id which someone holds keeps its meaning.
+ */
+export function withNextId<T>(queue: Queue, key: string, use: (id: string) => T | Promise<T>): Promise<T> {
   return withLock(counterLock(queue, key), () => {
-    const last = readCounter(queue, key);
-    const trusted = last !== undefined && !isUsed(queue, `esc-${key}-${last + 1}`);
-    const next = (trusted ? last : highestUsed(queue, key, last ?? 0)) + 1;
+    const counted = readCounter(queue, key);
+    const elsewhere = otherQueues(queue).map(
+      (other) => readCounter(other, key) ?? highestUsed(other, key, 0),
+    );
+    const last = Math.max(counted ?? 0, ...elsewhere);
+    const trusted = counted !== undefined && !isUsed(queue, `esc-${key}-${last + 1}`);
+    const next = (trusted ? last : highestUsed(queue, key, last)) + 1;
     const id = checkId(`esc-${key}-${next}`);
     writeCounter(queue, key, next);
     return use(id);

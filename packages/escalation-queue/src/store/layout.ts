@@ -2,6 +2,9 @@
 import { UsageError } from "@watchbill/shared/errors";
 import { checkName } from "@watchbill/shared/limits";
 
+/** Below a project's root. */
+export const MAIN_QUEUE = "/data/escalations";
+
 /** Enough of a queue to read it. */
 export interface QueueFolder {
   /** Absolute, with symbolic links resolved. It may not exist yet. */

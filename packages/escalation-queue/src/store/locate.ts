@@ -9,7 +9,7 @@ import { foldProject, type ProjectAliases } from "@watchbill/shared/project/name
 import { findProjectRoot } from "@watchbill/shared/project/root";
 import { readSettings } from "@watchbill/shared/settings";
 import { ownQueuePath, readKnown, remember, rememberedRoot } from "./known.ts";
-import type { QueueFolder } from "./layout.ts";
+import { MAIN_QUEUE, type QueueFolder } from "./layout.ts";
 import type { Unreadable } from "./read.ts";
 
 export interface Queue extends QueueFolder {
@@ -28,7 +28,6 @@ export interface QueueOptions {
   projectRoot?: string;
 }
 
-const MAIN_QUEUE = "/data/escalations";
 const RECONCILIATION_QUEUE = "/data/reconciliation/escalations";
 
 /**

@@ -3,6 +3,7 @@
 import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
 import { listFolder, readJson } from "@watchbill/shared/files";
+import { isJsonObject } from "@watchbill/shared/json";
 import {
   type Escalation,
   escalationSchema,
@@ -40,6 +41,17 @@ function readRecord(path: string): Escalation | undefined {
 function readHeadline(path: string): Headline | undefined {
   const stored = readJson(path);
   return stored === undefined ? undefined : validate(headlineSchema, stored, path);
+}
+
+/** The record in a file, if it can be read and has members. Few have, so the others are not checked. */
+export function readCluster(path: string): Escalation | undefined {
+  try {
+    const stored = readJson(path);
+    const hasMembers = isJsonObject(stored) && Array.isArray(stored.members) && stored.members.length > 0;
+    return hasMembers ? validate(escalationSchema, stored, path) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** The record in one file of the root, such as `esc-7-1.json`. Undefined if absent; unreadable throws. */

@@ -1,4 +1,4 @@
-// The only code that deletes from a queue.
+// The only code that deletes records.
 import { existsSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { listFolder, sweepTemporaryFiles, syncFolder } from "@watchbill/shared/files";

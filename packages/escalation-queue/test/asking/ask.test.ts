@@ -118,3 +118,10 @@ test.each([
   });
   expect(readdirSync(box.path(QUEUE))).toEqual([".keep"]);
 });
+
+test("questions that name no task are not related to each other", async () => {
+  const box = project();
+  await box.ask();
+  await box.ask(["--option", "Drop"]);
+  expect((await box.queue(["resolve", "esc-ask-1", "--resolution", "No"])).json.related_pending).toEqual([]);
+});

@@ -87,6 +87,20 @@ test("a record that vanishes, or never was, is an error", async () => {
   expect((await box.ask()).json).toMatchObject({ id: "esc-ask-2", joined: false });
 });
 
+test("another question that takes the id is not the answer", async () => {
+  const box = project();
+  const { id } = (await box.ask()).json;
+  const waiter = await box.startWaiting(["wait", id]);
+  const other = {
+    ...box.readJson(QUEUE, `${id}.json`),
+    summary: "Ship?",
+    status: "resolved",
+    resolution: "Yes",
+  };
+  box.write({ [`${id}.json`]: other }, QUEUE);
+  expect(await waiter.finished).toMatchObject({ exitCode: 1, json: { code: "vanished" } });
+});
+
 test("the answer arrives through a queue folder that was replaced", async () => {
   const box = project();
   const waiter = await box.startWaiting(["wait", (await box.ask()).json.id]);

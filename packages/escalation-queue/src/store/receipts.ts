@@ -19,8 +19,8 @@ import { indentedJson } from "@watchbill/shared/json";
 import { withLock } from "@watchbill/shared/lock";
 import { validate } from "@watchbill/shared/validate";
 import * as z from "zod/mini";
-import { checkId, type QueueFolder } from "../store/layout.ts";
-import { findEscalations } from "../store/read.ts";
+import { checkId, type QueueFolder } from "./layout.ts";
+import { findEscalations } from "./read.ts";
 
 const receiptSchema = z.object({
   worktree: z.string(),
