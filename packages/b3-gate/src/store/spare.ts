@@ -1,7 +1,9 @@
 // The state lies in the checkout, where agents run `git clean` and `git add -A`. An orchestrator keeps
 // them away from it. Any other project keeps a spare in its git folder, so that the cap still holds.
-import { existsSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { warn } from "@watchbill/shared/cli";
+import { messageOf } from "@watchbill/shared/errors";
 import { ensureFolder, readText, replaceFile } from "@watchbill/shared/files";
 import { findConfigFile } from "@watchbill/shared/project/config";
 import { gitFolderOf } from "@watchbill/shared/project/root";
@@ -16,12 +18,21 @@ export function sparePath(projectRoot: string): string | undefined {
   return gitFolder && join(gitFolder, "b3-state.json");
 }
 
-/** Also has git ignore the state itself: once it was committed, a reset would roll the cap back. */
-export function saveSpare(path: string, text: string): void {
-  replaceFile(path, text, { mode: 0o666, underLock: true });
-  const exclude = join(dirname(path), "info", "exclude");
-  const rules = readText(exclude) ?? "";
-  if (rules.includes(IGNORE_RULE)) return;
-  ensureFolder(dirname(exclude));
-  replaceFile(exclude, `${rules}\n${IGNORE_RULE}\n`, { mode: 0o666, underLock: true });
+export function keepSpare(projectRoot: string, statePath: string): void {
+  try {
+    const spare = sparePath(projectRoot);
+    const text = readText(statePath);
+    if (spare === undefined || text === undefined) return;
+    if (readText(spare) !== text) replaceFile(spare, text, { mode: 0o666, underLock: true });
+    ignoreState(join(dirname(spare), "info", "exclude"));
+  } catch (error) {
+    warn(`git clean could reset the cap, as no spare of ${statePath} can be kept: ${messageOf(error)}`);
+  }
+}
+
+/** Once the state was committed, a reset would roll the cap back. */
+function ignoreState(excludeFile: string): void {
+  if (readText(excludeFile)?.includes(IGNORE_RULE)) return;
+  ensureFolder(dirname(excludeFile));
+  appendFileSync(excludeFile, `\n${IGNORE_RULE}\n`);
 }

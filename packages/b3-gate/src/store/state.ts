@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
 import { ensureFolder, readJsonForRewrite, replaceFile } from "@watchbill/shared/files";
 import { indentedJson } from "@watchbill/shared/json";
 import { withLock } from "@watchbill/shared/lock";
 import { type GateState, gateStateSchema } from "@watchbill/shared/schemas/gate-state";
 import { validate } from "@watchbill/shared/validate";
-import { saveSpare, sparePath } from "./spare.ts";
+import { keepSpare, sparePath } from "./spare.ts";
 
 export type StoredState = { state: GateState; fault?: undefined } | { state?: undefined; fault: string };
 
@@ -31,24 +30,20 @@ export function readState(projectRoot: string): StoredState {
   }
 }
 
-function writeState(projectRoot: string, state: GateState): void {
-  const text = indentedJson(state);
-  const spare = sparePath(projectRoot);
-  replaceFile(statePath(projectRoot), text, { mode: 0o666, underLock: true });
-  try {
-    if (spare !== undefined) saveSpare(spare, text);
-  } catch (error) {
-    warn(`git clean could reset the cap, as ${spare} cannot be kept: ${messageOf(error)}`);
-  }
-}
-
 /** Reads the state under its lock, and lets `decide` save a new one before the lock is released. */
 export function updateState<T>(
   projectRoot: string,
   decide: (stored: StoredState, save: (state: GateState) => void) => T,
 ): Promise<T> {
+  const path = statePath(projectRoot);
+  const save = (state: GateState): void =>
+    replaceFile(path, indentedJson(state), { mode: 0o666, underLock: true });
   ensureFolder(stateFolder(projectRoot));
-  return withLock(join(stateFolder(projectRoot), "b3-state.lock"), () =>
-    decide(readState(projectRoot), (state) => writeState(projectRoot, state)),
-  );
+  return withLock(join(stateFolder(projectRoot), "b3-state.lock"), () => {
+    const stored = readState(projectRoot);
+    const result = decide(stored, save);
+    // After a refusal too, in case the last writer was killed before it got this far.
+    if (stored.fault === undefined) keepSpare(projectRoot, path);
+    return result;
+  });
 }
