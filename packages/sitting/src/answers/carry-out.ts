@@ -3,7 +3,6 @@ import type { Registry } from "@watchbill/decision-registry";
 import {
   type Escalation,
   isPending,
-  NO_TASK,
   type Queue,
   queueAt,
   readEscalation,
@@ -103,9 +102,7 @@ async function findLinked({ id, ruling: { subject } }: Job): Promise<Linked | un
 }
 
 function twinsOf({ queue, record }: Linked): string[] {
-  return relatedPending(record, scanPending(queue).records)
-    .filter(({ shared_member }) => record.task_id !== NO_TASK || shared_member !== null)
-    .map(({ id }) => id);
+  return relatedPending(record, scanPending(queue).records).map(({ id }) => id);
 }
 
 function checkStillAsked({ number, id, ruling }: Job, linked: Linked | undefined, registry: Registry): void {
