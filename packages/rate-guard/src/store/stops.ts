@@ -1,7 +1,9 @@
 import { appendFileSync, readFileSync, statSync } from "node:fs";
 import { WatchbillError } from "@watchbill/shared/errors";
 import { ensureFolder, replaceFile, syncFolder } from "@watchbill/shared/files";
+import { tooLarge } from "@watchbill/shared/files/read";
 import { type JsonObject, printableJson } from "@watchbill/shared/json";
+import { MAX_RECORD_BYTES } from "@watchbill/shared/limits";
 import { parseTimestamp } from "@watchbill/shared/time";
 import { fieldsIn } from "../snapshot.ts";
 import { guardFolder, PRIVATE_FOLDER, stopsPath } from "./paths.ts";
@@ -37,6 +39,7 @@ function readLog(): string {
   const stats = statSync(stopsPath(), { throwIfNoEntry: false });
   if (stats === undefined) return "";
   if (!stats.isFile()) throw new WatchbillError("not_a_file", `${stopsPath()} is not a regular file`);
+  if (stats.size > MAX_RECORD_BYTES) throw tooLarge(stopsPath(), MAX_RECORD_BYTES);
   return readFileSync(stopsPath(), "utf8");
 }
 

@@ -1,7 +1,7 @@
 import chalk, { Chalk, type ChalkInstance } from "chalk";
 import Table from "cli-table3";
 import wrapAnsi from "wrap-ansi";
-import { oneLine } from "../text.ts";
+import { ellipsize, oneLine } from "../text.ts";
 
 /** A cell's text is made safe to show before its colour is added. */
 export type Cell = string | { text: string; colour: (text: string) => string };
@@ -11,11 +11,12 @@ export interface Terminal {
   width: number;
   /** A severity in the colour that it has on every screen. */
   severity: (severity: string) => Exclude<Cell, string>;
-  /** Aligned columns. The last one wraps to fit the screen. */
+  /** Aligned columns. The last one wraps to fit the screen, and a cell of over 1,000 characters is cut. */
   table: (head: readonly string[], rows: readonly (readonly Cell[])[]) => string;
 }
 
 const GAP = 2;
+const LONGEST_CELL = 1000;
 const NARROWEST_LAST_COLUMN = 24;
 const BORDERS = ["top", "bottom", "left", "right", "mid", "middle"] as const;
 const JOINTS = ["top-mid", "top-left", "top-right", "bottom-mid", "bottom-left", "bottom-right"] as const;
@@ -57,5 +58,6 @@ function layOut(rows: string[][]): Table.Table {
 }
 
 function paint(cell: Cell): string {
-  return typeof cell === "string" ? oneLine(cell) : cell.colour(oneLine(cell.text));
+  const fit = (text: string): string => oneLine(ellipsize(text, LONGEST_CELL));
+  return typeof cell === "string" ? fit(cell) : cell.colour(fit(cell.text));
 }

@@ -1,6 +1,6 @@
 // The brief for a person at a terminal: the same lines, in colour instead of Markdown, and wrapped.
 import type { Terminal } from "@watchbill/shared/cli";
-import { counted, oneLine, shellQuote } from "@watchbill/shared/text";
+import { counted, ellipsize, oneLine, shellQuote } from "@watchbill/shared/text";
 import { DAY, parseTimestamp } from "@watchbill/shared/time";
 import wrapAnsi from "wrap-ansi";
 import type { Sitting } from "../model.ts";
@@ -14,6 +14,7 @@ export interface ScreenOptions {
 }
 
 const WIDEST = 100;
+const LONGEST_LINE = 4000;
 const RECENT_DONE = 10;
 const INDENT = "   ";
 const INLINE_MARKUP = /\\([!-/:-@[-`{-~])|`([^`]+)`|\*\*((?:\\.|[^\\])+?)\*\*/g;
@@ -34,7 +35,7 @@ export function screenBrief(sitting: Sitting, options: ScreenOptions, terminal: 
   return lines
     .map((line) => {
       if (line.startsWith("#")) isInEntry = line.startsWith("###");
-      return paint(line, isInEntry, terminal);
+      return paint(ellipsize(line, LONGEST_LINE), isInEntry, terminal);
     })
     .join("\n");
 }
