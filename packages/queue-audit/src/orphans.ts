@@ -25,7 +25,7 @@ export function isOrphan({ bucket }: Finding): boolean {
 
 /** Older records name their project only in a line of their detail. */
 export function projectOf({ project_id: field, detail }: Escalation): string | undefined {
-  return field?.trim() || /^\s*project_id:(.*)/m.exec(detail)?.[1]?.trim() || undefined;
+  return field?.trim() || /^[ \t]*project_id:(.*)/m.exec(detail)?.[1]?.trim() || undefined;
 }
 
 /** `statuses` is undefined for a project that we do not know. */

@@ -30,7 +30,7 @@ export function isTerminalStatus(status: string): boolean {
 
 /** `042` and `42` name one row. Text that is not a whole number names none. */
 export function normaliseTaskId(id: string): string | undefined {
-  return /^\+?0*(\d+)$/.exec(id.trim())?.[1];
+  return /^\+?0*([1-9]\d*|0)$/.exec(id.trim())?.[1];
 }
 
 export function tasksDbPath(projectRoot: string): string {

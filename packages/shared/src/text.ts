@@ -2,15 +2,17 @@ import { stripVTControlCharacters } from "node:util";
 
 // Controls other than tab and newline, and the marks that reorder or break a displayed line.
 const UNSAFE_TO_SHOW = /[^\P{Cc}\t\n]|[\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+// An escape sequence of some megabytes would overflow the stack of Node's matcher.
+const PIECE = /.{1,100000}/gs;
 
 /** Agent-written text made safe for a terminal. Its line breaks stay. */
 export function plainText(text: string): string {
-  return stripVTControlCharacters(text.replace(/\r\n?/g, "\n")).replace(UNSAFE_TO_SHOW, " ");
+  return text.replace(/\r\n?/g, "\n").replace(PIECE, stripVTControlCharacters).replace(UNSAFE_TO_SHOW, " ");
 }
 
 /** Agent-written text as one line, so that it cannot pass for a line of our output. */
 export function oneLine(text: string): string {
-  return /^[!-~]+(?: [!-~]+)*$/.test(text) ? text : plainText(text).replace(/\s+/g, " ").trim();
+  return /[^ -~]|^ | $| {2}/.test(text) ? plainText(text).replace(/\s+/g, " ").trim() : text;
 }
 
 /** The first `count` code points. */
@@ -32,9 +34,19 @@ export function caseFold(text: string): string {
   return text.toLowerCase().replace(/[^\p{ASCII}ı]/gu, (letter) => letter.toUpperCase().toLowerCase());
 }
 
-/** One word for a POSIX shell, for commands that we print for someone to paste. */
+/** One word for a POSIX shell, in a command that we print for someone to paste. */
 export function shellQuote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  if (/^[\w@%+=:,./-]+$/.test(word)) return word;
+  // The command will pass through oneLine, so whatever that would change is spelled another way.
+  const spelled = word
+    .replaceAll("'", "'\\''")
+    .replace(/ (?= )/g, " ''")
+    .replace(/(?![ \n])[\s\p{Cc}\p{Bidi_C}]/gu, (character) => `'"$(printf '${inOctal(character)}')"'`);
+  return `'${spelled}'`;
+}
+
+function inOctal(text: string): string {
+  return Array.from(Buffer.from(text), (byte) => `\\${byte.toString(8)}`).join("");
 }
 
 /** `1 question`, `3 questions`. */

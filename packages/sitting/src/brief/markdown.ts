@@ -3,7 +3,9 @@ import { oneLine, plainText } from "@watchbill/shared/text";
 
 // A whole code span is harmless and passes as it is. It comes first so that nothing in it is escaped.
 const MARKUP =
-  /(?<!`)(`[^`]+`)(?!`)|`|\\(?=[!-/:-@[-`{-~]|$)|<(?=[A-Za-z/!?])|\*(?=\*)|(?<=\*)\*|\](?=[(:[])/g;
+  /(?<!`)(`[^`]+`)(?!`)|`|\\(?=[!-/:-@[-`{-~]|$)|<(?=[A-Za-z/!?]|[^\s<>@]+@)|\*(?=\*)|(?<=\*)\*|\](?=[(:[])/g;
+// Lists and quotes may nest only so far, which also bounds the search for a block inside them.
+const TOO_DEEP = /^((?:\s*(?:[-+*>]|\d+[.)])){8}\s*\d*)([-+*>.)])/;
 const BLOCK_START = /^(\s*(?:(?:[-+*>]|\d+[.)])\s*)*?)(#|~(?=~~)|[-=](?=[-=\s]*$))/;
 
 function escapeMarkup(line: string): string {
@@ -20,5 +22,6 @@ export function quoted(text: string): string[] {
   return plainText(text)
     .trim()
     .split("\n")
-    .map((line) => `> ${escapeMarkup(line.trimEnd()).replace(BLOCK_START, "$1\\$2")}`.trimEnd());
+    .map((line) => escapeMarkup(line.trimEnd()).replace(TOO_DEEP, "$1\\$2").replace(BLOCK_START, "$1\\$2"))
+    .map((line) => `> ${line}`.trimEnd());
 }

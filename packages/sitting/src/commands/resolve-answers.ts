@@ -40,7 +40,7 @@ export async function run(options: Options): Promise<Outcome> {
 function echoTable(resolved: readonly Resolved[]): string[] {
   if (resolved.length === 0) return ["No answer resolved."];
   const row = (cells: readonly string[]): string =>
-    `| ${cells.map((cell) => oneLine(cell).replace(/(\\*)\|/g, "$1$1\\|")).join(" | ")} |`;
+    `| ${cells.map((cell) => oneLine(cell).replace(/(?<!\\)(\\*)\|/g, "$1$1\\|")).join(" | ")} |`;
   return [
     row(["#", "record", "option", "text", "note", "answered at"]),
     "|---|---|---|---|---|---|",

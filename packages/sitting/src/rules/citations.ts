@@ -1,4 +1,4 @@
-export const ESCALATION_ID: RegExp = /(?<![\w-])esc-(?:\w+-)+\d+(?![\w]|-\w)/g;
+export const ESCALATION_ID: RegExp = /(?<![\w-])esc-(?:\w+-){1,100}\d+(?![\w]|-\w)/g;
 const TASK = /\btask\s+(\d+)\b/gi;
 
 export function citedEscalations(text: string): string[] {

@@ -41,7 +41,7 @@ export function parseHandover(text: string): Handover {
 
 function parseItem(paragraph: string): Paragraph["item"] {
   const [first = "", ...rest] = paragraph.split("\n").map((line) => line.trim());
-  const [, id, summary = ""] = /^(.+?) \((?:task .+?|no task)\):\s*(.*)$/.exec(first) ?? [];
+  const [, id, summary = ""] = /^(.{1,400}?) \((?:task .+?|no task)\):\s*(.*)$/s.exec(first) ?? [];
   const pairs = rest.map((line): [string, string] => {
     const [, name = "Note", value = line] = /^- (\w[\w ]*): (.*)$/.exec(line) ?? [];
     return [name, value];
