@@ -1,5 +1,5 @@
 import { linkSync, mkdirSync, readdirSync, statSync, symlinkSync } from "node:fs";
-import { needs, sandbox } from "@watchbill/testkit";
+import { needs, REPOSITORY, sandbox } from "@watchbill/testkit";
 import { expect, test } from "vitest";
 import {
   canonicalPath,
@@ -53,6 +53,25 @@ test("a killed writer's leftover is cleared without harming the file that it is 
   expect(createFile(box.path("a"), "other", { underLock: true })).toBe(false);
   expect(box.read("a")).toBe("live");
   expect(readdirSync(box.project)).toEqual(["a"]);
+});
+
+test("a writer without a lock clears what was left for its own file, and nothing else", () => {
+  const others = ["a.b.k3j4.watchbill.tmp", "a.tmp", "b.k3j4.watchbill.tmp"];
+  const box = sandbox(Object.fromEntries(["a.k3j4.watchbill.tmp", ...others].map((name) => [name, ""])));
+  replaceFile(box.path("a"), "new");
+  expect(readdirSync(box.project).sort()).toEqual(["a", ...others]);
+});
+
+test("writers without a lock all succeed, although each clears the others' temporary files", async () => {
+  const box = sandbox();
+  const script = `import { replaceFile } from "${REPOSITORY}/packages/shared/src/files/write.ts";
+    for await (const _go of process.stdin) for (let n = 0; n < 100; n++) replaceFile("${box.path("a")}", "whole");`;
+  const args = ["--import", "tsx", "--input-type=module", "-e", `console.log("ready"); ${script}`];
+  const writers = [1, 2, 3].map(() => box.start("node", args, { cwd: REPOSITORY }));
+  await Promise.all(writers.map((writer) => writer.printed(/^ready/)));
+  for (const writer of writers) writer.process.stdin.end("go");
+  for (const writer of writers) expect(await writer.finished).toMatchObject({ exitCode: 0, stderr: "" });
+  expect([readdirSync(box.project), box.read("a")]).toEqual([["a"], "whole"]);
 });
 
 test("a write over the limit changes nothing", () => {

@@ -1,5 +1,5 @@
-import { lstatSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { lstatSync, readdirSync, rmSync, unlinkSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { HOUR } from "../time.ts";
 import { listFolder } from "./read.ts";
 
@@ -11,6 +11,27 @@ const SUFFIX = ".watchbill.tmp";
  */
 export function temporaryPath(path: string, underLock: boolean): string {
   return underLock ? path + SUFFIX : `${path}.${Math.random().toString(36).slice(2, 10)}${SUFFIX}`;
+}
+
+/**
+ * Deletes every temporary file for `path`. Without a lock a killed writer cannot be told from a slow
+ * one, and there is no need to: a slow one sees that its file has gone, and stages it again.
+ */
+export function discardRivals(path: string): void {
+  const folder = dirname(path);
+  const prefix = `${basename(path)}.`;
+  for (const name of readdirSync(folder)) {
+    const isOurs = name.startsWith(prefix) && name.endsWith(SUFFIX);
+    if (isOurs && /^[a-z\d]+$/.test(name.slice(prefix.length, -SUFFIX.length))) discard(join(folder, name));
+  }
+}
+
+export function discard(staged: string): void {
+  try {
+    unlinkSync(staged);
+  } catch {
+    // The write's own result matters more, and a later write or sweep takes the leftover.
+  }
 }
 
 /** Deletes what our killed writers left in a folder over an hour ago, and returns the names. */

@@ -1,23 +1,24 @@
 import {
   closeSync,
+  existsSync,
   fsyncSync,
   linkSync,
-  mkdirSync,
   openSync,
   renameSync,
   unlinkSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { codeOf, messageOf, unlessMissing, WatchbillError } from "../errors.ts";
 import { MAX_RECORD_BYTES } from "../limits.ts";
+import { syncFolder } from "./folders.ts";
 import { tooLarge } from "./read.ts";
-import { temporaryPath } from "./temporary.ts";
+import { discard, discardRivals, temporaryPath } from "./temporary.ts";
 
 export interface WriteOptions {
   /** Default 0o600. The umask applies. */
   mode?: number;
-  /** The caller holds this file's lock, so a killed writer's temporary file can be cleared. */
+  /** The caller holds this file's lock, so the folder need not be searched for leftovers. */
   underLock?: boolean;
   /** The caller syncs the folder itself, once for its whole batch. */
   batch?: boolean;
@@ -32,16 +33,17 @@ export function replaceFile(path: string, text: string, options: WriteOptions = 
 
 /** Like replaceFile, but returns false and changes nothing if `path` exists. */
 export function createFile(path: string, text: string, options: WriteOptions = {}): boolean {
-  try {
-    publish(path, text, options, (staged) => {
+  let created = true;
+  publish(path, text, options, (staged) => {
+    try {
       linkSync(staged, path);
-      discard(staged);
-    });
-    return true;
-  } catch (error) {
-    if (codeOf(error) === "EEXIST") return false;
-    throw error;
-  }
+    } catch (error) {
+      if (codeOf(error) !== "EEXIST") throw error;
+      created = false;
+    }
+    discard(staged);
+  });
+  return created;
 }
 
 function publish(path: string, text: string, options: WriteOptions, place: (staged: string) => void): void {
@@ -50,14 +52,36 @@ function publish(path: string, text: string, options: WriteOptions, place: (stag
   if (bytes.length > maxBytes) throw tooLarge(path, maxBytes);
   const staged = temporaryPath(path, underLock);
   try {
-    syncAndClose(openFresh(staged, mode), (descriptor) => writeFileSync(descriptor, bytes));
-    place(staged);
+    do stage(staged, bytes, mode);
+    while (!placeUnlessGone(staged, place));
+    if (!underLock) discardRivals(path);
     if (!batch) syncFolder(dirname(path));
   } catch (cause) {
     discard(staged);
     throw new WatchbillError(codeOf(cause) ?? "write_failed", `cannot write ${path}: ${messageOf(cause)}`, {
       cause,
     });
+  }
+}
+
+function stage(staged: string, bytes: Uint8Array, mode: number): void {
+  const descriptor = openFresh(staged, mode);
+  try {
+    writeFileSync(descriptor, bytes);
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** False if another writer, on finishing, took our temporary file for a killed one's. */
+function placeUnlessGone(staged: string, place: (staged: string) => void): boolean {
+  try {
+    place(staged);
+    return true;
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" && !existsSync(staged)) return false;
+    throw error;
   }
 }
 
@@ -69,37 +93,6 @@ function openFresh(path: string, mode: number): number {
     if (codeOf(error) !== "EEXIST") throw error;
     unlinkSync(path);
     return openSync(path, "wx", mode);
-  }
-}
-
-function discard(staged: string): void {
-  try {
-    unlinkSync(staged);
-  } catch {
-    // The write's own result matters more, and a later write or sweep takes the leftover.
-  }
-}
-
-function syncAndClose(descriptor: number, write?: (descriptor: number) => void): void {
-  try {
-    write?.(descriptor);
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
-export function syncFolder(folder: string): void {
-  syncAndClose(openSync(folder, "r"));
-}
-
-/** Creates a folder and its parents, and syncs each new entry. */
-export function ensureFolder(folder: string, mode?: number): void {
-  const target = resolve(folder);
-  const firstCreated = mkdirSync(target, { recursive: true, mode });
-  if (firstCreated === undefined) return;
-  for (let created = target; created.length >= firstCreated.length; created = dirname(created)) {
-    syncFolder(dirname(created));
   }
 }
 
