@@ -30,7 +30,10 @@ export class Guard {
 
   async check(): Promise<Verdict> {
     let judgement = this.#judge();
-    if (!judgement.changed) return judgement.verdict;
+    if (!judgement.changed) {
+      if (judgement.memory.latch) this.#attempt("syncing the latch", () => this.#file.sync());
+      return judgement.verdict;
+    }
     try {
       await this.#file.update(() => {
         judgement = this.#judge();

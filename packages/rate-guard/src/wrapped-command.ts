@@ -14,13 +14,14 @@ const GRACE = SECOND;
 /** Gives the command our stdin byte for byte, while `onInput` hears of it too. Returns its exit code. */
 export async function runWrapped(
   [program = "", ...args]: readonly string[],
-  onInput: (text: string) => void,
+  onInput: (text: string) => Promise<void>,
 ): Promise<number> {
   const chunks: Buffer[] = [];
   let size = 0;
+  let handled: Promise<void> | undefined;
   const heard = new Promise<void>((resolve) => {
     process.stdin.on("error", resolve).on("end", () => {
-      if (size <= MAX_RECORD_BYTES) onInput(Buffer.concat(chunks).toString());
+      if (size <= MAX_RECORD_BYTES) handled = onInput(Buffer.concat(chunks).toString());
       resolve();
     });
   });
@@ -43,5 +44,6 @@ export async function runWrapped(
   }
   process.stdin.unpipe().resume();
   await Promise.race([heard, new Promise((resolve) => setTimeout(resolve, GRACE))]);
+  await handled;
   return exitCode;
 }

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { needs } from "@watchbill/testkit";
 import { expect, test } from "vitest";
 import { capture, isWorthWriting } from "../src/capture.ts";
 import { inSeconds, limits, machine, ONE, TWO } from "./helpers.ts";
@@ -65,6 +66,17 @@ test("another writer's lock is respected for a minute", async () => {
   utimesSync(lock, inSeconds(-61), inSeconds(-61));
   await guard(["tee"], { rate_limits: limits(5) });
   expect([existsSync(snapshotFile), existsSync(lock)]).toEqual([true, false]);
+});
+
+needs("strace", "a run that is killed in the lock", () => {
+  test("does not hold up the next", async () => {
+    const { box, guard, snapshotFile } = machine();
+    const input = JSON.stringify({ rate_limits: limits(5) });
+    const killed = await box.run("strace", ["--inject=/^rename:signal=KILL", "rate-guard", "tee"], { input });
+    expect([killed.signal, existsSync(snapshotFile)]).toEqual(["SIGKILL", false]);
+    await guard(["tee"], input);
+    expect(existsSync(snapshotFile)).toBe(true);
+  });
 });
 
 test.for([

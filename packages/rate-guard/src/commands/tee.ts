@@ -14,13 +14,13 @@ export async function run(_flags: unknown, command: string[]): Promise<Outcome> 
     return { exitCode: await runWrapped(command, (text) => record(fieldsIn(text))) };
   }
   const input = fieldsIn(await readInput("-").catch(() => ""));
-  record(input);
+  await record(input);
   const line = usageLine(plausibleWindows(input, Date.now()));
   return { output: lines([line], { status_line: line }) };
 }
 
 /** Never throws: the status line matters more than the snapshot. */
-function record(input: JsonObject): void {
+async function record(input: JsonObject): Promise<void> {
   if (Object.keys(input).length === 0) return;
   try {
     const snapshot = capture(input, Date.now());
@@ -28,7 +28,7 @@ function record(input: JsonObject): void {
     if (!isWanted()) return;
     // The input was made before we started, so a login written since then may be another account's.
     const email = namesAccount(snapshot) ? undefined : readLogin(Date.now() - process.uptime() * SECOND);
-    writeSnapshot(email === undefined ? snapshot : { ...snapshot, account: { email } }, isWanted);
+    await writeSnapshot(email === undefined ? snapshot : { ...snapshot, account: { email } }, isWanted);
   } catch (error) {
     warn(`the usage snapshot was not saved: ${messageOf(error)}`);
   }

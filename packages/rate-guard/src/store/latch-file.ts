@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
-import { ensureFolder, readJson, replaceFile } from "@watchbill/shared/files";
+import { ensureFolder, readJson, replaceFile, syncEarlierWrites } from "@watchbill/shared/files";
 import { fleetRoot } from "@watchbill/shared/fleet";
 import { indentedJson } from "@watchbill/shared/json";
 import { rateLatchSchema } from "@watchbill/shared/schemas/rate-latch";
@@ -26,6 +26,11 @@ export class LatchFile {
 
   read(): Memory {
     return validate(rateLatchSchema, readJson(this.#path) ?? {}, this.#path);
+  }
+
+  /** For a pause that is on file already: the check that stored it may not have lived to sync it. */
+  sync(): void {
+    syncEarlierWrites(dirname(this.#path));
   }
 
   /** Stores what `decide` returns. It runs under the lock, so it must read what it needs afresh. */
