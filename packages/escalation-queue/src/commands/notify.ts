@@ -29,7 +29,7 @@ export async function run({ off }: { off?: boolean }, given?: string): Promise<O
       hint,
     });
   });
-  if (url !== saved) await updateSettings({ ntfy_url: url });
+  if (given !== undefined) await updateSettings({ ntfy_url: url });
   return {
     output: report({ url: shown, tested: true }, () => `Sent a test. Questions will go to ${shown}.`),
   };

@@ -38,7 +38,7 @@ export function stampTriage(
 ): Promise<Escalation> {
   return withPending(queue, id, (entry) => {
     const given = typeof stamp === "function" ? stamp(entry.record) : stamp;
-    if (given === undefined) return entry.record;
+    if (given === undefined) return save(entry, undefined);
     return save(entry, {
       triaged_at: formatTimestamp(Date.now()),
       triaged_by: given.triaged_by ?? entry.record.triaged_by,
@@ -54,14 +54,14 @@ export async function amendEscalation(queue: Queue, id: string, amendment: Amend
   if (isEmptyFraming(amendment)) {
     throw new WatchbillError("empty_amendment", "an amendment needs a summary, detail, option or root cause");
   }
-  const { before, after } = await withPending(queue, id, (entry) => {
+  const { before, after, isRepeat } = await withPending(queue, id, (entry) => {
     const changes = withAmendment(entry.record, amendment, Date.now());
-    return { before: entry.record, after: changes && save(entry, changes) };
+    return { before: entry.record, after: save(entry, changes), isRepeat: changes === undefined };
   }).catch((error: unknown) => {
     // Unlike its siblings, this tool reports these refusals with their codes.
     throw error instanceof PlainRefusal ? new WatchbillError(error.code, error.message, error) : error;
   });
-  if (after === undefined) return { ...before, amendment_recorded: false, no_op_reason: "repeat_framing" };
+  if (isRepeat) return { ...before, amendment_recorded: false, no_op_reason: "repeat_framing" };
   await raiseAlarms(queue, before, after);
   return { ...after, amendment_recorded: true };
 }
@@ -81,6 +81,7 @@ export async function declarePin(
     const { pin_declared_by, pin_declared_reason } = entry.record;
     const added = declarers.filter((declarer) => !pin_declared_by.includes(declarer));
     if (added.length === 0) {
+      save(entry, undefined);
       throw new WatchbillError("already_declared", `${id} is already pinned by ${declarers.join(", ")}`, {
         fields: { pin_declared_by, pin_declared_reason },
       });

@@ -45,7 +45,7 @@ function idsIn({ target, members }: Reach): string[] {
 function park(target: Entry, ruling: Ruling): Applied {
   const changes = isPending(target.record) ? parking(target.record, ruling) : undefined;
   return {
-    record: changes ? save(target, changes) : target.record,
+    record: save(target, changes),
     applied: changes !== undefined,
     late: false,
   };
@@ -58,7 +58,7 @@ function close(queue: QueueFolder, { target, members }: Reach, ruling: Ruling, n
   const changes = applied
     ? { ...closing(verdictOf(ruling), now), ...particulars(ruling) }
     : lateResolution(target.record, verdictOf(ruling), now);
-  const record = changes ? save(target, changes) : target.record;
+  const record = save(target, changes);
   if (isClosed(record)) {
     const reached = [...cascade(record, members, now), { ...target, record }];
     archiveAll(

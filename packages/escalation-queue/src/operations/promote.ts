@@ -66,7 +66,7 @@ function fold(
   const clusters = clustersFor(promotion.root_cause, skippingUnreadable(scanHeadlines(queue)));
   return withFirstPending(queue, clusters, (entry) => {
     const changes = withFold(entry.record, promotion, Date.now());
-    return { before: entry.record, after: changes === undefined ? entry.record : save(entry, changes) };
+    return { before: entry.record, after: save(entry, changes) };
   });
 }
 

@@ -1,7 +1,13 @@
 // The ids that a watcher must not wake for.
 import { appendFileSync, existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { canonicalPath, ensureFolder, readText, replaceFile } from "@watchbill/shared/files";
+import {
+  canonicalPath,
+  ensureFolder,
+  readText,
+  replaceFile,
+  syncEarlierWrites,
+} from "@watchbill/shared/files";
 import { withLock } from "@watchbill/shared/lock";
 import { parseExclusions, withExclusions, withoutExclusions } from "../rules/exclusions.ts";
 import { checkId, type QueueFolder } from "./layout.ts";
@@ -41,11 +47,15 @@ async function edit(path: string, change: (text: string) => string): Promise<boo
     const next = change(text);
     return next === text ? undefined : next;
   };
-  if (changed() === undefined) return false;
+  if (changed() === undefined) {
+    syncEarlierWrites(dirname(file));
+    return false;
+  }
   ensureFolder(dirname(file));
   return withLock(`${file}.lock`, () => {
     const text = changed();
     if (text !== undefined) replaceFile(file, text, { mode: 0o644, underLock: true });
+    else syncEarlierWrites(dirname(file));
     return text !== undefined;
   });
 }

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import fnv1a from "@sindresorhus/fnv1a";
 import { messageOf } from "@watchbill/shared/errors";
-import { ensureFolder, listFolder, readJson, replaceFile } from "@watchbill/shared/files";
+import { ensureFolder, listFolder, readJson, replaceFile, syncEarlierWrites } from "@watchbill/shared/files";
 import { fleetRoot } from "@watchbill/shared/fleet";
 import { indentedJson } from "@watchbill/shared/json";
 import { validate } from "@watchbill/shared/validate";
@@ -41,7 +41,10 @@ export function rememberedRoot(dir: string): string | undefined {
 
 export function remember(dir: string, projectRoot: string | undefined): void {
   const path = entryPath(dir);
-  if (existsSync(path) && rememberedRoot(dir) === projectRoot) return;
+  if (existsSync(path) && rememberedRoot(dir) === projectRoot) {
+    syncEarlierWrites(knownQueuesFolder());
+    return;
+  }
   ensureFolder(knownQueuesFolder());
   replaceFile(path, indentedJson({ queue_dir: dir, project_root: projectRoot ?? null }));
 }

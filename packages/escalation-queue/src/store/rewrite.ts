@@ -1,7 +1,13 @@
 // Changing stored records. Every function here but `loadEntries` needs the caller to hold their locks.
 import { renameSync } from "node:fs";
 import { dirname } from "node:path";
-import { ensureFolder, readJsonForRewrite, replaceFile, syncFolder } from "@watchbill/shared/files";
+import {
+  ensureFolder,
+  readJsonForRewrite,
+  replaceFile,
+  syncEarlierWrites,
+  syncFolder,
+} from "@watchbill/shared/files";
 import { indentedJson, type JsonObject } from "@watchbill/shared/json";
 import { type Escalation, escalationSchema } from "@watchbill/shared/schemas/escalation";
 import { parseTimestamp } from "@watchbill/shared/time";
@@ -55,8 +61,10 @@ export function saveAll(updates: readonly (readonly [Entry, Changes])[]): Entry[
   return saved;
 }
 
-export function save(entry: Entry, changes: Changes): Escalation {
-  saveAll([[entry, changes]]);
+/** With no changes nothing is written, but the record is made as durable as if it had been. */
+export function save(entry: Entry, changes: Changes | undefined): Escalation {
+  if (changes === undefined) syncEarlierWrites(dirname(entry.path));
+  else saveAll([[entry, changes]]);
   return { ...entry.record, ...changes };
 }
 
@@ -70,10 +78,12 @@ export function archiveAll(queue: QueueFolder, closed: readonly Entry[], now: nu
   const moves = closed
     .filter(({ path }) => dirname(path) === queue.dir)
     .map(({ id, path, record }) => ({ id, path, folder: restingPlace(queue, record, now) }));
-  if (moves.length === 0) return;
+  if (closed.length === 0) return;
   const folders = new Set(moves.map(({ folder }) => folder));
   for (const folder of folders) ensureFolder(folder);
   for (const { id, path, folder } of moves) renameSync(path, `${folder}/${id}.json`);
+  // An earlier run may have moved the others, and been stopped before it synced.
+  for (const { path } of closed) if (dirname(path) !== queue.dir) folders.add(dirname(path));
   // The archive is synced first, so a power cut cannot leave a record in neither place.
   for (const folder of [...folders, queue.dir]) syncFolder(folder);
 }
