@@ -6,6 +6,7 @@ import {
   type RequestId,
 } from "@modelcontextprotocol/sdk/types.js";
 import { warn } from "@watchbill/shared/cli";
+import { codeOf } from "@watchbill/shared/errors";
 import { findWorktree } from "@watchbill/shared/project/root";
 import { createMcpServer } from "./server.ts";
 import type { Session } from "./tool.ts";
@@ -31,7 +32,8 @@ export async function serveStdio(
   const transport = new ConfirmingTransport();
   const hangUp = new AbortController();
   process.stdin.once("end", () => hangUp.abort());
-  process.stdout.on("error", () => {
+  process.stdout.on("error", (error) => {
+    if (codeOf(error) !== "EPIPE") warn(`stopping, since a reply cannot be written: ${error.message}`);
     hangUp.abort();
     process.stdin.destroy();
   });
