@@ -4,7 +4,7 @@ import { appendFileSync, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
-import { ensureFolder, readText, replaceFile } from "@watchbill/shared/files";
+import { ensureFolder, readText, replaceFile, syncEarlierWrites } from "@watchbill/shared/files";
 import { findConfigFile } from "@watchbill/shared/project/config";
 import { gitFolderOf } from "@watchbill/shared/project/root";
 import { tasksDbPath } from "@watchbill/shared/tasks-db";
@@ -24,6 +24,7 @@ export function keepSpare(projectRoot: string, statePath: string): void {
     const text = readText(statePath);
     if (spare === undefined || text === undefined) return;
     if (readText(spare) !== text) replaceFile(spare, text, { mode: 0o666, underLock: true });
+    else syncEarlierWrites(dirname(spare));
     ignoreState(join(dirname(spare), "info", "exclude"));
   } catch (error) {
     warn(`git clean could reset the cap, as no spare of ${statePath} can be kept: ${messageOf(error)}`);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@watchbill/shared/errors";
-import { ensureFolder, readJsonForRewrite, replaceFile } from "@watchbill/shared/files";
+import { ensureFolder, readJsonForRewrite, replaceFile, syncEarlierWrites } from "@watchbill/shared/files";
 import { indentedJson } from "@watchbill/shared/json";
 import { withLock } from "@watchbill/shared/lock";
 import { type GateState, gateStateSchema } from "@watchbill/shared/schemas/gate-state";
@@ -40,6 +40,7 @@ export function updateState<T>(
     replaceFile(path, indentedJson(state), { mode: 0o666, underLock: true });
   ensureFolder(stateFolder(projectRoot));
   return withLock(join(stateFolder(projectRoot), "b3-state.lock"), () => {
+    syncEarlierWrites(stateFolder(projectRoot));
     const stored = readState(projectRoot);
     const result = decide(stored, save);
     // After a refusal too, in case the last writer was killed before it got this far.
