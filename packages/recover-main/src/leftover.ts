@@ -1,7 +1,7 @@
 // Finishing the work of a run that was killed, or that could not clean up after itself.
 import { note, warn } from "@watchbill/shared/cli";
 import type { RecoveryJournal } from "@watchbill/shared/schemas/recovery-journal";
-import { guardOf, release, type StoredGuard } from "./guard.ts";
+import { engage, type Guard, guardOf, release, type StoredGuard } from "./guard.ts";
 import { loadGitSettings, type Request, refusal } from "./request.ts";
 import { journalPath, readJournal } from "./store/journal.ts";
 import { type Attempt, conclude, wasMade } from "./swap.ts";
@@ -11,7 +11,7 @@ export function describeLeftover({ guard }: RecoveryJournal): string {
 }
 
 /** Returns an attempt only if the earlier run had made the very move that is asked for now. */
-export async function settleLeftover(request: Request): Promise<Attempt | undefined> {
+export async function settleLeftover(request: Request, signal: AbortSignal): Promise<Attempt | undefined> {
   const journal = readJournal(request.commonDir);
   if (journal === undefined) return undefined;
   warn(describeLeftover(journal));
@@ -19,12 +19,7 @@ export async function settleLeftover(request: Request): Promise<Attempt | undefi
   const isRetry = asked[0] === request.targetSha && asked[1] === request.expectedMain;
   const moved = await wasMade(journal, request.projectRoot);
 
-  const stuck = guard && (await releaseLeftover(guard, moved, request));
-  if (guard && stuck && isRetry && !moved && (await configuredRelease(guard, request)) !== undefined) {
-    // It may have failed only because the guard was never engaged. The retry ends with another release.
-    warn(stuck);
-    return undefined;
-  }
+  const stuck = guard && (await releaseLeftover(guard, moved, request, signal));
   if (guard?.kind === "bypass" && stuck === undefined) note("Cleared the earlier run's bypass.");
 
   const advice = `once you have made sure that it is off, delete ${journalPath(request.commonDir)}`;
@@ -34,20 +29,29 @@ export async function settleLeftover(request: Request): Promise<Attempt | undefi
   return undefined;
 }
 
-/** The recorded command comes first. If it fails, the config may have been corrected since. */
+/**
+ * The recorded command comes first. If it fails, the config may have been corrected since. Or the guard is
+ * off already, which many commands take for an error: the one sure way to tell is to engage it again.
+ */
 async function releaseLeftover(
   guard: StoredGuard,
   moved: boolean,
   request: Request,
+  signal: AbortSignal,
 ): Promise<string | undefined> {
   const stuck = await release(guard, moved);
-  const corrected = stuck && (await configuredRelease(guard, request));
-  return corrected && corrected !== guard.release ? release({ ...guard, release: corrected }, moved) : stuck;
+  const current = stuck ? await configuredGuard(guard, request) : undefined;
+  if (current === undefined) return stuck;
+  const corrected = { ...guard, release: current.release };
+  if (current.release !== guard.release && (await release(corrected, moved)) === undefined) return undefined;
+  // Engaging may fail because the guard is on after all, so only the release counts.
+  await engage({ ...corrected, engage: current.engage }, signal);
+  return release(corrected, moved);
 }
 
-async function configuredRelease({ kind }: StoredGuard, request: Request): Promise<string | undefined> {
+async function configuredGuard({ kind }: StoredGuard, request: Request): Promise<Guard | undefined> {
   const current = await loadGitSettings(request)
     .then((settings) => guardOf(settings, request.projectRoot))
     .catch(() => undefined);
-  return current?.kind === kind ? current.release : undefined;
+  return current?.kind === kind ? current : undefined;
 }

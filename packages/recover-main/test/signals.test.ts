@@ -74,6 +74,15 @@ test("after SIGKILL inside the hook, git does not go on to move main alone", asy
   expect(repo.main()).toBe(repo.bad);
 });
 
+test("a retry after SIGKILL just after the clear succeeds, although a second clear fails", async () => {
+  const clear = `${BYPASS.main_gate_bypass_clear_command} || exit; [ -e ../once ] && exit; : >../once; ${HANG}`;
+  const repo = redMain({ ...BYPASS, main_gate_bypass_clear_command: clear });
+  await signalled(repo, "SIGKILL");
+  rmSync(repo.box.path("../hanging"));
+  expect((await repo.recover()).json.result).toBe("rewound");
+  expect([repo.exists(".git/bypass"), repo.exists(".git/recover-main.json")]).toEqual([false, false]);
+});
+
 test.each([
   ["before the bypass is on", (repo) => repo.configure({ ...BYPASS, main_gate_bypass_command: HANG })],
   ["after the move", (repo) => repo.hook(hangWhen("committed"))],

@@ -35,7 +35,7 @@ async function locate(options: Options): Promise<Request> {
 
 async function recover(request: Request): Promise<Result> {
   const signal = catchSignals();
-  const finished = await settleLeftover(request);
+  const finished = await settleLeftover(request, signal);
   if (finished !== undefined) return resultOf(finished, request);
   const plan = await planMove(request);
   signal.throwIfAborted();

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { readJson, removeFile, replaceFile } from "@watchbill/shared/files";
+import { readJson, removeFile, replaceFile, syncEarlierWrites } from "@watchbill/shared/files";
 import { indentedJson } from "@watchbill/shared/json";
 import { withLock } from "@watchbill/shared/lock";
 import { type RecoveryJournal, recoveryJournalSchema } from "@watchbill/shared/schemas/recovery-journal";
@@ -12,7 +12,10 @@ export function journalPath(commonDir: string): string {
 
 /** One recovery at a time, or one would clear the bypass that another is using. */
 export function exclusively<T>(commonDir: string, work: () => Promise<T>): Promise<T> {
-  return withLock(join(commonDir, "recover-main.flock"), work);
+  return withLock(join(commonDir, "recover-main.flock"), () => {
+    syncEarlierWrites(commonDir);
+    return work();
+  });
 }
 
 export function readJournal(commonDir: string): RecoveryJournal | undefined {
