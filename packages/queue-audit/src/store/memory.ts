@@ -2,7 +2,7 @@
 import { dirname, join } from "node:path";
 import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
-import { ensureFolder, readJson, replaceFile } from "@watchbill/shared/files";
+import { ensureFolder, readJson, replaceFile, syncEarlierWrites } from "@watchbill/shared/files";
 import { fleetRoot } from "@watchbill/shared/fleet";
 import { indentedJson } from "@watchbill/shared/json";
 import { withLock } from "@watchbill/shared/lock";
@@ -25,7 +25,10 @@ export function withMemory<Schema extends z.ZodMiniType, Result>(
   const path = join(fleetRoot(), "audits", `${name}.json`);
   const save = (value: unknown): void => replaceFile(path, indentedJson(value), { underLock: true });
   ensureFolder(dirname(path));
-  return withLock(`${path}.lock`, () => work({ ...recall(path, schema), save }));
+  return withLock(`${path}.lock`, () => {
+    syncEarlierWrites(dirname(path));
+    return work({ ...recall(path, schema), save });
+  });
 }
 
 function recall<Schema extends z.ZodMiniType>(
