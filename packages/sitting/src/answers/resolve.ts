@@ -99,11 +99,11 @@ function judge(
   // An option that is really labelled `dismiss` comes before the keyword.
   const isLabel = given.label !== undefined && item?.options.some(({ label }) => label === given.label);
   const answer: Answer = isLabel ? { ...given, kind: "option" } : given;
-  const earlier = context.applying ? entry.answer : undefined;
+  const earlier = entry.answer;
 
   if (item === undefined || item.bucket === "standing") {
     // The item left the list because this very answer was applied, in whole or in part.
-    return earlier && repeats(answer, earlier) ? earlier : whyNotOpen(entry, item);
+    return context.applying && earlier && repeats(answer, earlier) ? earlier : whyNotOpen(entry, item);
   }
   const doubt = doubtOfNumber(answer, entry, item, context) ?? doubtOfChoice(answer, item);
   if (doubt) return doubt;

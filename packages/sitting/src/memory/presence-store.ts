@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { warn } from "@watchbill/shared/cli";
-import { readText, removeFile, replaceFile } from "@watchbill/shared/files";
+import { readText, removeFile, replaceFile, syncEarlierWrites } from "@watchbill/shared/files";
 import { parseTimestamp } from "@watchbill/shared/time";
 import { absenceAt, type Presence, type Return, returnAt } from "./posture.ts";
 
@@ -25,7 +25,10 @@ export function recordHumanTurn(queueDir: string, now: number): Return | undefin
 /** An absence that has already begun keeps its start. */
 export function recordAway(queueDir: string, now: number): void {
   const presence = readPresence(queueDir);
-  if (absenceAt(presence, now) !== undefined) return;
+  if (absenceAt(presence, now) !== undefined) {
+    syncEarlierWrites(queueDir);
+    return;
+  }
   // Even if the clock was set back, the announcement must follow the last turn.
   writeTime(join(queueDir, ANNOUNCEMENT), Math.max(now, presence.lastTurn ?? now));
 }
