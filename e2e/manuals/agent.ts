@@ -26,12 +26,12 @@ export class Agent {
   }
 
   /** Runs a watcher's `where` fence, and keeps what the skill says to take from it. */
-  async locate(script, role) {
+  async locate(script) {
     const facts = Object.fromEntries((await this.run(script)).lines.map((line) => line.split("=")));
     Object.assign(this.values, {
       QUEUE: facts.queue_dir,
       PROJECT: facts.project,
-      LEASE: `${role}-${facts.project}`,
+      LEASE: facts.watcher_lease,
     });
     return facts;
   }

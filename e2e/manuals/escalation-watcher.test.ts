@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { sandbox } from "@watchbill/testkit";
 import { expect, test } from "vitest";
 import { Agent, idsOf, queueFiles, stepsOf, valuesOf } from "./agent.ts";
@@ -10,7 +11,7 @@ const { reportOrphan } = stepsOf("escalation-watcher/session.md", "reportOrphan"
 
 async function launch(box, pid) {
   const agent = new Agent(box, pid);
-  const facts = await agent.locate(where, "watcher");
+  const facts = await agent.locate(where);
   return { agent, facts, claimed: (await agent.run(claim)).lines };
 }
 
@@ -61,7 +62,7 @@ test("beside an orchestrator it takes level 2 only, and answers through the serv
   box.write({ "dark-factory-orchestrator.yaml": `escalation: {host: 127.0.0.1, port: ${port}}\n` });
 
   const { agent, facts } = await launch(box);
-  expect(facts.orchestrator).toBe("true");
+  expect(facts).toMatchObject({ orchestrator: "true", watcher_lease: "watcher-shop" });
   expect((await agent.run(arm)).json.id).toBe("esc-7-1");
   expect(await drained(agent, drain)).toEqual(["esc-7-1"]);
   await agent.run(park, { ID: "esc-7-1" });
@@ -81,4 +82,24 @@ test("a second watcher stands down and reports a dead holder, whose lease it can
   expect((await agent.run(reportOrphan)).lines.at(-1)).toBe("shop-watcher-lease-orphan-shop");
   expect((await agent.run("prepare-sitting brief")).stdout).toContain("nobody may be watching");
   expect((await agent.start(arm).finished).exitCode).toBe(75);
+});
+
+test("two projects with one folder name get a watcher each, which the hook and the audit tell apart", async () => {
+  const box = sandbox({ "../other/shop/.keep": "" });
+  const first = await launch(box);
+  const second = new Agent(box, process.ppid);
+  second.values.PROJECT_ROOT = box.path("../other/shop");
+  const { queue_dir } = await second.locate(where);
+  expect((await second.run(claim)).lines[0]).toBe("decision=acquired");
+  for (const agent of [first.agent, second]) await agent.run(`escalation-queue ask 'Ship it?' && ${arm}`);
+
+  // The second watcher has stepped into the first one's folder.
+  const input = JSON.stringify({ session_id: "s-2", cwd: box.project, prompt: "Hello" });
+  await box.run("prepare-sitting", ["prompt-hook"], { input, env: { CLAUDE_PID: `${process.ppid}` } });
+  const turns = [first.facts.queue_dir, queue_dir].map((dir) => existsSync(`${dir}/l2-last-human-turn`));
+  expect(turns).toEqual([false, true]);
+
+  await second.run(stop);
+  const { forgotten } = (await box.run("queue-audit", ["forgotten"])).json;
+  expect(forgotten).toMatchObject([{ queue_dir, reasons: ["unwatched"] }]);
 });

@@ -25,7 +25,10 @@ test("a cycle reaps the orphan, accepts and parks the rest, and wakes for the op
   ]);
   onTestFinished(() => tasks.connection.close());
   const agent = new Agent(box);
-  expect((await agent.locate(steps.where, "recon-watcher")).kind).toBe("reconciliation");
+  expect(await agent.locate(steps.where)).toMatchObject({
+    kind: "reconciliation",
+    watcher_lease: "recon-watcher-shop",
+  });
   expect((await agent.run(steps.claim)).lines[0]).toBe("decision=acquired");
 
   expect((await agent.run(steps.orphans)).json).toMatchObject({ reaped: 1, live: 1 });

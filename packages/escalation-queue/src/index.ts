@@ -44,3 +44,4 @@ export {
   skippingUnreadable,
   type Unreadable,
 } from "./store/read.ts";
+export { uniqueWatcherLease, watcherLeasePrefix } from "./store/watcher-lease.ts";

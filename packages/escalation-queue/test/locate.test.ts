@@ -24,6 +24,7 @@ test("a newcomer's worktrees share one queue outside the repository, and reading
     "project=shop",
     `project_root=${box.project}`,
     "orchestrator=false",
+    expect.stringMatching(/^watcher_lease=watcher-shop-[0-9a-f]{16}$/),
     expect.stringMatching(/^loop_lease=watch-loop-shop-[0-9a-f]{16}$/),
     expect.stringMatching(/^loop_exclude_file=.*\/\.watch-loop-exclude$/),
   ]);

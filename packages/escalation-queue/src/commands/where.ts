@@ -1,6 +1,7 @@
 import { lines, type Outcome } from "@watchbill/shared/cli";
 import { ensureQueue, locateQueue, type QueueOptions } from "../store/locate.ts";
 import { loopOf } from "../store/loop.ts";
+import { watcherLease } from "../store/watcher-lease.ts";
 
 export async function run(options: QueueOptions & { create?: boolean }): Promise<Outcome> {
   const queue = await locateQueue(options);
@@ -12,6 +13,7 @@ export async function run(options: QueueOptions & { create?: boolean }): Promise
     project: queue.project ?? null,
     project_root: queue.projectRoot ?? null,
     orchestrator: queue.orchestrated,
+    watcher_lease: watcherLease(queue),
     loop_lease: loop.lease,
     loop_exclude_file: loop.excludeFile,
   };

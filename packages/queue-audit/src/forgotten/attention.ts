@@ -1,7 +1,14 @@
 // Two kinds of watcher are known: an agent, and an unattended loop.
 import { existsSync } from "node:fs";
 import { isRealQueue, type Registry, scanDecisions } from "@watchbill/decision-registry";
-import { defaultExcludeFile, loopOf, type Queue, readExclusions } from "@watchbill/escalation-queue";
+import {
+  defaultExcludeFile,
+  loopOf,
+  type Queue,
+  readExclusions,
+  uniqueWatcherLease,
+  watcherLeasePrefix,
+} from "@watchbill/escalation-queue";
 import { listLeases, stateOf } from "@watchbill/lease-cli";
 import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
@@ -80,7 +87,8 @@ function hasAgent(
   leases: readonly string[],
   { registry, queues }: Fleet,
 ): boolean {
-  const prefix = queue.kind === "reconciliation" ? "recon-watcher-" : "watcher-";
+  if (leases.includes(uniqueWatcherLease(queue))) return true;
+  const prefix = watcherLeasePrefix(queue);
   const watched = leases
     .filter((name) => name.startsWith(prefix))
     .map((name) => registry.spell.project(name.slice(prefix.length)));

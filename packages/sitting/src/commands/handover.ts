@@ -1,3 +1,4 @@
+import { type Queue, uniqueWatcherLease } from "@watchbill/escalation-queue";
 import { callerLeases, type Lease, safeName } from "@watchbill/lease-cli";
 import { type Outcome, type Output, report } from "@watchbill/shared/cli";
 import { foldProject } from "@watchbill/shared/project/name";
@@ -31,7 +32,7 @@ export async function run(options: Options): Promise<Outcome> {
 
 function write(watch: Watch, notes: readonly Note[], { slug, reason = "not given" }: Options): Output {
   const { queue, sitting, pending } = watch;
-  const lease = ownLease(queue.project)?.body;
+  const lease = ownLease(queue)?.body;
   const header = {
     writtenAt: sitting.generatedAt,
     slug: slug ?? lease?.session_slug ?? "none",
@@ -54,11 +55,12 @@ function write(watch: Watch, notes: readonly Note[], { slug, reason = "not given
   return report(value, () => `Wrote ${oneLine(path)}: ${counts.join(", ")}.`);
 }
 
-function ownLease(project: string = ""): Lease | undefined {
+function ownLease(queue: Queue): Lease | undefined {
   const watches = callerLeases().filter(({ name }) => name.startsWith("watcher-"));
-  return (
-    watches.find(({ name }) => foldProject(name.slice("watcher-".length)) === safeName(project)) ?? watches[0]
-  );
+  const isForQueue = ({ name }: Lease): boolean =>
+    name === uniqueWatcherLease(queue) ||
+    foldProject(name.slice("watcher-".length)) === safeName(queue.project ?? "");
+  return watches.find(isForQueue) ?? watches[0];
 }
 
 function compare(watch: Watch): Output {
