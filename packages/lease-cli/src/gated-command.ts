@@ -15,7 +15,7 @@ export interface GatedCommand {
   exitCode: Promise<number>;
   /** Starts it, with this value for RUN_VARIABLE. */
   open: (leases: string) => void;
-  cancel: () => void;
+  cancelUnlessOpen: () => void;
 }
 
 export async function spawnGated(command: readonly string[]): Promise<GatedCommand> {
@@ -31,7 +31,7 @@ export async function spawnGated(command: readonly string[]): Promise<GatedComma
     pid: child.pid as number,
     exitCode: exitCodeOf(child),
     open: (leases) => gate.end(`${leases}\n`),
-    cancel: () => gate.destroy(),
+    cancelUnlessOpen: () => gate.writableEnded || gate.destroy(),
   };
 }
 

@@ -52,7 +52,11 @@ test("the command does not start if the lease is held, or cannot be written", as
   plant({}, 10);
   box.write({ "a-file": "" });
   const held = await box.run("lease-cli", script("echo ran"));
-  expect(held).toMatchObject({ exitCode: 75, stdout: "", stderr: expect.stringContaining("held by old") });
+  expect(held).toMatchObject({
+    exitCode: 75,
+    stdout: "",
+    stderr: expect.stringMatching(/^lease held by old/),
+  });
   const broken = await box.run("lease-cli", script("echo ran"), { env: { CLAUDE_FLEET_ROOT: "a-file" } });
   expect(broken).toMatchObject({ exitCode: 1, stdout: "", stderr: expect.stringContaining("did not start") });
 });
@@ -72,6 +76,39 @@ test("the lease is renewed, a signal reaches the command, and the lease is relea
   run.kill("SIGTERM");
   expect(await run.finished).toMatchObject({ exitCode: 143, signal: null });
   expect(existsSync(file())).toBe(false);
+});
+
+test("an interrupt reaches the command once, whether it is sent to the group or to the wrapper", async () => {
+  // The kernel merges two signals that come close together, so the command may well miss a second one.
+  // The wrapper reports each that it sends.
+  const { box } = leases();
+  box.write({
+    "spy.cjs": `
+      const { prototype } = require("node:child_process").ChildProcess, { kill } = prototype;
+      prototype.kill = function (signal) { console.log("passed on", signal); return kill.call(this, signal); };`,
+  });
+  const counting = `trap 'echo caught $((n += 1))' INT; echo ready; while :; do sleep 0.05; done`;
+  const run = box.start("lease-cli", script(counting), { env: { NODE_OPTIONS: "--require ./spy.cjs" } });
+  await run.printed(/ready/);
+  run.kill("SIGINT");
+  await run.printed(/caught 1/);
+  run.killGroup("SIGINT");
+  await run.printed(/caught 2/);
+  run.kill("SIGTERM");
+  const { lines } = await run.finished;
+  expect(lines.filter((line) => line.startsWith("passed"))).toEqual([
+    "passed on SIGINT",
+    "passed on SIGTERM",
+  ]);
+});
+
+needs("setsid", "a command that has left the process group", () => {
+  test("still gets an interrupt that was sent to the group", async () => {
+    const run = leases().box.start("lease-cli", script("exec setsid sh -c 'echo ready; exec cat'"));
+    await run.printed(/ready/);
+    run.killGroup("SIGINT");
+    expect((await run.finished).exitCode).toBe(130);
+  });
 });
 
 test("a command whose lease goes to someone else is stopped", async () => {

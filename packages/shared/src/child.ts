@@ -5,9 +5,16 @@ import { constants } from "node:os";
 
 const PASSED_ON = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGALRM"] as const;
 
-/** From now on, these signals go to the child and no longer end this process. */
-export function passSignalsTo(child: ChildProcess): void {
-  for (const signal of PASSED_ON) process.on(signal, () => child.kill(signal));
+/** From now on, these signals no longer end this process. They go to the child, unless it has them already. */
+export function passSignalsTo(
+  child: ChildProcess,
+  hasAlready?: (signal: NodeJS.Signals) => Promise<boolean>,
+): void {
+  for (const signal of PASSED_ON) {
+    process.on(signal, async () => {
+      if (!(await hasAlready?.(signal))) child.kill(signal);
+    });
+  }
 }
 
 /** The child's exit code as a shell reports it: 128 plus the number of a fatal signal. */

@@ -1,13 +1,13 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { passSignalsTo } from "@watchbill/shared/child";
-import { type Outcome, warn } from "@watchbill/shared/cli";
+import { lines, note, type Outcome, warn } from "@watchbill/shared/cli";
 import { codeOf, EXIT, messageOf, UsageError, WatchbillError } from "@watchbill/shared/errors";
 import { checkName } from "@watchbill/shared/limits";
-import { shellQuote } from "@watchbill/shared/text";
-import { claimLease } from "../claiming.ts";
+import { type Claim, claimLease } from "../claiming.ts";
 import { spawnGated } from "../gated-command.ts";
 import { RENEW_EVERY, releaseLease, renewLease } from "../holding.ts";
 import { type Claimant, runVariableFor } from "../identity.ts";
+import { witnessInterrupts } from "../interrupts.ts";
 import { describeContention, describeHolder, describeTakeover } from "../messages.ts";
 import { LEASE_TTL, type Lease } from "../staleness.ts";
 
@@ -27,12 +27,13 @@ export async function run({ name, renewEvery = RENEW_EVERY }: Flags, argv: strin
   const holder: Claimant = { name, slug, pid: command.pid, runnerPid: process.pid };
   try {
     const leases = runVariableFor(holder);
-    await acquire(holder);
-    passSignalsTo(command.child);
+    const claim = await claimOrExplain(holder);
+    if (!claim.acquired) return standDown(claim.holder);
+    if (claim.displaced) warn(describeTakeover(claim.displaced, slug, Date.now()));
+    passSignalsTo(command.child, witnessInterrupts(command.pid));
     command.open(leases);
-  } catch (error) {
-    command.cancel();
-    throw error;
+  } finally {
+    command.cancelUnlessOpen();
   }
 
   const ended = new AbortController();
@@ -51,19 +52,18 @@ export async function run({ name, renewEvery = RENEW_EVERY }: Flags, argv: strin
   return { exitCode };
 }
 
-async function acquire(holder: Claimant): Promise<void> {
-  const { name, slug } = holder;
-  const claim = await claimLease(holder).catch((cause: unknown) => {
-    const message = `cannot take the lease ${name}, so the command did not start: ${messageOf(cause)}`;
+function claimOrExplain(holder: Claimant): Promise<Claim> {
+  return claimLease(holder).catch((cause: unknown) => {
+    const message = `cannot take the lease ${holder.name}, so the command did not start: ${messageOf(cause)}`;
     throw new WatchbillError(codeOf(cause) ?? "failed", message, { cause });
   });
-  if (!claim.acquired) {
-    throw new WatchbillError("held", `${describeContention(claim.holder, Date.now())} — standing down`, {
-      exitCode: EXIT.held,
-      hint: `The command did not start. See \`lease-cli lease-show --name ${shellQuote(name)}\`.`,
-    });
-  }
-  if (claim.displaced) warn(describeTakeover(claim.displaced, slug, Date.now()));
+}
+
+/** This is the lease doing its job, so a timer's log must not call it an error. */
+function standDown(rival: Lease): Outcome {
+  const message = `${describeContention(rival, Date.now())} — standing down`;
+  note(message);
+  return { output: lines([], { error: message, code: "held" }), exitCode: EXIT.held };
 }
 
 /** Renews the lease until `signal` aborts, or until a rival has it, whose lease is then returned. */
