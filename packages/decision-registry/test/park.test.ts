@@ -36,6 +36,16 @@ test("a park files, excludes and stamps, and a second changes nothing", async ()
   expect(files()).toEqual(parked);
 });
 
+test("a park quiets the watcher even if the id seems to hold a comment", async () => {
+  const { box, raise, run } = fleet();
+  for (const id of ["esc-issue #12-1", "esc-issue #13-1"]) raise(id);
+  const scan = () => box.run("watcher-rearm", ["--timeout", "0"]);
+  await run("park", "esc-issue #12-1");
+  expect((await scan()).json.id).toBe("esc-issue #13-1");
+  await run("park", "esc-issue #13-1");
+  expect((await scan()).exitCode).toBe(124);
+});
+
 test("another's stamp is not freshened, and its note survives a new one", async () => {
   const { box, queue, raise, run } = fleet();
   raise("esc-7-1", { triaged_at: FILED_AT, triage_note: "Looked." });

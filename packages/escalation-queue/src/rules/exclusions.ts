@@ -1,10 +1,10 @@
 // The text of an exclude file: one id a line, with `.json` optional, and comments after `#`.
 
+// The task `issue #12` has ids such as `esc-issue #12-1`, so a comment is looked for only after the id.
+const NUMBERED_ID = /^\s*(esc-(?:(?!\s#\s).)*?-\d+)(?:\.json)?(?:\s+#|\s*$)/;
+
 function idOn(line: string): string {
-  return line
-    .replace(/(^|\s)#.*/s, "")
-    .trim()
-    .replace(/\.json$/, "");
+  return (NUMBERED_ID.exec(line)?.[1] ?? line.replace(/(^|\s)#.*/s, "")).trim().replace(/\.json$/, "");
 }
 
 export function parseExclusions(text: string): Set<string> {
