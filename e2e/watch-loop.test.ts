@@ -105,7 +105,7 @@ test("while decisions cannot be written it waits out each slice, then recovers",
   await box.run("chmod", ["+x", join(box.home, "watcher-rearm")]);
   const loop = await startLoop(box, { env: { PATH: `${box.home}:${box.env.PATH}` } });
 
-  await loop.printed(/could not park.*could not park/s);
+  await loop.printed(/arm ended.*arm ended/s);
   expect(loop.stderr.match(/arm ended \d+/g)?.slice(0, 2)).toEqual(["arm ended 0", "arm ended 124"]);
   expect(
     existsSync(box.path(QUEUE, ".watch-loop-exclude")) && box.read(QUEUE, ".watch-loop-exclude"),
@@ -114,12 +114,35 @@ test("while decisions cannot be written it waits out each slice, then recovers",
   await loop.printed(/parked esc-7-1\n/);
 });
 
+test("a lasting fault is said once, and keeps nothing else from being parked", async () => {
+  const box = sandbox({
+    [`${QUEUE}/esc-7-1.json`]: escalation("esc-7-1"),
+    [`${QUEUE}/esc-7-2.json`]: "{cut",
+  });
+  const target = ["--id", "shop-esc-7-1", "--project", "shop", "--escalations-dir", QUEUE];
+  await box.run("decision-registry", ["park", "esc-7-1"]);
+  await box.run("decision-registry", ["close-decision", ...target, "--state", "dropped", "--evidence", "No"]);
+  const loop = await startLoop(box);
+  await loop.printed(/could not park esc-7-1\n/);
+
+  const oddId = "esc-issue #12-1";
+  box.write({ [`${QUEUE}/${oddId}.json`]: escalation(oddId) });
+  await loop.printed(/parked esc-issue #12-1\n/);
+  await box.run("decision-registry", ["reopen-decision", ...target]);
+  await loop.printed(/parked esc-7-1\n/);
+  loop.kill();
+  const { lines, stderr } = await loop.finished;
+  expect(lines).toHaveLength(4);
+  expect(stderr.match(/is dropped/g)).toHaveLength(1);
+  expect(stderr.match(/skipped a record.*esc-7-2/g)).toHaveLength(1);
+});
+
 test("while the watcher cannot run it backs off, then recovers", async () => {
   const box = sandbox();
   mkdirSync(box.path(QUEUE), { recursive: true });
   const loop = await startLoop(box);
   rmSync(box.path("data"), { recursive: true });
-  await loop.printed(/resting 2s.*resting 4s/s);
+  await loop.printed(/resting 1s.*resting 2s/s);
   box.write({ [`${QUEUE}/esc-7-1.json`]: escalation("esc-7-1") });
   await loop.printed(/parked esc-7-1\n/);
 });

@@ -48,30 +48,48 @@ trap 'stop 129' HUP
 trap 'stop 130' INT
 trap 'stop 143' TERM
 
+# Lists are kept in memory, since the disk may be full. An item is a line, and never a pattern.
+set -f
+IFS='
+'
+has() { case $IFS$1$IFS in *"$IFS$2$IFS"*) ;; *) false ;; esac; }
+
+# A lasting fault comes up in every cycle, so stderr goes through this.
+once_a_day() {
+  day=''
+  while read -r line; do
+    [ "$day" = "$(date +%F)" ] || day=$(date +%F) said=''
+    has "$said" "$line" && continue
+    said=$said$IFS$line
+    printf '%s\n' "$line"
+  done
+}
+
 # Blocks until something needs parking (0) or the slice ends (124). The watcher scans the queue after
 # it starts to watch, so nothing that was filed between two arms is missed.
 arm() {
-  set -- --queue-dir "$queue" --exclude-file "$exclude" ${level:+--level "$level"} --timeout "$1"
+  set -- --queue-dir "$queue" --exclude-file "$exclude" ${level:+"--level=$level"} --timeout "$1"
   for id in $unparked; do set -- "$@" --exclude-id "$id"; done
   interruptibly watcher-rearm --quiet "$@" >/dev/null
 }
 
-# Parks whatever is new, and succeeds if there was any. What cannot be parked is kept from waking the
-# next arm, in memory since the disk may be full, and is tried again after it.
+# Parks whatever is new, and sets `found` if there was any. What cannot be parked is kept from waking
+# the next arm, and is tried again after it.
 drain() {
-  unparked='' found=false
-  for id in $(escalation-queue list --queue-dir "$queue" ${level:+--level "$level"} --ids); do
-    grep -qsxF -e "$id" "$exclude" && continue
+  parked=$(cat "$exclude" 2>/dev/null) retries=$unparked unparked='' found=false
+  for id in $(escalation-queue list --queue-dir "$queue" ${level:+"--level=$level"} --ids); do
+    if ! has "$retries" "$id"; then
+      has "$parked" "$id" && continue
+      found=true
+    fi
     if decision-registry park --queue-dir "$queue" --project "$project" --exclude-file "$exclude" \
-      --session-id watch-loop -- "$id" >/dev/null; then
+      --session-id watch-loop -- "$id" >/dev/null && grep -qxF -e "$id" "$exclude"; then
       log "parked $id"
     else
-      log "could not park $id"
-      unparked="$unparked $id"
+      has "$retries" "$id" || log "could not park $id"
+      unparked=$unparked$IFS$id
     fi
-    found=true
   done
-  $found
 }
 
 reap() {
@@ -79,23 +97,27 @@ reap() {
     while read -r closed; do log "closed $closed"; done
 }
 
-set -f # Ids are words, never patterns.
 # Parking is idempotent, so each start checks every pending question against the registry afresh.
-rm -f "$exclude"
+rm -f "$exclude" "$exclude.pipe"
+if mkfifo "$exclude.pipe"; then
+  once_a_day <"$exclude.pipe" >&2 &
+  exec 2>"$exclude.pipe"
+  rm "$exclude.pipe"
+fi
 log "watching $queue${level:+ at level $level}"
 
 unparked='' rest=1 timeout=0
 while :; do
   arm "$timeout"
-  woke=$?
-  # An arm that fails, or fires with nothing to park, would do so again at once: back off.
-  if { drain && [ "$woke" = 0 ]; } || [ "$woke" = 124 ]; then
+  woke=$? timeout=$slice
+  drain
+  reap
+  if [ "$woke" = 124 ] || { [ "$woke" = 0 ] && $found; }; then
     rest=1
   else
-    rest=$((rest * 2 > longest_rest ? longest_rest : rest * 2))
+    # An arm that fails, or fires with nothing new to park, would do so again at once: back off.
     log "the watcher ended early (exit $woke); resting ${rest}s"
+    interruptibly sleep "$rest"
+    rest=$((rest * 2 > longest_rest ? longest_rest : rest * 2))
   fi
-  reap
-  interruptibly sleep "$rest"
-  timeout=$slice
 done
