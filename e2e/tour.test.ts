@@ -33,6 +33,7 @@ test("the tour takes a question to a person and the answer back, and touches not
   expect(tour.stdout).toMatch(
     /parked esc-.*standing down.*# Sitting brief.*"state":"answered".*"resolution":".*Port it first/s,
   );
+  expect(tour.stdout).not.toMatch(/^(error:|[[{])/m);
   expectNothingLeft(box);
 });
 

@@ -36,6 +36,11 @@ run() {
   eval "$1"
 }
 
+# In a pipe the tools print JSON, of which the tour shows only the fields that matter.
+run_for() {
+  if [ -t 1 ]; then run "$2"; else run "$2 | grep -Eo '\"($1)\":\"[^\"]*\"'"; fi
+}
+
 # Waits for the loop to log a line, and shows it.
 loop_says() {
   tries=0
@@ -74,8 +79,8 @@ say '5. You sit down. One brief numbers every open question, from every project.
 run 'prepare-sitting brief'
 
 say '6. You answer by number. That resolves the escalation and closes its decision.'
-run 'prepare-sitting answer 1=B'
-run 'decision-registry list-decisions --all'
+run_for 'status|message' 'prepare-sitting answer 1=B'
+run_for 'text|state' 'decision-registry list-decisions --all'
 
 say '7. The agent wakes with your answer, and carries on.'
 wait "$agent"
