@@ -6,7 +6,7 @@ import { fleet } from "./fixtures.ts";
 
 test("a reap closes what its own project and queue have settled, and changes only the state", async () => {
   const { box, folder, queue, raise, run, store, stored } = fleet();
-  raise("esc-1-1", { status: "resolved" });
+  box.write({ "esc-1-1.json": { status: "resolved" } }, queue);
   raise("esc-2-1", { status: "resolved" }, "archive/2026-03-01");
   raise("esc-2-1", { status: "dismissed" }, "archive/2026-03-02/deeper");
   raise("esc-3-1");

@@ -33,6 +33,7 @@ export {
 export { loopOf } from "./store/loop.ts";
 export {
   findEscalations,
+  findStatuses,
   type Lookup,
   readEscalation,
   readRootFile,

@@ -1,4 +1,4 @@
-import { findEscalations } from "@watchbill/escalation-queue";
+import { findStatuses } from "@watchbill/escalation-queue";
 import { lines, note, type Outcome, warn } from "@watchbill/shared/cli";
 import { messageOf, UsageError } from "@watchbill/shared/errors";
 import { isDirectory } from "@watchbill/shared/files";
@@ -89,7 +89,7 @@ function searchQueues(
   for (const dir of queues) {
     try {
       if (!isRealQueue(dir) || !isDirectory(dir)) throw new Error("it is not a folder");
-      const { records, unreadable } = findEscalations({ dir }, ids);
+      const { records, unreadable } = findStatuses({ dir }, ids);
       holdings.set(dir, new Set([...records.keys(), ...unreadable.keys()]));
     } catch (error) {
       warn(`cannot search --queue ${dir}: ${messageOf(error)}`);

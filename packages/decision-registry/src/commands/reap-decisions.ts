@@ -1,4 +1,4 @@
-import { findEscalations } from "@watchbill/escalation-queue";
+import { findStatuses } from "@watchbill/escalation-queue";
 import { lines, type Outcome, warn } from "@watchbill/shared/cli";
 import { oneLine } from "@watchbill/shared/text";
 import { declinedAlias, noMatches } from "../advisories.ts";
@@ -44,7 +44,7 @@ async function reap(stored: readonly StoredDecision[], scope: Scope, spell: Spel
     const awaited = awaitedEscalation(decision, scope, spell);
     return awaited === undefined ? [] : { path, id: decision.id, awaited };
   });
-  const { records, unreadable } = findEscalations(
+  const { records: statuses, unreadable } = findStatuses(
     { dir: scope.queue },
     waiting.map(({ awaited }) => awaited),
   );
@@ -53,7 +53,7 @@ async function reap(stored: readonly StoredDecision[], scope: Scope, spell: Spel
 
   const reaped: Reaped[] = [];
   for (const { path, id, awaited } of waiting) {
-    const state = stateAfter(records.get(awaited)?.status);
+    const state = stateAfter(statuses.get(awaited));
     if (state === undefined) continue;
     const closed = await orSkipped(id, () =>
       updateDecision(path, (current) =>

@@ -1,4 +1,4 @@
-import { findEscalations } from "@watchbill/escalation-queue";
+import { findStatuses } from "@watchbill/escalation-queue";
 import { lines, note, type Outcome } from "@watchbill/shared/cli";
 import type { Decision } from "@watchbill/shared/schemas/decision";
 import { reopenDecision, type Target } from "../close.ts";
@@ -22,7 +22,7 @@ export function run({ root, ...target }: Target & { root?: string }): Promise<Ou
 function escalationStatus({ escalation_id: id, escalations_dir: stamp }: Decision): string | undefined {
   const dir = normalQueue(stamp);
   try {
-    return id && isRealQueue(dir) ? findEscalations({ dir }, [id]).records.get(id)?.status : undefined;
+    return id && isRealQueue(dir) ? findStatuses({ dir }, [id]).records.get(id) : undefined;
   } catch {
     // The decision is open by now, and a queue that cannot be read will not close it.
     return undefined;

@@ -10,6 +10,7 @@ import {
   type Headline,
   headlineSchema,
   isPending,
+  statusSchema,
 } from "@watchbill/shared/schemas/escalation";
 import { validate } from "@watchbill/shared/validate";
 import { archiveFolders, probeArchive, walkArchive } from "./archive.ts";
@@ -27,9 +28,9 @@ export interface Scan<Row = Escalation> {
   unreadable: Unreadable[];
 }
 
-export interface Lookup {
+export interface Lookup<Row = Escalation> {
   /** By the id asked for. An id in neither map has no record. */
-  records: Map<string, Escalation>;
+  records: Map<string, Row>;
   unreadable: Map<string, Unreadable>;
 }
 
@@ -41,6 +42,11 @@ function readRecord(path: string): Escalation | undefined {
 function readHeadline(path: string): Headline | undefined {
   const stored = readJson(path);
   return stored === undefined ? undefined : validate(headlineSchema, stored, path);
+}
+
+function readStatus(path: string): string | undefined {
+  const stored = readJson(path);
+  return stored === undefined ? undefined : validate(statusSchema, stored, path).status;
 }
 
 /** The record in a file, if it can be read and has members. Few have, so the others are not checked. */
@@ -74,12 +80,25 @@ export function readEscalation(queue: QueueFolder, id: string): Escalation | und
 
 /** Many records, with one walk of the archive at most. A malformed id counts as unreadable. */
 export function findEscalations(queue: QueueFolder, ids: Iterable<string>): Lookup {
-  const found: Lookup = { records: new Map(), unreadable: new Map() };
+  return lookUp(queue, ids, readRecord);
+}
+
+/** Like findEscalations, for a caller that must learn of a close whatever else the record lacks. */
+export function findStatuses(queue: QueueFolder, ids: Iterable<string>): Lookup<string> {
+  return lookUp(queue, ids, readStatus);
+}
+
+function lookUp<Row>(
+  queue: QueueFolder,
+  ids: Iterable<string>,
+  read: (path: string) => Row | undefined,
+): Lookup<Row> {
+  const found: Lookup<Row> = { records: new Map(), unreadable: new Map() };
   const take = (id: string, locate: () => string): boolean => {
     let path = queue.dir;
     try {
       path = locate();
-      const record = readRecord(path);
+      const record = read(path);
       if (record === undefined) return false;
       found.records.set(id, record);
     } catch (error) {

@@ -143,6 +143,8 @@ export const headlineSchema = z.object(
 
 export type Headline = z.output<typeof headlineSchema>;
 
+export const statusSchema = z.object({ status: escalationSchema.shape.status });
+
 export function isPending(record: Pick<Escalation, "status">): boolean {
   return record.status === "pending";
 }
