@@ -78,8 +78,9 @@ test("a clone installs, and packs tarballs that each work alone", async () => {
     await expectWorkingLoop(box);
     const scope = join(box.root, "prefix/lib/node_modules/@watchbill");
     for (const folder of readdirSync(scope)) {
-      expect(readFileSync(join(scope, folder, "LICENSE"), "utf8")).toContain("MIT");
-      expect(readFileSync(join(scope, folder, "dist/LICENSES.txt"), "utf8")).toMatch(/^commander \d/m);
+      const licences = readFileSync(join(scope, folder, "dist/LICENSES.txt"), "utf8");
+      expect(licences).toContain(readFileSync(join(REPOSITORY, "LICENSE"), "utf8").trim());
+      expect(licences).toMatch(/^commander \d/m);
     }
   }
 });
