@@ -1,14 +1,17 @@
 import * as z from "zod/mini";
 
+/** The rules compare these, and a state file may be typed by hand. */
+const word = z.string().check(z.trim(), z.toLowerCase());
+
 const recordShape = z.object({
-  phase: z.string(),
-  holdReason: z.nullish(z.string()),
+  phase: word,
+  holdReason: z.nullish(word),
   /** Its root, from daemons that say. */
   tree: z.nullish(z.string()),
   architect: z.nullish(
     z.object({
       session: z.nullish(z.string()),
-      state: z.nullish(z.string()),
+      state: z.nullish(word),
       locator: z.nullish(z.object({ claim: z.nullish(z.string()) })),
     }),
   ),
@@ -16,7 +19,7 @@ const recordShape = z.object({
 
 const capabilityShape = z.object({
   name: z.string(),
-  status: z.string(),
+  status: word,
   detail: z.nullish(z.string()),
   configLine: z.nullish(z.string()),
 });
