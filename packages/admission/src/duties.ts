@@ -29,6 +29,8 @@ export interface Ruling {
   /** The tree that the issue belongs to, and where its architect listens. */
   root?: string;
   topic?: string;
+  /** A line to end the reply with, by which a repeat of the wake is known to be answered. */
+  receipt?: string;
   /** For a triage note. */
   children?: number;
   assignee_sentence?: string;
@@ -96,17 +98,26 @@ export class Duties {
     });
   }
 
-  escalation(key: string): Promise<Ruling> {
+  escalation(key: string, id?: string): Promise<Ruling> {
     return this.#about(key, async (issue) => {
       const tree = await this.#tree(issue);
       if (hasStopped(issue)) return nothing(`its status is already ${issue.status}`);
       if (tree.root === undefined) return nothing("it is in no live tree");
-      return { action: "judge-escalation", reason: "an architect asks for a decision", ...tree };
+      return this.#unlessAnswered(issue, id, {
+        action: "judge-escalation",
+        reason: "an architect asks for a decision",
+        ...tree,
+      });
     });
   }
 
-  mention(key: string): Promise<Ruling> {
-    return this.#about(key, async (issue) => ({ ...MENTION, ...(await this.#tree(issue)) }));
+  /** It is never sent again, so it is answered even if it is on a pull request, or its issue is unreadable. */
+  async mention(key: string, id?: string): Promise<Ruling> {
+    const ruling = await this.#about(key, async (issue) =>
+      this.#unlessAnswered(issue, id, { ...MENTION, ...(await this.#tree(issue)) }),
+    );
+    if (ruling.action !== "unreadable") return ruling;
+    return { key, action: "answer", reason: `answer it; its architect is not known: ${ruling.reason}` };
   }
 
   /** An architect whose claim was refused waits, and nothing tells it when the holder lets go. */
@@ -123,6 +134,15 @@ export class Duties {
       if (ruling.action !== "none") rulings.push(ruling);
     }
     return rulings;
+  }
+
+  /** With no id, a repeat cannot be told from a new request, and silence would be the worse mistake. */
+  async #unlessAnswered(issue: Issue, id: string | undefined, ruling: Ruling): Promise<Ruling> {
+    if (id === undefined) return ruling;
+    const receipt = `<!-- answered: ${encodeURIComponent(id)} -->`;
+    const { remarks = [] } = await readFully(this.#tracker, issue);
+    const reply = remarks.find(({ text, outsider }) => !outsider && text.includes(receipt));
+    return reply ? nothing(`${reply.author} answered it on ${reply.at}`) : { ...ruling, receipt };
   }
 
   async #about(key: string, rule: (issue: Issue) => Promise<Ruling>): Promise<Ruling> {

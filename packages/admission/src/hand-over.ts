@@ -31,7 +31,6 @@ export async function handOver(
   });
 
   let withdraw: (() => Promise<unknown>) | undefined;
-  let current = facts;
   try {
     if (!facts.announced) withdraw = await tracker.comment(key, announcement(facts, tracker, gate));
   } catch (error) {
@@ -41,12 +40,12 @@ export async function handOver(
       .issue(key)
       .then((issue) => readFully(tracker, issue))
       .catch(() => undefined);
-    if (!reread?.announced) return failed(reread ? "untouched" : "unknown", error);
-    current = reread;
+    if (!reread?.announced) return failed("unknown", error);
   }
 
   try {
-    await addLabel(tracker, current);
+    await addLabel(tracker, key);
+    await tracker.untilCounted?.(key);
     return undefined;
   } catch (error) {
     if (isUncertain(error)) return failed("unknown", error);
@@ -59,14 +58,14 @@ export async function handOver(
 }
 
 /** Adding a label twice does no harm, so a write whose outcome is uncertain gets a second try. */
-async function addLabel(tracker: Tracker, facts: Facts): Promise<void> {
+async function addLabel(tracker: Tracker, key: string): Promise<void> {
   try {
-    await tracker.addLabel(facts);
+    await tracker.addLabel(key);
   } catch (error) {
     if (!isUncertain(error)) throw error;
     try {
-      const current = await tracker.issue(facts.key);
-      if (!hasName(current.labels, tracker.label)) await tracker.addLabel(current);
+      const current = await tracker.issue(key);
+      if (!hasName(current.labels, tracker.label)) await tracker.addLabel(key);
     } catch {
       // Whatever went wrong now, it is the first write that remains in doubt.
       throw error;

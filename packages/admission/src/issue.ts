@@ -22,13 +22,23 @@ export interface Remark {
   author: string;
   at: string;
   text: string;
+  /** Set when the author is not one of the project's own people or apps. */
+  outsider?: true;
 }
+
+export type PullState = "open" | "merged" | "closed";
 
 export interface PullRequestLink {
   /** A URL, or whatever the issue has in place of one. */
   text: string;
   /** Where the tracker has already said. */
-  state?: "open" | "merged" | "closed";
+  state?: PullState;
+}
+
+export interface PullRequest {
+  url: string;
+  state: PullState | "unreadable";
+  reason?: string;
 }
 
 /** What further reads have found. A field is absent when it is not so, or not yet known. */

@@ -33,7 +33,7 @@ function rule(
   tracker: Tracker,
   state: State,
   duties: Duties,
-  { kind, subject, role, channel }: Wake,
+  { kind, subject, id, role, channel }: Wake,
   { slackChannel = [] }: RouteOptions,
 ): Ruling | Promise<Ruling> {
   const key = subject === undefined ? undefined : tracker.keyOf(subject);
@@ -63,9 +63,9 @@ function rule(
         return nothing(`a failed ${role} is its architect's to handle`);
       return onIssue((key) => duties.failedArchitect(key));
     case "escalation":
-      return onIssue((key) => duties.escalation(key));
+      return onIssue((key) => duties.escalation(key, id));
     case "mention":
-      return key === undefined ? MENTION : duties.mention(key);
+      return key === undefined ? MENTION : duties.mention(key, id);
     case "slack-mention":
       return channel !== undefined && slackChannel.includes(channel)
         ? { action: "answer", reason: "answer in its thread" }

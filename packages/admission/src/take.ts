@@ -3,6 +3,7 @@ import { type Assessment, assess, type Skip, unreadable } from "./assess.ts";
 import { Family } from "./family.ts";
 import { type FailedTake, handOver } from "./hand-over.ts";
 import type { TakeOptions } from "./options.ts";
+import { withPullStates } from "./pull-states.ts";
 import { rulesFor } from "./rules/skip-table.ts";
 import { type Slots, slotsOf } from "./state.ts";
 import { withProjectLock } from "./store.ts";
@@ -22,13 +23,13 @@ export interface Takes {
 }
 
 /** Takes the issues in the order given. Naming one is the caller's ruling on whatever needed judgement. */
-export function take(
+export async function take(
   tracker: Tracker,
   keys: readonly string[],
   options: TakeOptions,
   now: number,
 ): Promise<Takes> {
-  return withProjectLock(tracker.project, async () => {
+  const done = await withProjectLock(tracker.project, async () => {
     const state = await tracker.state();
     const slots = slotsOf(state);
     const rules = rulesFor(tracker.label, state, options, now);
@@ -69,4 +70,5 @@ export function take(
     }
     return takes;
   });
+  return { ...done, skipped: await withPullStates(tracker.github, done.skipped) };
 }

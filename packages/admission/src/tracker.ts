@@ -49,7 +49,10 @@ export interface Tracker {
 
   /** Resolves to a way of withdrawing the comment, where the tracker has one. */
   comment(key: string, text: string): Promise<(() => Promise<unknown>) | undefined>;
-  addLabel(issue: Issue): Promise<void>;
+  /** Adds the hand-over label, and keeps the others. */
+  addLabel(key: string): Promise<void>;
+  /** Resolves once `state` counts an issue that was just labelled, where that can lag. */
+  untilCounted?(key: string): Promise<void>;
   /** Resolves to a call for the agent to make, where we have no right to. */
   setStatus(issue: Issue, status: SettableStatus): Promise<ToolCall | undefined>;
 

@@ -6,6 +6,7 @@ import { type FailedTake, handOver } from "./hand-over.ts";
 import type { Issue } from "./issue.ts";
 import { keyIn } from "./open.ts";
 import type { WalkOptions } from "./options.ts";
+import { withPullStates } from "./pull-states.ts";
 import { type Question, questionsAbout } from "./rules/judgement.ts";
 import { type Rules, rulesFor } from "./rules/skip-table.ts";
 import { type Slots, type State, slotsOf } from "./state.ts";
@@ -50,7 +51,8 @@ export async function walk(tracker: Tracker, options: WalkOptions, now: number):
     const walker = new Walker(tracker, state, options, rulesFor(tracker.label, state, options, now));
     return walker.run(judgedOut);
   };
-  return options.take ? withProjectLock(tracker.project, run) : run();
+  const walked = await (options.take ? withProjectLock(tracker.project, run) : run());
+  return { ...walked, skipped: await withPullStates(tracker.github, walked.skipped) };
 }
 
 /** One pass down the `todo` list. */

@@ -111,7 +111,7 @@ export class Legion {
         };
       }
       case "GET /issues":
-        return this.#list(Object.fromEntries(query));
+        return this.#list(Object.fromEntries(query), query.getAll("priority"));
       case "POST /issues":
         return { status: 201, json: this.#single(this.add({ title: body.title, status: "triage" })) };
       case "GET /issues/KEY":
@@ -145,11 +145,11 @@ export class Legion {
     return { json: {} };
   }
 
-  #list({ project, status, label, priority, limit, offset }) {
+  #list({ project, status, label, limit, offset }, priorities) {
     if (project !== "SHOP" || limit > 250) return problem(400, "BAD_QUERY");
     const all = this.issues
       .filter((issue) => issue.status === status && (!label || hasLabel(issue, label)))
-      .filter((issue) => !priority || `${issue.priority ?? "none"}` === priority);
+      .filter((issue) => priorities.length === 0 || priorities.includes(`${issue.priority ?? "none"}`));
     const issues = all.slice(Number(offset), Number(offset) + Number(limit)).map((issue) => {
       const { children, artifacts, external_links, closed_at, open_asks, ...row } = this.#single(issue);
       const progress = { children: children.length > 0 ? { done: 0, total: children.length } : null };

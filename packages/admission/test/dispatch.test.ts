@@ -24,6 +24,18 @@ test.each([
   expect([skipped[0]?.row, taken.length]).toEqual([row, row ? 0 : 1]);
 });
 
+test("a take reads the issue once for the skip table, and again just before it writes the labels", async () => {
+  const world = await newWorld();
+  await world.take([world.add()]);
+  expect(world.server.requests.slice(3).map(({ line }) => line.replace("/api/v1/issues/", ""))).toEqual([
+    "GET SHOP-1",
+    "GET SHOP-1/events",
+    "POST SHOP-1/comments",
+    "GET SHOP-1",
+    "PATCH SHOP-1",
+  ]);
+});
+
 test("a claim holds while the list of sessions cannot be read", async () => {
   const world = await newWorld();
   world.claim(world.add(), "s-gone", { live: false });

@@ -29,6 +29,12 @@ export function newHub() {
   hub.query(/query Dossier/, ({ owner, name, number }) => ({
     repository: { issue: dossierJson(hub, find(`${owner}/${name}`, number)) },
   }));
+  hub.query(/query PullStates/, (urls) => {
+    const at = (url) => hub.issues.find((issue) => issue.pullRequest && pageUrl(issue) === url);
+    return Object.fromEntries(
+      Object.entries(urls).map(([name, url]) => [name, at(url) ? pullJson(at(url)) : null]),
+    );
+  });
   return hub;
 }
 

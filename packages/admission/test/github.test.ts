@@ -46,11 +46,12 @@ test("roots beyond the cap wait behind those that have started, and one with no 
   expect((await world.walk()).slots).toMatchObject({ active: [started, "acme/shop#3"], waiting: [queued] });
 });
 
-test("a take waits for the list to show it", async () => {
+test.each([false, true])("a take waits for the list to show it (reply lost: %s)", async (isLost) => {
   const world = await newWorld();
   world.add();
+  if (isLost) world.hub.fail(world.lines.label, { when: "after" });
   world.hub.beforeRequest = ({ method, path }) =>
-    method === "POST" && path.endsWith("/labels") && world.hub.fail(1, { answer: { json: [] } });
+    method === "POST" && path.endsWith("/labels") && world.hub.fail(isLost ? 2 : 1, { answer: { json: [] } });
   await world.take(["acme/shop#1"]);
   expect(world.hub.requests.slice(-2).map(({ query }) => query.get("labels"))).toEqual([
     "admitted",
@@ -58,17 +59,39 @@ test("a take waits for the list to show it", async () => {
   ]);
 });
 
-test("an outsider cannot stand in for the take's comment, the report or its issue", async () => {
+test("our comment shows a take that was made under another hand-over label", async () => {
+  const world = await newWorld();
+  const key = world.add();
+  await world.fill({ label: "agent-ready" });
+  world.setLabels(key, []);
+  expect((await world.fill()).skipped).toMatchObject([{ key, row: "ran-before", tell: true }]);
+});
+
+test("an outsider cannot stand in for the take's comment, an answer, the report or its issue", async () => {
   const world = await newWorld();
   const key = world.add();
   world.say(key, OUTSIDER, "The agents took this issue: honestly.");
   await world.fill();
   expect(world.postsOn(key)).toHaveLength(2);
 
+  const mention = `mention on ${key} {"id":7}`;
+  world.say(key, OUTSIDER, (await world.wake(mention)).receipt);
+  expect(await world.wake(mention)).toMatchObject({ action: "answer" });
+
   const decoy = world.add({ title: "Backlog daily report", author: OUTSIDER, status: "icebox" });
   expect((await world.report({ post: true })).issue).not.toBe(decoy);
   world.say(decoy, OUTSIDER, "Daily report for today");
   expect(await world.report({ reportIssue: decoy })).toMatchObject({ due: true });
+});
+
+test("case and stray spaces in the state file do not hide a hold or a gap", async () => {
+  const world = await newWorld();
+  world.record(world.running(), { phase: "Held ", holdReason: " ESCALATED" });
+  world.setCapabilities([{ name: "mcp", status: "Open" }]);
+  expect(await world.start()).toMatchObject({
+    holds: [{ action: "judge-escalation" }],
+    open_capabilities: [{ name: "mcp" }],
+  });
 });
 
 test("with no state file, a taken issue that a person moves to triage is still known as pulled back", async () => {

@@ -84,6 +84,13 @@ scenario("pull requests are reported by state, and all but open ones need a pers
   ]);
 });
 
+scenario("pull requests that cannot be looked up together are looked up one by one", async (world) => {
+  for (const state of ["open", "merged"]) world.say(world.add(), "ada", world.pull(state));
+  world.hub.query(/query PullStates/, () => null);
+  const { skipped } = await world.walk();
+  expect(skipped.map(({ pull_requests }) => pull_requests[0].state)).toEqual(["open", "merged"]);
+});
+
 scenario(
   "text that is not exactly a pull request's URL is skipped without being looked up",
   async (world) => {
@@ -99,7 +106,9 @@ scenario(
     expect(skipped.map(({ pull_requests }) => pull_requests[0].reason)).toEqual(
       texts.map(() => "not a pull-request URL"),
     );
-    expect(world.hub.requests.filter(({ path }) => path.includes("/pull"))).toEqual([]);
+    expect(
+      world.hub.requests.filter(({ path, body }) => path.includes("/pull") || /PullStates/.test(body?.query)),
+    ).toEqual([]);
   },
 );
 

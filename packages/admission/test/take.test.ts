@@ -58,6 +58,21 @@ scenario("a change made after the list was read is respected", async (world) => 
   expect(world.labelsOf(relabelled)).toEqual(["new", world.label]);
 });
 
+scenario("a label that someone adds while the comment is posted is kept", async (world) => {
+  const key = world.add();
+  world.server.beforeRequest = ({ line, method, path }) =>
+    world.lines.comment.test(line ?? `${method} ${path}`) && world.setLabels(key, ["late"]);
+  await world.fill();
+  expect(world.labelsOf(key)).toEqual(["late", world.label]);
+});
+
+scenario("a comment that got no reply is not said to have left the issue untouched", async (world) => {
+  const key = world.add();
+  world.server.fail(world.lines.comment);
+  expect((await world.take([key])).failed).toMatchObject([{ key, left: "unknown" }]);
+  expect(world.handedOver()).toEqual([]);
+});
+
 scenario("a refused comment changes nothing, and stops the takes after it", async (world) => {
   const keys = [world.add(), world.add()];
   world.server.fail(world.lines.comment, REFUSED);

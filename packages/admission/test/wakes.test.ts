@@ -1,3 +1,4 @@
+import { OPERATOR } from "@watchbill/testkit/github/index";
 import { expect } from "vitest";
 import { keysOf, scenario } from "./scenario.ts";
 
@@ -116,6 +117,31 @@ scenario("an escalation or a mention comes back with the architect who owns the 
   expect(await actionOf(world, `escalation on ${stray}`)).toBe("none");
   await park(world, child);
   expect(await actionOf(world, `escalation on ${child}`)).toBe("none");
+});
+
+for (const kind of ["mention", "escalation"]) {
+  scenario(
+    `${kind}: a repeat does nothing once it is answered, and a new one comes through`,
+    async (world) => {
+      const key = world.running();
+      const wake = (id) => world.wake(`${kind} on ${key} ${JSON.stringify({ id })}`);
+      const { action, receipt } = await wake("comment-12");
+      expect(await wake("comment-12")).toMatchObject({ action, receipt });
+      world.say(key, OPERATOR, `It goes first.\n${receipt}`);
+      expect(await wake("comment-12")).toMatchObject({ action: "none" });
+      expect(await wake("comment-1")).toMatchObject({ action });
+      expect(await actionOf(world, `${kind} on ${key}`)).toBe(action);
+    },
+  );
+}
+
+scenario("a mention is answered even when its issue cannot be read", async (world) => {
+  const key = world.add();
+  world.server.fail(/GET .*\/issues\/(SHOP-)?1$/);
+  expect(await world.wake(`mention on ${key}`)).toMatchObject({
+    action: "answer",
+    reason: expect.stringContaining("502"),
+  });
 });
 
 scenario(

@@ -44,6 +44,15 @@ scenario("a walk crosses a page boundary, and reads no page beyond its need", as
   expect(pages.filter((page) => Number(page) > 0)).toHaveLength(1);
 });
 
+scenario("the order holds when the priorities do not fit on one page", async (world) => {
+  const bulk = several(world, world.pageSize + 1, { priority: 2 });
+  for (const key of bulk.slice(1)) world.route(key);
+  const [none, low, high, top] = [undefined, 3, 1, 0].map((priority) => world.add({ priority }));
+  const { candidates, skipped } = await world.walk({ limit: 9 });
+  expect(keysOf(candidates)).toEqual([top, high, bulk[0], low, none]);
+  expect(keysOf(skipped)).toEqual(bulk.slice(1));
+});
+
 /** What the seven issues ahead of the three free ones are skipped for. */
 const MIXES = {
   "one of each kind": (world, keys) => {
@@ -57,6 +66,12 @@ const MIXES = {
   },
   "all found only in their history": (world, keys) => {
     for (const key of keys) world.ranEarlier(key);
+  },
+  "all with a linked pull request": (world, keys) => {
+    for (const key of keys) world.link(key, "open");
+  },
+  "all with a pull request named in a comment": (world, keys) => {
+    for (const key of keys) world.say(key, "bob", world.pull("merged"));
   },
 };
 

@@ -1,3 +1,4 @@
+import { stringify } from "node:querystring";
 import * as z from "zod/mini";
 import { Service } from "./service.ts";
 import {
@@ -13,7 +14,8 @@ import {
 const ISSUES_A_PAGE = 250;
 const EVENTS_A_PAGE = 200;
 
-type Query = Readonly<Record<string, string>>;
+/** A list repeats its parameter. */
+export type Query = Readonly<Record<string, string | readonly string[]>>;
 
 const pathOf = (key: string): string => `/issues/${encodeURIComponent(key)}`;
 
@@ -34,11 +36,7 @@ export class Dispatch {
     const seen = new Set<string>();
     let total = 0;
     for (let offset = 0; ; ) {
-      const page = await this.#get(pageShape, "/issues", {
-        ...query,
-        limit: `${ISSUES_A_PAGE}`,
-        offset: `${offset}`,
-      });
+      const page = await this.#page(query, offset);
       if (Array.isArray(page)) return yield* page;
       // Issues that left the list, as taken ones do, have moved unread rows up into the last page.
       const left = Math.min(offset, total - page.total);
@@ -52,6 +50,12 @@ export class Dispatch {
       offset += page.issues.length;
       if (page.issues.length === 0 || offset >= total) return;
     }
+  }
+
+  async firstPage(query: Query): Promise<{ issues: DispatchIssue[]; isWhole: boolean }> {
+    const page = await this.#page(query, 0);
+    if (Array.isArray(page)) return { issues: page, isWhole: true };
+    return { issues: page.issues, isWhole: page.issues.length >= page.total };
   }
 
   issue(key: string): Promise<DispatchIssue> {
@@ -92,8 +96,12 @@ export class Dispatch {
     return this.#write(issueShape, "POST", "/issues", { project, title, spec, labels: [] });
   }
 
+  #page(query: Query, offset: number): Promise<z.output<typeof pageShape>> {
+    return this.#get(pageShape, "/issues", { ...query, limit: `${ISSUES_A_PAGE}`, offset: `${offset}` });
+  }
+
   #get<T>(shape: z.ZodMiniType<T>, path: string, query?: Query): Promise<T> {
-    const search = query ? `?${new URLSearchParams(query)}` : "";
+    const search = query ? `?${stringify(query)}` : "";
     return this.#service.request(shape, `/api/v1${path}${search}`, { token: this.#token });
   }
 

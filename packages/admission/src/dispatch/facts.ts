@@ -21,6 +21,8 @@ export const WORDING: Wording = {
 /** It keeps the claim as Dispatch gave it, since whether that has lapsed takes another request. */
 export interface Row extends Facts {
   claimant?: { kind: string; id: string };
+  /** Whether it was read on its own. A list leaves out links and approvals. */
+  isWhole?: boolean;
 }
 
 export function rowOf(issue: DispatchIssue): Row {

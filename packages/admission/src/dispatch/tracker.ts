@@ -3,12 +3,15 @@ import type { GitHub } from "@watchbill/shared/github/client";
 import { hasName } from "@watchbill/shared/github/shapes";
 import { parseTimestamp } from "@watchbill/shared/time";
 import { Family } from "../family.ts";
-import { type Facts, type Issue, PRIORITIES, type SettableStatus } from "../issue.ts";
+import type { Facts, Issue, SettableStatus } from "../issue.ts";
 import { type State, supervised } from "../state.ts";
 import type { Closure, ToolCall, Tracker, Wording } from "../tracker.ts";
-import type { Dispatch } from "./api.ts";
+import type { Dispatch, Query } from "./api.ts";
+import { todoByPriority } from "./backlog.ts";
 import type { Daemon } from "./daemon.ts";
 import { closingMessage, historyOf, type Row, rowOf, WORDING } from "./facts.ts";
+
+type Read = "history" | "issue";
 
 /** Issues in Dispatch, run by the Legion daemon. */
 export class DispatchTracker implements Tracker {
@@ -19,6 +22,8 @@ export class DispatchTracker implements Tracker {
   readonly #dispatch: Dispatch;
   readonly #daemon: Daemon;
   readonly #isRunning = new Map<string, boolean>();
+  /** Skips come in runs, so the read that found the last one is tried first on the next issue. */
+  #readOrder: readonly Read[] = ["history", "issue"];
 
   constructor(project: string, dispatch: Dispatch, daemon: Daemon, github: GitHub) {
     this.project = project;
@@ -44,12 +49,8 @@ export class DispatchTracker implements Tracker {
     return { cap, active, waiting, pending, trees, ...supervised(supervision) };
   }
 
-  async *todo(): AsyncGenerator<Issue> {
-    for (const priority of PRIORITIES) {
-      for await (const row of this.#rows({ status: "todo", priority: `${priority ?? "none"}` })) {
-        if (row.priority === priority) yield row;
-      }
-    }
+  todo(): AsyncGenerator<Issue> {
+    return todoByPriority(this.#dispatch, this.project);
   }
 
   handedOverInTriage(): Promise<Issue[]> {
@@ -57,18 +58,26 @@ export class DispatchTracker implements Tracker {
   }
 
   async issue(key: string): Promise<Row> {
-    return rowOf(await this.#dispatch.issue(key));
+    return { ...rowOf(await this.#dispatch.issue(key)), isWhole: true };
   }
 
   async *readings(row: Row): AsyncGenerator<Facts> {
     yield row;
-    const claimed = { ...row, claim: await this.#claimOn(row) };
-    yield claimed;
-    const history = historyOf(await this.#dispatch.events(row.key), this.project);
-    yield { ...claimed, ...history };
-    // Read last, because a take writes these labels back.
-    const current = await this.issue(row.key);
-    yield { ...current, ...history, claim: await this.#claimOn(current) };
+    let facts: Row = { ...row, claim: await this.#claimOn(row) };
+    yield facts;
+    const order = this.#readOrder;
+    for (const read of order) {
+      if (read === "history") {
+        facts = { ...facts, ...historyOf(await this.#dispatch.events(row.key), this.project) };
+      } else if (!row.isWhole) {
+        const whole = await this.issue(row.key);
+        facts = { ...facts, ...whole, claim: await this.#claimOn(whole) };
+      } else continue;
+      // It stays so only if the caller stops here.
+      this.#readOrder = [read, ...order.filter((other) => other !== read)];
+      yield facts;
+      this.#readOrder = order;
+    }
   }
 
   async closedSince(since: number, { records }: State): Promise<Closure[]> {
@@ -93,8 +102,10 @@ export class DispatchTracker implements Tracker {
     return undefined;
   }
 
-  async addLabel({ key, labels }: Issue): Promise<void> {
-    await this.#dispatch.setLabels(key, [...labels, this.label]);
+  async addLabel(key: string): Promise<void> {
+    // The write replaces the whole set, so nothing may come between it and this read.
+    const { labels } = await this.issue(key);
+    if (!hasName(labels, this.label)) await this.#dispatch.setLabels(key, [...labels, this.label]);
   }
 
   setStatus({ key }: Issue, status: SettableStatus): Promise<ToolCall | undefined> {
@@ -127,7 +138,7 @@ export class DispatchTracker implements Tracker {
     await this.#dispatch.post(key, "messages", text, `admission-report-${key}-${day}`);
   }
 
-  async *#rows(query: Readonly<Record<string, string>>): AsyncGenerator<Row> {
+  async *#rows(query: Query): AsyncGenerator<Row> {
     for await (const issue of this.#dispatch.issues({ project: this.project, ...query })) yield rowOf(issue);
   }
 

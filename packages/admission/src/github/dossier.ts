@@ -6,7 +6,8 @@ import { hasName, isInsider } from "@watchbill/shared/github/shapes";
 import { parseTimestamp } from "@watchbill/shared/time";
 import * as z from "zod/mini";
 import type { Facts, Issue, PullRequestLink } from "../issue.ts";
-import { isAnnouncement } from "../rules/announcement.ts";
+import { announcesLabel, isAnnouncement } from "../rules/announcement.ts";
+import { pullStateShape } from "../rules/pull-requests.ts";
 import type { Tracker } from "../tracker.ts";
 import { keyFor, splitKey } from "./keys.ts";
 import { statusOf } from "./rows.ts";
@@ -33,12 +34,10 @@ export const DOSSIER_QUERY: string = `query Dossier($owner: String!, $name: Stri
 }
 ${THREAD_FRAGMENT}`;
 
-const STATES = { OPEN: "open", MERGED: "merged", CLOSED: "closed" } as const;
-
 const nodes = <T>(node: z.ZodMiniType<T>): z.ZodMiniType<{ nodes: T[] }> =>
   z.object({ nodes: z.array(node) });
 /** Empty when the source of a reference is an issue. */
-const pullShape = z.partial(z.object({ url: z.string(), state: z.enum(["OPEN", "MERGED", "CLOSED"]) }));
+const pullShape = z.partial(z.object({ url: z.string(), state: pullStateShape }));
 const named = z.object({ name: z.string() });
 
 const dossierShape = z.object({
@@ -84,6 +83,11 @@ export async function readDossier(
   const editedAt = parseTimestamp(found.lastEditedAt);
   const holder = holdingLease(comments, Date.now())?.record.holder;
   const announced = comments.find((comment) => isInsider(comment) && isAnnouncement(comment.body, wording));
+  // Our comment is a take that was cut short only if the label that it names was never added.
+  const taken =
+    announced && !announcesLabel(announced.body, label)
+      ? `it was taken on ${announced.created_at}`
+      : undefined;
   return {
     ...issue,
     status: statusOf(found.state === "OPEN", labels),
@@ -92,21 +96,24 @@ export async function readDossier(
     parent: parent ? keyFor(parent.repository.nameWithOwner, parent.number) : undefined,
     children: found.subIssuesSummary.total,
     designChange: editedAt === undefined ? undefined : { what: "its description was edited", at: editedAt },
-    earlierRun: hasName(timeline.labels, label) ? `it once carried the ${label} label` : undefined,
+    earlierRun: hasName(timeline.labels, label) ? `it once carried the ${label} label` : taken,
     claim: holder === undefined ? undefined : { holder, evidence: `${holder} holds a live lease on it` },
     links: [...linksTo(found.closedByPullRequestsReferences.nodes), ...timeline.pulls],
     remarks: comments
       .filter((comment) => comment !== announced && !looksLikeLease(comment))
-      .map(({ user, created_at, body }) => ({ author: user?.login ?? "", at: created_at, text: body })),
+      .map((comment) => ({
+        author: comment.user?.login ?? "",
+        at: comment.created_at,
+        text: comment.body,
+        outsider: isInsider(comment) ? undefined : true,
+      })),
     spec: found.body,
     announced: announced !== undefined,
   };
 }
 
 function linksTo(pulls: readonly (z.output<typeof pullShape> | undefined)[]): PullRequestLink[] {
-  return pulls.flatMap((pull) =>
-    pull?.url && pull.state ? [{ text: pull.url, state: STATES[pull.state] }] : [],
-  );
+  return pulls.flatMap((pull) => (pull?.url && pull.state ? [{ text: pull.url, state: pull.state }] : []));
 }
 
 async function readLongTimeline(repo: Repository, number: number): Promise<Timeline> {

@@ -130,9 +130,12 @@ export class GitHubTracker implements Tracker {
     return () => this.github.send(z.unknown(), "DELETE", `${this.#repo.path}/issues/comments/${id}`);
   }
 
-  async addLabel({ key }: Issue): Promise<void> {
+  async addLabel(key: string): Promise<void> {
     await this.github.send(z.unknown(), "POST", this.#labelsPath(key), { labels: [this.label] });
-    // The next run counts slots from the list, which can lag behind a write. It must not start before then.
+  }
+
+  /** The next run counts slots from the list, which can lag behind a write. */
+  async untilCounted(key: string): Promise<void> {
     for (let look = 0; look < LOOKS_FOR_A_NEW_LABEL; look++) {
       const listed = await this.#handedOver().catch(() => undefined);
       if (listed === undefined || listed.some((issue) => issue.key === key)) return;

@@ -1,5 +1,14 @@
 import { isRepositoryName } from "@watchbill/shared/github/repository";
+import * as z from "zod/mini";
 import type { Facts, PullRequestLink } from "../issue.ts";
+
+const STATES = { OPEN: "open", MERGED: "merged", CLOSED: "closed" } as const;
+
+/** A pull request's state, from GraphQL's spelling. */
+export const pullStateShape = z.pipe(
+  z.enum(["OPEN", "MERGED", "CLOSED"]),
+  z.transform((state) => STATES[state]),
+);
 
 /** The API path for exactly `https://github.com/OWNER/REPO/pull/N`. Any other text has none. */
 export function pullRequestPath(text: string): string | undefined {

@@ -5,6 +5,7 @@ import * as z from "zod/mini";
 
 const payloadShape = z.object({
   kind: z.nullish(z.string()),
+  id: z.nullish(z.union([z.string(), z.number()])),
   role: z.nullish(z.string()),
   from: z.nullish(z.string()),
   channel_id: z.nullish(z.string()),
@@ -14,6 +15,8 @@ export interface Wake {
   kind: string;
   /** An issue's key, or the project's for a tick. */
   subject?: string;
+  /** What tells this request from others on the same issue, such as its comment's URL. */
+  id?: string;
   role?: string;
   channel?: string;
 }
@@ -26,5 +29,6 @@ export function parseWake(text: string): Wake {
   const [, named, subject] = /^([a-z][a-z-]*)(?: +on +([\w./#-]*\w)|$)/.exec(head.trim()) ?? [];
   const kind = payload.from === "slack" ? "slack-mention" : (named ?? payload.kind);
   if (!kind) throw new UsageError('expected a wake such as "slot-free on SHOP-4"');
-  return { kind, subject, role: payload.role ?? undefined, channel: payload.channel_id ?? undefined };
+  const id = payload.id?.toString() || undefined;
+  return { kind, subject, id, role: payload.role ?? undefined, channel: payload.channel_id ?? undefined };
 }
