@@ -4,6 +4,7 @@ export * from "./asking/index.ts";
 export { type Amended, amendEscalation, declarePin, type Stamp, stampTriage } from "./operations/annotate.ts";
 export { type Filed, fileEscalation } from "./operations/file.ts";
 export { type Promoted, promoteToL2 } from "./operations/promote.ts";
+export { archiveClosed } from "./operations/prune.ts";
 export { type Resolved, type ResolveOptions, type Route, resolveEscalation } from "./operations/resolve.ts";
 export { AMENDMENT_DETAIL_CAP } from "./rules/amendment.ts";
 export { canonicalRootCause, type Promotion } from "./rules/cluster.ts";

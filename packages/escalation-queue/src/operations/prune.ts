@@ -17,6 +17,7 @@ import {
   idsOfSpentLocks,
   recordsIn,
   sweepQueue,
+  syncQueue,
 } from "../store/retention.ts";
 import { archiveAll, type Entry, loadEntries, restingPlace } from "../store/rewrite.ts";
 
@@ -48,6 +49,7 @@ export async function pruneQueue(queue: QueueFolder, apply: boolean, now: number
   }
   // With the queue's lock held, no promotion can name a record that is about to go.
   const pruned = await withLock(queueLockPath(queue), async () => {
+    syncQueue(queue);
     const { closed, doomed, kept } = plan(queue, now);
     const spent = idsOfSpentLocks(queue);
     await forEachLockedBatch(queue, idsOf(closed), (ids) => archiveAll(queue, loadEntries(queue, ids), now));
@@ -64,6 +66,13 @@ export async function pruneQueue(queue: QueueFolder, apply: boolean, now: number
   });
   await sweepAsks(queue);
   return pruned;
+}
+
+/** Finishes the closes that were stopped before their move to the archive. It deletes nothing. */
+export async function archiveClosed(queue: QueueFolder, now: number): Promise<void> {
+  syncQueue(queue);
+  const closed = idsOf(readRoot(queue).entries.filter(({ record }) => isClosed(record)));
+  await forEachLockedBatch(queue, closed, (ids) => archiveAll(queue, loadEntries(queue, ids), now));
 }
 
 function plan(

@@ -1,11 +1,11 @@
 // The only code that deletes records.
 import { existsSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { listFolder, sweepTemporaryFiles, syncFolder } from "@watchbill/shared/files";
+import { listFolder, sweepTemporaryFiles, syncEarlierWrites, syncFolder } from "@watchbill/shared/files";
 import { withLock } from "@watchbill/shared/lock";
 import { archiveFolders } from "./archive.ts";
 import { COUNTER_LOCK_SUFFIX, retireIds } from "./counter.ts";
-import { isUsableId, lockPath, type QueueFolder, rootPath } from "./layout.ts";
+import { archivePath, isUsableId, lockPath, type QueueFolder, rootPath } from "./layout.ts";
 
 export interface ArchivedRecord {
   id: string;
@@ -69,6 +69,11 @@ export function deleteLocks(queue: QueueFolder, ids: readonly string[]): Promise
 /** Returns how many files killed writers had left. */
 export function sweepQueue(queue: QueueFolder, now: number): number {
   return [queue.dir, ...archiveFolders(queue)].flatMap((folder) => sweepTemporaryFiles(folder, now)).length;
+}
+
+/** Makes durable whatever an interrupted run had moved or deleted. The archive goes first, as in a move. */
+export function syncQueue(queue: QueueFolder): void {
+  for (const folder of [...archiveFolders(queue), archivePath(queue), queue.dir]) syncEarlierWrites(folder);
 }
 
 function idsOfFiles(folder: string, suffix: string): string[] {
