@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { messageOf } from "@watchbill/shared/errors";
 import {
   ensureFolder,
@@ -9,6 +9,7 @@ import {
   readJsonForRewrite,
   readText,
   replaceFile,
+  syncEarlierWrites,
 } from "@watchbill/shared/files";
 import { fleetRoot } from "@watchbill/shared/fleet";
 import { type JsonObject, spacedJson } from "@watchbill/shared/json";
@@ -88,6 +89,11 @@ export function createRegistry(root: string): void {
   ensureFolder(decisionsFolder(root));
 }
 
+/** Makes durable what an interrupted run left, for a caller that will not write it again. */
+export function syncDecisions(root: string): void {
+  syncEarlierWrites(decisionsFolder(root));
+}
+
 export function withDecisionLock<T>(path: string, work: () => T | Promise<T>): Promise<T> {
   return withLock(`${path}.lock`, work);
 }
@@ -120,7 +126,13 @@ export function updateDecision(
 ): Promise<Decision | undefined> {
   return withDecisionLock(path, () => {
     const held = readHeld(path);
-    const changes = held && change(held.decision);
+    let changes: Partial<Decision> | undefined;
+    try {
+      changes = held && change(held.decision);
+    } finally {
+      // Declining or refusing tells the caller that the record stands as it is.
+      if (changes === undefined) syncEarlierWrites(dirname(path));
+    }
     return held && changes && saveChanges(held, changes);
   });
 }

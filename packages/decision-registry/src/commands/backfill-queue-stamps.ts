@@ -5,7 +5,7 @@ import { isDirectory } from "@watchbill/shared/files";
 import { type Backfill, backfillLines, type Row, verifyLines } from "../backfill-report.ts";
 import { inferQueue, needsStamp } from "../provenance.ts";
 import { isRealQueue, type Spelling } from "../registry.ts";
-import { type StoredDecision, updateDecision } from "../store.ts";
+import { type StoredDecision, syncDecisions, updateDecision } from "../store.ts";
 import { orSkipped, registryAt, scanAloud } from "./conventions.ts";
 
 interface Flags {
@@ -50,6 +50,7 @@ export async function run(flags: Flags): Promise<Outcome> {
   );
   for (const queue of idleTiebreaks) warn(`${queue} breaks no ties, as it is not a usable --queue`);
 
+  if (flags.apply) syncDecisions(root);
   const rows: Row[] = [];
   for (const candidate of candidates) {
     const { id, project, escalation_id, session_id } = candidate.decision;

@@ -1,7 +1,7 @@
 import { lines, type Outcome } from "@watchbill/shared/cli";
 import { oneLine } from "@watchbill/shared/text";
 import { openRegistry } from "../registry.ts";
-import { updateDecision } from "../store.ts";
+import { syncDecisions, updateDecision } from "../store.ts";
 import { failSoft, orSkipped, scanAloud } from "./conventions.ts";
 
 interface Respelling {
@@ -13,6 +13,7 @@ interface Respelling {
 export function run({ dryRun }: { dryRun?: boolean }): Promise<Outcome> {
   return failSoft("migrate-decision-projects", async () => {
     const { root, spell } = openRegistry();
+    if (!dryRun) syncDecisions(root);
     const done: Respelling[] = [];
     for (const { path, decision } of scanAloud(root)) {
       const project = spell.project(decision.project);

@@ -4,7 +4,7 @@ import { oneLine } from "@watchbill/shared/text";
 import { declinedAlias, noMatches } from "../advisories.ts";
 import { awaitedEscalation, type Scope, stateAfter } from "../reaping.ts";
 import { isRealQueue, openRegistry, type Spelling } from "../registry.ts";
-import { type StoredDecision, updateDecision } from "../store.ts";
+import { type StoredDecision, syncDecisions, updateDecision } from "../store.ts";
 import { failSoft, orSkipped, scanAloud } from "./conventions.ts";
 
 interface Flags {
@@ -24,6 +24,7 @@ export function run(flags: Flags): Promise<Outcome> {
     const { spell } = registry;
     const scope = { project: spell.project(flags.project), queue: spell.queue(flags.escalationsDir) };
     const stored = scanAloud(registry.root);
+    syncDecisions(registry.root);
     const advisory =
       declinedAlias(scope.project, registry) ??
       (flags.expectMatches && noMatches(scope.project, stored, registry));
