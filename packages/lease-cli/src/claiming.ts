@@ -28,6 +28,7 @@ export async function claimLease(claimant: Claimant, store: LeaseStore = new Lea
         return { acquired: false, holder: found };
       } else if (standing(found) === "own") {
         const { result, lease } = await renewLease(claimant, { store });
+        store.sync();
         if (result === "applied") return { acquired: true, body: lease.body ?? body };
       } else {
         const claim = await store.locked(claimant.name, (): Claim | undefined => {

@@ -49,6 +49,7 @@ export async function releaseLease(
   { force = false, store = new LeaseStore() }: ChangeOptions = {},
 ): Promise<Change> {
   const expected = judge(store.read(name), slug, force);
+  if (expected.result === "absent") store.sync();
   if (!goesAhead(expected)) return expected;
   return store.locked(name, () => {
     const change = judge(store.read(name), slug, force);

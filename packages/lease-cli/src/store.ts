@@ -8,6 +8,7 @@ import {
   listFolder,
   removeFile,
   sweepTemporaryFiles,
+  syncEarlierWrites,
 } from "@watchbill/shared/files";
 import { fleetRoot } from "@watchbill/shared/fleet";
 import { spacedJson } from "@watchbill/shared/json";
@@ -28,9 +29,7 @@ export class LeaseStore {
   }
 
   names(): string[] {
-    return listFolder(this.folder)
-      .filter((file) => file.endsWith(SUFFIX))
-      .map((file) => file.slice(0, -SUFFIX.length));
+    return this.#namesEndingIn(SUFFIX);
   }
 
   /** Only a missing file gives undefined. One that cannot be read throws. */
@@ -80,12 +79,26 @@ export class LeaseStore {
     });
   }
 
-  sweep(now: number): void {
+  /** Call it before reporting a claim or a release that an interrupted run had made already. */
+  sync(): void {
+    syncEarlierWrites(this.folder);
+  }
+
+  /** Deletes the temporary files and locks of killed runs. */
+  async sweep(now: number): Promise<void> {
     sweepTemporaryFiles(this.folder, now);
+    for (const name of this.#namesEndingIn(`${SUFFIX}.lock`)) await this.locked(name, () => {});
+    this.sync();
   }
 
   path(name: string): string {
     return join(this.folder, safeName(name) + SUFFIX);
+  }
+
+  #namesEndingIn(suffix: string): string[] {
+    return listFolder(this.folder)
+      .filter((file) => file.endsWith(suffix))
+      .map((file) => file.slice(0, -suffix.length));
   }
 }
 

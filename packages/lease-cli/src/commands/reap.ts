@@ -8,7 +8,7 @@ export async function run(): Promise<Outcome> {
   const reaped: string[] = [];
   try {
     for (const name of store.names()) if (await reap(store, name)) reaped.push(name);
-    store.sweep(Date.now());
+    await store.sweep(Date.now());
   } catch (error) {
     warn(`cannot sweep ${store.folder}: ${messageOf(error)}`);
   }
