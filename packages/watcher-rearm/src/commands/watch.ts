@@ -10,7 +10,7 @@ import {
 } from "@watchbill/escalation-queue";
 import { lines, note, type Outcome, warn } from "@watchbill/shared/cli";
 import { EXIT, messageOf } from "@watchbill/shared/errors";
-import { canonicalPath, isDirectory } from "@watchbill/shared/files";
+import { canonicalPath, hasEntries } from "@watchbill/shared/files";
 import { printableJson } from "@watchbill/shared/json";
 import { checkTopicUrl } from "@watchbill/shared/ntfy";
 import { counted, oneLine } from "@watchbill/shared/text";
@@ -94,7 +94,7 @@ async function watch(queue: Queue, excludeFile: string, options: Options): Promi
 // The watch needs neither, so a full or read-only disk does not stop it.
 function createIfMissing(queue: Queue, excludeFile: string): void {
   try {
-    if (!isDirectory(queue.dir)) ensureQueue(queue);
+    if (!hasEntries(queue.dir)) ensureQueue(queue);
     ensureExcludeFile(excludeFile);
   } catch (error) {
     warn(`watching without creating ${excludeFile}: ${messageOf(error)}`);
