@@ -92,6 +92,9 @@ importers:
 
   e2e:
     devDependencies:
+      '@watchbill/shared':
+        specifier: workspace:*
+        version: link:../packages/shared
       '@watchbill/testkit':
         specifier: workspace:*
         version: link:../testkit

@@ -1,0 +1,56 @@
+import type { Sandbox } from "@watchbill/testkit";
+import { endsWithoutWarning, type Scenario } from "../scenario.ts";
+import { after, escalation, PRUNE, QUEUE } from "./records.ts";
+
+const ASK = "escalation-queue ask Ship?";
+const ANSWER = "escalation-queue resolve esc-ask-1 --resolution Monday";
+const ASKING = { files: escalation("esc-7-1"), counter: `${QUEUE}/esc-ask.seq`, housekeeping: PRUNE };
+
+function savePushAddress(box: Sandbox): void {
+  box.write({ "watchbill.json": { ntfy_url: box.env.TOPIC ?? "unused" } }, box.fleet);
+}
+
+export const ASKING_VERBS: Scenario[] = [
+  { title: "ask", command: ASK, ...ASKING },
+  {
+    title: "collect the answer to a keyed ask",
+    command: `${ASK} --key ship`,
+    arrange: after(`${ASK} --key ship`, ANSWER),
+    delivers: /Monday/,
+  },
+  {
+    title: "wait",
+    command: "escalation-queue wait esc-ask-1",
+    arrange: after(ASK, ANSWER),
+    delivers: /Monday/,
+  },
+  {
+    title: "collect answers",
+    command: "escalation-queue answers",
+    arrange: after(ASK, ANSWER),
+    delivers: /Monday/,
+  },
+  {
+    title: "greet a session with its answers",
+    command: "escalation-queue start-hook",
+    input: JSON.stringify({ session_id: "s-1", cwd: "." }),
+    arrange: after(ASK, ANSWER),
+    delivers: /Monday/,
+  },
+  { title: "stop pushing", command: "escalation-queue notify --off", arrange: savePushAddress },
+  {
+    title: "start watching a new queue",
+    command: "watcher-rearm --timeout 0",
+    claimsSuccess: endsWithoutWarning(124),
+  },
+  { title: "save a push address", command: "escalation-queue notify $TOPIC", pushes: true },
+  {
+    title: "ask and push",
+    command: ASK,
+    ...ASKING,
+    arrange: savePushAddress,
+    pushes: true,
+    // Without it, the question is pushed once more.
+    expendable: /\.push$/,
+  },
+];

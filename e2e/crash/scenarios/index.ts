@@ -1,0 +1,16 @@
+import type { Scenario } from "../scenario.ts";
+import { ASKING_VERBS } from "./asking.ts";
+import { DECISIONS } from "./decisions.ts";
+import { LEASES } from "./leases.ts";
+import { QUEUE_VERBS } from "./queue.ts";
+import { SITTING } from "./sitting.ts";
+import { TOOLS } from "./tools.ts";
+
+export const SCENARIOS: Scenario[] = [
+  ...LEASES,
+  ...QUEUE_VERBS,
+  ...ASKING_VERBS,
+  ...DECISIONS,
+  ...SITTING,
+  ...TOOLS,
+];

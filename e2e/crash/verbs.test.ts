@@ -1,0 +1,41 @@
+import { readdirSync } from "node:fs";
+import { BIN_DIR, sandbox } from "@watchbill/testkit";
+import { expect, test } from "vitest";
+import { commandOf } from "./scenario.ts";
+import { SCENARIOS } from "./scenarios/index.ts";
+
+/** Verbs that store nothing on this machine. Some change GitHub, under an empty lock file. */
+const STORE_NOTHING = {
+  admission: "walk take start route set-status report",
+  "attend-queue": "view answer ratify decline triage escalate claim renew-lease release reclaim telemetry",
+  "b3-gate": "anchor check",
+  "decision-registry": "list-decisions",
+  "escalation-queue": "list show",
+  "lease-cli": "lease-show lease-list",
+  "prepare-sitting": "summary route-finding",
+  "queue-audit": "member-chain shadow-rulings invariants",
+};
+
+/** It needs a person at a terminal, and writes only through the code of `brief` and `answer`. */
+const WALKED_ELSEWHERE = ["prepare-sitting sit"];
+
+async function verbsOf(box, binary) {
+  const { stdout } = await box.run(binary, ["--help"]);
+  const listing = /^Commands:\n((?: .*\n)+)/m.exec(stdout)?.[1];
+  if (listing === undefined) return [binary];
+  return listing
+    .match(/(?<=^ {2})\S+/gm)
+    .filter((verb) => verb !== "help")
+    .map((verb) => `${binary} ${verb}`);
+}
+
+test("every verb has a crash scenario, or is listed as storing nothing", async () => {
+  const box = sandbox();
+  const verbs = (await Promise.all(readdirSync(BIN_DIR).map((binary) => verbsOf(box, binary)))).flat();
+  const commands = SCENARIOS.map((scenario) => `${commandOf(scenario).argv.join(" ")} `);
+  const unwalked = verbs.filter((verb) => !commands.some((command) => command.startsWith(`${verb} `)));
+  const listed = Object.entries(STORE_NOTHING).flatMap(([binary, names]) =>
+    names.split(" ").map((name) => `${binary} ${name}`),
+  );
+  expect(unwalked.sort()).toEqual([...listed, ...WALKED_ELSEWHERE].sort());
+});

@@ -1,0 +1,58 @@
+import { needs, Sandbox } from "@watchbill/testkit";
+import { ntfyStandIn } from "@watchbill/testkit/ntfy";
+import fc from "fast-check";
+import { afterAll, test } from "vitest";
+import { commandOf } from "./scenario.ts";
+import { SCENARIOS } from "./scenarios/index.ts";
+import { describeStep, FAULTS } from "./trace.ts";
+import { Walk } from "./walk.ts";
+
+/** `npm run crash` strikes every step with every fault. Otherwise each scenario gets a seeded few. */
+const IS_FULL = process.env.WATCHBILL_CRASH_WALK === "full";
+const FEW = 2;
+const TIMEOUT = IS_FULL ? 3_600_000 : undefined;
+
+const totals = { scenarios: 0, steps: 0, faults: 0 };
+
+function chooseFaults(steps, scenario) {
+  const all = steps.flatMap((step, index) => Object.keys(FAULTS).map((fault) => ({ step, index, fault })));
+  if (IS_FULL) return all;
+  const seed = fc.readConfigureGlobal().seed * 1000 + SCENARIOS.indexOf(scenario);
+  const few = fc.noBias(fc.shuffledSubarray(all, { minLength: FEW, maxLength: FEW }));
+  return fc.sample(few, { seed, numRuns: 1 })[0];
+}
+
+async function walkThrough(scenario, { expect, onTestFinished }) {
+  const box = new Sandbox();
+  onTestFinished(() => box.dispose());
+  if (scenario.pushes) box.env.TOPIC = (await ntfyStandIn()).url;
+  const walk = await Walk.begin(box, scenario);
+  expect(walk.checkUndisturbed()).toEqual([]);
+
+  const problems = [];
+  for (const { step, index, fault } of chooseFaults(walk.steps, scenario)) {
+    const found = await walk.checkFault(index, fault);
+    problems.push(
+      ...found.map((problem) => `${fault} at step ${index + 1}, ${describeStep(step)}: ${problem}`),
+    );
+    totals.faults++;
+  }
+  totals.scenarios++;
+  totals.steps += walk.steps.length;
+  expect(problems).toEqual([]);
+}
+
+needs("strace", "a fault at any step", () => {
+  // A push server shares this process, and its replies would be late if other walks kept that busy.
+  for (const scenario of SCENARIOS.toSorted(
+    (left, right) => Number(!!left.pushes) - Number(!!right.pushes),
+  )) {
+    const title = `${commandOf(scenario).argv[0]}: ${scenario.title}`;
+    (scenario.pushes ? test : test.concurrent)(title, (context) => walkThrough(scenario, context), TIMEOUT);
+  }
+
+  afterAll(() => {
+    const { scenarios, steps, faults } = totals;
+    if (IS_FULL) process.stdout.write(`${scenarios} scenarios, ${steps} steps, ${faults} faults struck\n`);
+  });
+});
