@@ -4,6 +4,7 @@ import { ensureFolder } from "@watchbill/shared/files";
 import { withLock } from "@watchbill/shared/lock";
 import type { Sources } from "../flags.ts";
 import { gather } from "../gather/gather.ts";
+import { withoutProvisional } from "../ledger/numbering.ts";
 import { ledgerPath, readNamedLedger, saveLedger, sittingFolder, withLedgerLock } from "../ledger/store.ts";
 import type { Sitting } from "../model.ts";
 import { gatheringOf } from "../sitting.ts";
@@ -29,9 +30,10 @@ export function recordAnswers(
   // A mistyped --ledger must leave no folder or lock behind.
   readNamedLedger(sources.ledger);
   return withLedgerLock(path, async () => {
-    const { sitting, peers } = await gather(gatheringOf(sources, readNamedLedger(sources.ledger)));
+    const stored = readNamedLedger(sources.ledger);
+    const { sitting, peers } = await gather(gatheringOf(sources, stored));
     const { ledger, verdicts } = resolveAttempts(attempts, { ...manner, sitting, peers });
-    saveLedger(path, ledger);
+    saveLedger(path, withoutProvisional(ledger, stored));
     return { verdicts, sitting };
   });
 }

@@ -110,6 +110,18 @@ export function markShown(ledger: Ledger, items: readonly Item[], keepShown: boo
   return { ...ledger, entries };
 }
 
+/**
+ * Takes back the numbers that were issued since `stored` and that nobody has used. Otherwise a retry
+ * would number, for good, the members of a cluster that it is about to finish closing.
+ */
+export function withoutProvisional(ledger: Ledger, stored: Ledger | undefined): Ledger {
+  if (stored === undefined) return ledger;
+  const entries = ledger.entries.filter(
+    ({ number, answer_rounds }) => number < stored.next_number || answer_rounds > 0,
+  );
+  return { ...ledger, entries, next_number: Math.max(stored.next_number, (entries.at(-1)?.number ?? 0) + 1) };
+}
+
 /** Forgets items that were done before `cutoff`. Their numbers stay used. */
 export function forgetDone(ledger: Ledger, cutoff: number): Ledger {
   const entries = ledger.entries.filter(({ done_at }) => (parseTimestamp(done_at) ?? cutoff) >= cutoff);
