@@ -1,4 +1,5 @@
 import {
+  archiveClosed,
   type Escalation,
   type Queue,
   queueAt,
@@ -34,6 +35,7 @@ interface Row extends Finding {
 export async function run(options: Options): Promise<Outcome> {
   const resolvedBy = checkName("--resolved-by", options.resolvedBy);
   const queue = await openQueue(options);
+  if (options.apply) await archiveClosed(queue, Date.now());
   const pending = skippingUnreadable(scanPending(queue));
   const rows = await survey(pending, knownRoots(queue, options.projectRoot));
   const reapable = rows.filter(({ fate }) => fate === "reapable");

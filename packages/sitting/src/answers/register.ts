@@ -1,5 +1,11 @@
 // The last step of a ruling: its decision, closed with the evidence.
-import { closeDecision, type Registry, recordQuestion, scanDecisions } from "@watchbill/decision-registry";
+import {
+  closeDecision,
+  type Registry,
+  recordQuestion,
+  scanDecisions,
+  syncDecisions,
+} from "@watchbill/decision-registry";
 import { codeOf, WatchbillError } from "@watchbill/shared/errors";
 import type { Decision } from "@watchbill/shared/schemas/decision";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
@@ -42,7 +48,10 @@ export async function closeWithEvidence(
   now: number,
   registry: Registry,
 ): Promise<{ wrote: boolean; rival?: string }> {
-  if (decision.closing_evidence !== "") return { wrote: false, rival: rivalClose(decision, ruling) };
+  if (decision.closing_evidence !== "") {
+    syncDecisions(registry.root);
+    return { wrote: false, rival: rivalClose(decision, ruling) };
+  }
   const { id, project, escalations_dir: escalationsDir } = decision;
   // A reaper that saw our close has already set the state. The evidence is still ours to add.
   const isReaped = decision.state !== "open";
