@@ -88,7 +88,7 @@ test("a push carries the text, and no escape sequence or header from it", async 
   }
 });
 
-test.each(["$(touch pwned)", "it's `touch pwned`", "--help", "a  \u3000*"])(
+test.each(["fix #12", "$(touch pwned)", "it's `touch pwned`", "--help", "a  \u3000*"])(
   "the task %s is asked, parked and answered, and the commands printed for it can be pasted",
   async (task) => {
     const box = sandbox();

@@ -90,7 +90,9 @@ test("text that is quoted in a GitHub comment never passes for a marker", () => 
 
 test("any id can be excluded and let go again, and no other is touched", () => {
   const text = soup("esc-1-1", "esc-fix", ".json", "#", " #");
-  const ids = soup("fix", "1-1", ".json").map((task) => `esc-${task.replace(/[\p{Cc}\u2028/\\]/gu, "")}-9`);
+  const ids = soup("fix", "1-1", "#", " #12", ".json").map(
+    (task) => `esc-${task.replace(/[\p{Cc}\u2028/\\]/gu, "")}-9`,
+  );
   fc.assert(
     fc.property(text, ids, (given, id) => {
       const before = parseExclusions(given);
