@@ -2,11 +2,10 @@ import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Sandbox } from "@watchbill/testkit/sandbox";
-import { againstNode, alternate, type Case, type Figure, timeCommand } from "../measure.ts";
+import { GROWTH, growth } from "../growth.ts";
+import { againstNode, type Case, type Figure, timeCommand } from "../measure.ts";
 
 const ITEMS = 1000;
-const GROWTH = 10;
-const PEAK_MEMORY = "peak-memory.cjs";
 
 /** A project with `count` questions. Each tenth is a cluster with a member in the archive. */
 function project(box: Sandbox, name: string, count: number): string[] {
@@ -76,31 +75,15 @@ function parkAndPrepare(box: Sandbox, name: string): string[] {
   return [...store, "--decisions-root", name];
 }
 
-function run(box: Sandbox, [program = "", ...args]: readonly string[], env: NodeJS.ProcessEnv = {}): string {
-  const options = { cwd: box.project, env: { ...box.env, ...env }, maxBuffer: 2 ** 30 };
+function run(box: Sandbox, [program = "", ...args]: readonly string[]): string {
+  const options = { cwd: box.project, env: box.env, maxBuffer: 2 ** 30 };
   return execFileSync(program, args, options).toString();
 }
 
-function peakMegabytes(box: Sandbox, command: readonly string[]): number {
-  run(box, command, { NODE_OPTIONS: `--require ${box.path(PEAK_MEMORY)}` });
-  return Number(box.read("peak")) / 1024;
-}
-
 export const measure: Case = async (box: Sandbox): Promise<Figure[]> => {
-  box.write({
-    [PEAK_MEMORY]: `process.on("exit", () => require("fs").writeFileSync("peak", String(process.resourceUsage().maxRSS)));`,
-  });
   const small = project(box, "small", ITEMS);
   const large = project(box, "large", ITEMS * GROWTH);
   const fleet = [...small, ...parkAndPrepare(box, "small")];
-  const growth = (what: string, unit: string, [value, baselineValue]: [number, number]): Figure => ({
-    work: `brief of 10,000 items, ${what}`,
-    value,
-    baseline: "brief of 1,000",
-    baselineValue,
-    unit,
-    limit: 12,
-  });
   const first = (): number => {
     rmSync(box.path("small", "ledger.json"));
     return timeCommand(box, small);
@@ -109,15 +92,6 @@ export const measure: Case = async (box: Sandbox): Promise<Figure[]> => {
     await againstNode(box, "first brief of 1,000 items", 20, first, 11),
     await againstNode(box, "repeated brief of 1,000 items", 20, () => timeCommand(box, small), 11),
     await againstNode(box, "brief of 1,000 parked and prepared items", 20, () => timeCommand(box, fleet), 11),
-    growth(
-      "time",
-      "ms",
-      await alternate(
-        () => timeCommand(box, large),
-        () => timeCommand(box, small),
-        3,
-      ),
-    ),
-    growth("memory", "MB", [peakMegabytes(box, large), peakMegabytes(box, small)]),
+    ...(await growth("brief", [box, small], [box, large])),
   ];
 };
