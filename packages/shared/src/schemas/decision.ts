@@ -14,8 +14,10 @@ const required = z.pipe(
     value === null || typeof value === "string" ? (value ?? "") : JSON.stringify(value),
   ),
 );
-const text = z.catch(z.string(), "");
-const reference = z.catch(z.nullable(z.pipe(z.union([z.string(), z.number()]), z.transform(String))), null);
+// Not z.catch, which words an error for every absent field before it gives the default.
+const isText = (value: unknown): value is string => typeof value === "string";
+const text = z.transform((value) => (isText(value) ? value : ""));
+const reference = z.transform((value) => (isText(value) || typeof value === "number" ? `${value}` : null));
 
 const auditOutcomeSchema = z.looseObject({
   verdict: z.enum(["ok", "wrong"]),
@@ -36,10 +38,10 @@ export const decisionSchema = z.object({
   session_id: reference,
   task_id: reference,
   escalation_id: reference,
-  options: z.catch(z.nullable(z.array(z.string())), null),
-  manual_boost: z.catch(z.number(), 0),
+  options: z.transform((value) => (Array.isArray(value) && value.every(isText) ? value : null)),
+  manual_boost: z.transform((value) => (Number.isFinite(value) ? Number(value) : 0)),
   /** Any state but `open` counts as closed. */
-  state: z.catch(z.string(), "open"),
+  state: z.transform((value) => (isText(value) ? value : "open")),
   severity: text,
   escalations_dir: text,
   closing_evidence: text,
