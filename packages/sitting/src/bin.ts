@@ -1,20 +1,18 @@
 #!/usr/bin/env node
-import { collect, createProgram, instant, type Verb } from "@watchbill/shared/cli";
+import { collect, createProgram, instant, integer } from "@watchbill/shared/cli";
 import { version } from "../package.json";
 import { confinementRefusal } from "./confinement.ts";
-import { withLedgerFlag, withSourceFlags } from "./flags.ts";
-import { declareSurfaceVerbs } from "./surface-verbs.ts";
+import {
+  withActionFlag,
+  withChoice,
+  withLedgerFlag,
+  withQueueFlags,
+  withSourceFlags,
+  withStoreFlags,
+  withWatchFlags,
+} from "./flags.ts";
 
 const program = createProgram("prepare-sitting", "Every open question in one numbered brief", version);
-
-function withChoice(verb: Verb, flags: string, description: string, choices: string[]): Verb {
-  return verb.addOption(verb.createOption(flags, description).choices(choices));
-}
-
-function withActionFlag(verb: Verb): Verb {
-  const actions = ["resume", "restart", "park", "abandon", "close_only"];
-  return withChoice(verb, "--action <action>", "for answers whose option names no action", actions);
-}
 
 const brief = program.command("brief");
 withSourceFlags(brief)
@@ -101,7 +99,76 @@ program
   )
   .runs(() => import("./commands/route-finding.ts"));
 
-declareSurfaceVerbs(program);
+withSourceFlags(program.command("sit"))
+  .description("answer the open questions in this terminal, one at a time")
+  .examples("prepare-sitting sit", "prepare-sitting sit --project shop")
+  .runs(() => import("./commands/sit.ts"));
+
+withSourceFlags(program.command("docket"))
+  .description("answer the open questions on a local page, whose address is printed")
+  .option("--port <number>", "the port on 127.0.0.1; 0 picks a free one", integer(0, 65_535), 0)
+  .option("--public-url <url>", "the address of your own private tunnel to that port")
+  .examples(
+    "prepare-sitting docket",
+    "prepare-sitting docket --port 7420 --public-url https://desk.example.net",
+  )
+  .fixedOutput()
+  .runs(() => import("./commands/docket.ts"));
+
+withStoreFlags(program.command("return-brief"))
+  .description("write one page for a person who has been away: what needs them, and what happened")
+  .option("--output <file>", "default: data/return-brief.md beside a data/sitting/, else in the fleet root")
+  .option("--ledger-out <file>", "the nightly ledger, which is also its own seed")
+  .option("--window-days <days>", "how far back to look", "1")
+  .examples("prepare-sitting return-brief", "prepare-sitting return-brief --window-days 3")
+  .fixedOutput()
+  .runs(() => import("./commands/return-brief.ts"));
+
+withQueueFlags(program.command("posture"))
+  .description("say whether a person is attending or away, and whether a brief is due")
+  .option("--human-turn", "record that the person has just spoken")
+  .option("--away", "record that the person said they will be away")
+  .examples(
+    "prepare-sitting posture",
+    "prepare-sitting posture --human-turn",
+    "prepare-sitting posture --away",
+  )
+  .runs(() => import("./commands/posture.ts"));
+
+program
+  .command("prompt-hook")
+  .description("record a human turn if this session is the watcher; reads a UserPromptSubmit event on stdin")
+  .examples("prepare-sitting prompt-hook < event.json")
+  .fixedOutput()
+  .runs(() => import("./commands/prompt-hook.ts"));
+
+const handover = withWatchFlags(program.command("handover"));
+handover
+  .description("write down what this watcher knows, or compare a predecessor's handover with the present")
+  .option("--reason <text>", "why the session is stopping")
+  .option("--slug <slug>", "the lease's slug (default: that of the watcher lease that the caller holds)")
+  .option(
+    "--note <section=text>",
+    "add to pins, holds, in_flight, untriaged, decisions, rulings or traps; repeatable",
+    collect,
+  )
+  .option("--notes <file>", "the same as JSON, a list of texts for each section; - is stdin")
+  .addOption(
+    handover
+      .createOption("--reconcile", "write nothing: say what is unchanged, changed, gone and new")
+      .conflicts(["reason", "slug", "note", "notes"]),
+  )
+  .examples(
+    "prepare-sitting handover --reason 'low context' --note 'traps=The nightly job reports in local time'",
+    "prepare-sitting handover --reconcile",
+  )
+  .runs(() => import("./commands/handover.ts"));
+
+withWatchFlags(program.command("digest"))
+  .description("rewrite the list of waiting items, and keep the gate's outcome lines")
+  .option("--outcome <line>", "add a line of the form 'B3 <task> — <what happened>'; repeatable", collect)
+  .examples("prepare-sitting digest", "prepare-sitting digest --outcome 'B3 42 — aborted: main moved'")
+  .runs(() => import("./commands/digest.ts"));
 
 program.hook("preAction", (_program, verb) => {
   const refusal = confinementRefusal(verb.name(), verb.opts());

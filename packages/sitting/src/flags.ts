@@ -34,3 +34,23 @@ export function withLedgerFlag(verb: Verb): Verb {
 export function withSourceFlags(verb: Verb): Verb {
   return withLedgerFlag(withStoreFlags(verb)).option("--project <name>", "only this project's items");
 }
+
+export function withChoice(verb: Verb, flags: string, description: string, choices: string[]): Verb {
+  return verb.addOption(verb.createOption(flags, description).choices(choices));
+}
+
+export function withActionFlag(verb: Verb): Verb {
+  const actions = ["resume", "restart", "park", "abandon", "close_only"];
+  return withChoice(verb, "--action <action>", "for answers whose option names no action", actions);
+}
+
+export function withQueueFlags(verb: Verb): Verb {
+  return verb
+    .option("--project-root <dir>", "the watched project (default: the current one)")
+    .option("--queue-dir <dir>", "the watched queue (default: the project's)")
+    .option("--now <time>", "take this ISO 8601 time as the present", instant);
+}
+
+export function withWatchFlags(verb: Verb): Verb {
+  return withLedgerFlag(withQueueFlags(verb)).option("--preparation <file>", "the preparation store");
+}
