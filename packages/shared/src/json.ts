@@ -1,36 +1,8 @@
-import { isSafeNumber, parse as parseLosslessly, stringify as stringifyLosslessly } from "lossless-json";
 import { messageOf, WatchbillError } from "./errors.ts";
 import { MAX_NESTING } from "./limits.ts";
+import { mayHoldUnusualNumbers, parseAsPython, parseExactly, stringifyExactly } from "./python-numbers.ts";
 
 export type JsonObject = Record<string, unknown>;
-
-/** A number that JSON.stringify would change. It is written back digit for digit. */
-class ExactNumber {
-  readonly digits: string;
-
-  constructor(digits: string) {
-    this.digits = digits;
-  }
-
-  toJSON(): number {
-    return Number(WORD_FOR.get(this.digits) ?? this.digits);
-  }
-}
-
-// Python reads and writes these words as numbers. The JSON library knows none, so inside it each goes by a
-// spelling of zero that no program writes.
-const NON_FINITE = new Map([
-  ["NaN", "0E-00001"],
-  ["Infinity", "0E-00002"],
-  ["-Infinity", "0E-00003"],
-]);
-const WORD_FOR = new Map([...NON_FINITE].map(([word, standIn]) => [standIn, word]));
-const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|-?Infinity|0E-0000\d/gs;
-const UNUSUAL_NUMBER = /[:,[]\s*-?(?:\d{16}|NaN|Infinity)/;
-
-function replaceNonFinite(text: string, spell: (token: string) => string | undefined): string {
-  return text.replace(STRING_OR_NON_FINITE, (token) => spell(token) ?? token);
-}
 
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -48,24 +20,10 @@ export function parseJson(text: string, source: string): unknown {
   return value;
 }
 
-function parseAsPython(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return JSON.parse(replaceNonFinite(text, (token) => NON_FINITE.get(token) && "null"));
-  }
-}
-
 /** Like parseJson, for a file that will be written back: 64-bit integers, `NaN` and `Infinity` survive. */
 export function parseJsonForRewrite(text: string, source: string): unknown {
   const value = parseJson(text, source);
-  if (!UNUSUAL_NUMBER.test(text)) return value;
-  const strict = replaceNonFinite(text, (token) => NON_FINITE.get(token));
-  return parseLosslessly(strict, null, {
-    parseNumber: (digits: string): unknown =>
-      isSafeNumber(digits) && !WORD_FOR.has(digits) ? Number(digits) : new ExactNumber(digits),
-    onDuplicateKey: ({ newValue }: { newValue: unknown }): unknown => newValue,
-  });
+  return mayHoldUnusualNumbers(text) ? parseExactly(text) : value;
 }
 
 export function checkNesting(value: unknown, source: string): void {
@@ -92,13 +50,7 @@ function nestsDeeperThan(value: unknown, levels: number): boolean {
 
 /** The stored form of most records: two-space indent, ASCII only, no final newline. */
 export function indentedJson(value: unknown): string {
-  const exact = {
-    test: (candidate: unknown): boolean => candidate instanceof ExactNumber,
-    stringify: (number: unknown): string => (number as ExactNumber).digits,
-  };
-  const strict = stringifyLosslessly(value, null, 2, [exact]) ?? "null";
-  const json = strict.includes("0E-0000") ? replaceNonFinite(strict, (token) => WORD_FOR.get(token)) : strict;
-  return escapeInJson(json, /[\x7f-\uffff]/g);
+  return escapeInJson(stringifyExactly(value), /[\x7f-\uffff]/g);
 }
 
 /** The stored form of one-line records: a space after each `:` and `,`, ASCII only. */
