@@ -16,6 +16,11 @@ export function formatSeconds(instant: number): string {
   return new Date(instant).toISOString().replace(/\.\d+Z$/, "Z");
 }
 
+/** The day in UTC: `2026-03-02`. */
+export function formatDate(instant: number): string {
+  return new Date(instant).toISOString().slice(0, 10);
+}
+
 const ISO_TIME =
   /^(\d{4}-\d\d-(\d\d))(?:[T ](\d\d:\d\d)(?::(\d\d)(?:[.,](\d+))?)?(Z|[+-]\d\d(?::?\d\d)?)?)?$/;
 

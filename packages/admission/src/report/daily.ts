@@ -1,4 +1,4 @@
-import { DAY } from "@watchbill/shared/time";
+import { DAY, formatDate } from "@watchbill/shared/time";
 import { type Issue, isParked } from "../issue.ts";
 import { keyIn } from "../open.ts";
 import type { ReportOptions } from "../options.ts";
@@ -30,8 +30,6 @@ interface LastReport {
   today: boolean;
 }
 
-const dayOf = (instant: number): string => new Date(instant).toISOString().slice(0, 10);
-
 export async function lastReport(
   tracker: Tracker,
   named: string | undefined,
@@ -40,7 +38,7 @@ export async function lastReport(
 ): Promise<LastReport> {
   const issue = named ? await tracker.issue(keyIn(tracker, named)) : await tracker.findReportIssue(thorough);
   const at = issue && (await tracker.lastReportAt(issue.key));
-  return { issue, at, today: at !== undefined && dayOf(at) >= dayOf(now) };
+  return { issue, at, today: at !== undefined && formatDate(at) >= formatDate(now) };
 }
 
 export async function dailyReport(
@@ -49,7 +47,7 @@ export async function dailyReport(
   walk: WalkSummary | undefined,
   now: number,
 ): Promise<DailyReport> {
-  const day = dayOf(now);
+  const day = formatDate(now);
   const write = async ({ at = now - DAY }: LastReport): Promise<string> =>
     composeReport({ day, walk, ...(await gather(tracker, at)) });
   if (!post) {
@@ -70,7 +68,7 @@ export async function dailyReport(
 
 async function postOnce(tracker: Tracker, key: string, text: string, now: number): Promise<void> {
   try {
-    await tracker.postReport(key, text, dayOf(now));
+    await tracker.postReport(key, text, formatDate(now));
   } catch (error) {
     const reread = isUncertain(error)
       ? await lastReport(tracker, key, now).catch(() => undefined)

@@ -1,6 +1,8 @@
 // Where things are in a queue's folder.
+
 import { UsageError } from "@watchbill/shared/errors";
 import { checkName } from "@watchbill/shared/limits";
+import { formatDate } from "@watchbill/shared/time";
 
 /** Below a project's root. */
 export const MAIN_QUEUE = "/data/escalations";
@@ -44,7 +46,7 @@ export function queueLockPath(queue: QueueFolder): string {
 
 /** The date folder for a record closed at `instant`. */
 export function archiveFolderFor(queue: QueueFolder, instant: number): string {
-  return `${archivePath(queue)}/${new Date(instant).toISOString().slice(0, 10)}`;
+  return `${archivePath(queue)}/${formatDate(instant)}`;
 }
 
 export function isUsableId(id: string): boolean {

@@ -1,8 +1,8 @@
 import { ensureQueue, locateQueue, type QueueOptions } from "@watchbill/escalation-queue";
 import { type Outcome, report, type Terminal } from "@watchbill/shared/cli";
-import { formatAge, formatTimestamp } from "@watchbill/shared/time";
+import { formatAge, formatSeconds, formatTimestamp } from "@watchbill/shared/time";
 import { type Absence, absenceAt, type Return } from "../memory/posture.ts";
-import { readPresence, recordAway, recordHumanTurn, toTheSecond } from "../memory/presence-store.ts";
+import { readPresence, recordAway, recordHumanTurn } from "../memory/presence-store.ts";
 
 interface Options extends QueueOptions {
   humanTurn?: boolean;
@@ -44,7 +44,7 @@ function facts(lastTurn: number | undefined, absence: Absence | undefined): Reco
 }
 
 function since(absence: Absence): string {
-  return `since ${toTheSecond(absence.since)}, ${absence.reason === "silence" ? "by silence" : "as announced"}`;
+  return `since ${formatSeconds(absence.since)}, ${absence.reason === "silence" ? "by silence" : "as announced"}`;
 }
 
 function describeReturn({ silentSince, absence }: Return, now: number): string {

@@ -1,7 +1,8 @@
 import { lines, type Outcome } from "@watchbill/shared/cli";
 import { readHookEvent } from "@watchbill/shared/session/hook";
+import { formatSeconds } from "@watchbill/shared/time";
 import type { Return } from "../memory/posture.ts";
-import { recordHumanTurn, toTheSecond } from "../memory/presence-store.ts";
+import { recordHumanTurn } from "../memory/presence-store.ts";
 import { queueWatchedBy } from "../memory/watched-queue.ts";
 
 /** Claude Code submits a prompt of its own when a background command ends, as each wake of a watcher does. */
@@ -19,8 +20,8 @@ export async function run(): Promise<Outcome> {
 
 function announce({ silentSince, absence }: Return): string {
   const facts = [
-    silentSince === undefined ? [] : `last human turn ${toTheSecond(silentSince)}`,
-    absence === undefined ? [] : `away since ${toTheSecond(absence.since)}, ${absence.reason}`,
+    silentSince === undefined ? [] : `last human turn ${formatSeconds(silentSince)}`,
+    absence === undefined ? [] : `away since ${formatSeconds(absence.since)}, ${absence.reason}`,
   ];
   return `The operator has returned (${facts.flat().join("; ")}), so a brief is due. This turn is already recorded.`;
 }

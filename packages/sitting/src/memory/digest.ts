@@ -1,9 +1,8 @@
 // The digest is rewritten whole each cycle, but for the gate's outcomes, which are recorded nowhere else.
 import { ellipsize } from "@watchbill/shared/text";
-import { formatAge } from "@watchbill/shared/time";
+import { formatAge, formatSeconds } from "@watchbill/shared/time";
 import { inline } from "../brief/markdown.ts";
 import { describeRelease } from "../rules/standing.ts";
-import { toTheSecond } from "./presence-store.ts";
 import type { WatchedItem } from "./watch.ts";
 
 const OUTCOMES_HEADING = "## Gate outcomes";
@@ -39,7 +38,7 @@ export function renderDigest(
   return [
     "# Digest",
     "",
-    `Written ${toTheSecond(now)}. \`prepare-sitting brief\` has the live list.`,
+    `Written ${formatSeconds(now)}. \`prepare-sitting brief\` has the live list.`,
     "",
     "## Waiting",
     "",

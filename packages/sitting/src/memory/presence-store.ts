@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { warn } from "@watchbill/shared/cli";
 import { readText, removeFile, replaceFile, syncEarlierWrites } from "@watchbill/shared/files";
-import { parseTimestamp } from "@watchbill/shared/time";
+import { formatSeconds, parseTimestamp } from "@watchbill/shared/time";
 import { absenceAt, type Presence, type Return, returnAt } from "./posture.ts";
 
 const LAST_TURN = "l2-last-human-turn";
@@ -42,10 +42,5 @@ function readTime(path: string): number | undefined {
 }
 
 function writeTime(path: string, instant: number): void {
-  replaceFile(path, `${toTheSecond(instant)}\n`, { mode: 0o644 });
-}
-
-/** As `date -u +%FT%TZ` prints it. */
-export function toTheSecond(instant: number): string {
-  return new Date(instant).toISOString().replace(/\.\d+Z$/, "Z");
+  replaceFile(path, `${formatSeconds(instant)}\n`, { mode: 0o644 });
 }

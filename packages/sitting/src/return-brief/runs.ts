@@ -6,7 +6,7 @@ import { findConfigFile } from "@watchbill/shared/project/config";
 import type { Window } from "@watchbill/shared/shadow-rulings";
 import { type Database, openDatabase, type Row } from "@watchbill/shared/sqlite";
 import { compareText } from "@watchbill/shared/text";
-import { DAY, formatTimestamp } from "@watchbill/shared/time";
+import { DAY, formatDate } from "@watchbill/shared/time";
 import { isWithin } from "./section.ts";
 
 export interface Spend {
@@ -67,7 +67,7 @@ function rowsWithin(
   window: Window,
   filter: string = "1",
 ): Row[] {
-  const dayBefore = formatTimestamp(window.since - DAY).slice(0, 10);
+  const dayBefore = formatDate(window.since - DAY);
   return runs
     .rows(`SELECT * FROM ${table} WHERE ${filter} AND ${time} >= ? ORDER BY ${time}`, dayBefore)
     .filter((row) => isWithin(window, row[time]));

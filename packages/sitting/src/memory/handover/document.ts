@@ -1,7 +1,8 @@
 // The handover's text. The ownership probe credits a paragraph to every id in it, so each item has its own.
+
 import { ellipsize } from "@watchbill/shared/text";
+import { formatSeconds } from "@watchbill/shared/time";
 import { inline } from "../../brief/markdown.ts";
-import { toTheSecond } from "../presence-store.ts";
 
 export const SECTIONS = {
   pins: "Pins: never close",
@@ -63,14 +64,14 @@ export function renderHandover(header: Header, entries: readonly Entry[], notes:
   const blocks = [
     "# Handover",
     [
-      `- Written: ${toTheSecond(writtenAt)}`,
+      `- Written: ${formatSeconds(writtenAt)}`,
       `- Lease: ${inline(slug)}`,
       `- Stopped because: ${inline(reason)}`,
-      `- Posture: ${awaySince === undefined ? "attended" : `AFK since ${toTheSecond(awaySince)}`}`,
+      `- Posture: ${awaySince === undefined ? "attended" : `AFK since ${formatSeconds(awaySince)}`}`,
       `- Pending L2: ${pendingCount}`,
       `- Ledger: ${inline(ledger)}`,
     ].join("\n"),
-    `Everything here is as of ${toTheSecond(writtenAt)}. Verify it again before you act on it.`,
+    `Everything here is as of ${formatSeconds(writtenAt)}. Verify it again before you act on it.`,
     ...SECTION_NAMES.flatMap((name, index) => {
       const body = placed.filter(({ section }) => section === name).map(({ text }) => text);
       return [`## ${index + 1}. ${SECTIONS[name]}`, ...(body.length > 0 ? body : [EMPTY])];
