@@ -1,4 +1,5 @@
 // Escalation ids are unique only within a queue, while decision ids are shared by the whole fleet.
+import { sha256 } from "@watchbill/shared/digest";
 
 /** The stored id for an id that is local to a project. `project` is already folded. */
 export function qualifiedId(project: string, localId: string): string {
@@ -7,8 +8,7 @@ export function qualifiedId(project: string, localId: string): string {
 
 /** A local id that no other queue can produce. `queueDir` is a canonical path. */
 export function queueScopedId(queueDir: string, id: string): string {
-  const digest = process.getBuiltinModule("node:crypto").createHash("sha256").update(queueDir).digest("hex");
-  return `q${digest.slice(0, 10)}-${id}`;
+  return `q${sha256(queueDir, 10)}-${id}`;
 }
 
 /**

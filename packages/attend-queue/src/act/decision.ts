@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "@watchbill/shared/digest";
 import { UsageError } from "@watchbill/shared/errors";
 import { hasName, type Issue } from "@watchbill/shared/github/shapes";
 import type { Roles } from "../binding.ts";
@@ -17,7 +17,7 @@ export interface Decision {
 }
 
 export function digest(...parts: unknown[]): string {
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 16);
+  return sha256(JSON.stringify(parts), 16);
 }
 
 /** The same for every run of the same command. */

@@ -1,4 +1,5 @@
 // When two calls are the same ask.
+import { sha256 } from "@watchbill/shared/digest";
 import { UsageError } from "@watchbill/shared/errors";
 import { checkName } from "@watchbill/shared/limits";
 import { formatTimestamp } from "@watchbill/shared/time";
@@ -47,7 +48,5 @@ function tidy(text: string): string {
 /** Equal for two asks of one worktree exactly when they are the same. It is stored, so it must not change. */
 export function fingerprintOf({ task_id, summary, detail, options }: Draft, key?: string): string {
   const identity = key === undefined ? [task_id, summary, detail, options] : [checkName("the key", key)];
-  // An import would make every verb load the module.
-  const { createHash } = process.getBuiltinModule("node:crypto");
-  return createHash("sha256").update(JSON.stringify(identity)).digest("hex");
+  return sha256(JSON.stringify(identity));
 }

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { type Outcome, report, type Terminal } from "@watchbill/shared/cli";
+import { sha256 } from "@watchbill/shared/digest";
 import { EXIT, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import { findProjectRoot } from "@watchbill/shared/project/root";
 import { type TaskReading, taskReadingSchema } from "@watchbill/shared/schemas/audit";
@@ -29,7 +29,7 @@ export async function run({
   const store = await openTasksDb(findProjectRoot(projectRoot));
   const database = store.database.path;
   requireIntegrity(store);
-  const name = `tasks-${createHash("sha256").update(database).digest("hex").slice(0, 16)}`;
+  const name = `tasks-${sha256(database, 16)}`;
   return withMemory(name, taskReadingSchema, async ({ last, damaged, save }) => {
     if (damaged && !accept) {
       throw new WatchbillError("bad_reading", "the last reading is damaged, so a loss would go unseen", {

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
+import { sha256 } from "@watchbill/shared/digest";
 import { ensureFolder, readJson, replaceFile, syncEarlierWrites } from "@watchbill/shared/files";
 import { fleetRoot } from "@watchbill/shared/fleet";
 import { indentedJson } from "@watchbill/shared/json";
@@ -9,7 +9,7 @@ import type { Memory } from "../verdict.ts";
 import { loginPath, PRIVATE_FOLDER } from "./paths.ts";
 
 export function digest(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+  return sha256(text, 16);
 }
 
 /** One for each login file and threshold, so that no caller ends a pause that is another's. */

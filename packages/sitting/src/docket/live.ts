@@ -1,5 +1,5 @@
 // The page follows the sitting by long polling, which passes through any tunnel; many buffer a stream.
-import { createHash } from "node:crypto";
+import { sha256 } from "@watchbill/shared/digest";
 import { SECOND } from "@watchbill/shared/time";
 import { watchFolders } from "@watchbill/shared/watch";
 import type { Desk } from "../surface/desk.ts";
@@ -18,9 +18,7 @@ export async function nextSnapshot(
   for await (const _ of watchFolders(desk.folders, { timeout: LONGEST_WAIT, signal })) {
     const sitting = await desk.look();
     // A new queue counts as a change, so that the next request watches it too.
-    const revision = createHash("sha256")
-      .update(JSON.stringify([sitting, desk.folders]))
-      .digest("hex");
+    const revision = sha256(JSON.stringify([sitting, desk.folders]));
     snapshot = { revision, sitting };
     if (revision !== after) break;
   }

@@ -1,3 +1,4 @@
+import { sha256 } from "@watchbill/shared/digest";
 import {
   ANSWER_ACTIONS,
   type AnswerAction,
@@ -47,5 +48,5 @@ export function digestOf(key: ItemKey, question: string, options: readonly Optio
     question,
     options.map(({ label, text, action }) => [label, text, action]),
   ]);
-  return process.getBuiltinModule("node:crypto").hash("sha256", shown).slice(0, 16);
+  return sha256(shown, 16);
 }
