@@ -1,4 +1,4 @@
-import { codeOf, messageOf, WatchbillError } from "@watchbill/shared/errors";
+import { isBadData, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import { checkName } from "@watchbill/shared/limits";
 import type { Decision } from "@watchbill/shared/schemas/decision";
 import { formatTimestamp } from "@watchbill/shared/time";
@@ -39,8 +39,6 @@ export interface Filed extends StoredDecision {
 
 /** Whether the record found under the usual id is about something else, and must be left alone. */
 export type IsUnrelated = (stored: Decision) => boolean | Promise<boolean>;
-
-const CORRUPT = ["bad_json", "invalid_data", "not_utf8", "too_deep", "too_large", "not_a_file"];
 
 /**
  * Files a decision, or files it again. A refusal or a fault throws. If `isUnrelated` says so, the
@@ -134,7 +132,7 @@ function readUnlessCorrupt(path: string): { held?: Held; fault?: string } {
   try {
     return { held: readHeld(path) };
   } catch (error) {
-    if (CORRUPT.includes(codeOf(error) ?? "")) return { fault: messageOf(error) };
+    if (isBadData(error)) return { fault: messageOf(error) };
     throw error;
   }
 }

@@ -41,6 +41,23 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** fetch says only "fetch failed", and keeps the reason as its cause. The result may be empty. */
+export function underlyingMessage(error: unknown): string {
+  return messageOf((error instanceof Error && error.cause) || error);
+}
+
+/** The message, with the path in front unless it names it already. */
+export function namingPath(path: string, message: string): string {
+  return message.includes(path) ? message : `${path}: ${message}`;
+}
+
+const BAD_DATA = ["bad_json", "invalid_data", "not_utf8", "too_deep", "too_large", "not_a_file"];
+
+/** Whether a read failed because of what is there, so that trying again cannot help. */
+export function isBadData(error: unknown): boolean {
+  return BAD_DATA.includes(codeOf(error) ?? "");
+}
+
 /** Runs `action`, giving undefined where its file or folder does not exist. Other errors pass. */
 export function unlessMissing<T>(action: () => T): T | undefined {
   try {

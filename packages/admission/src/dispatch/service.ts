@@ -1,4 +1,4 @@
-import { messageOf, UsageError, WatchbillError } from "@watchbill/shared/errors";
+import { UsageError, underlyingMessage, WatchbillError } from "@watchbill/shared/errors";
 import { ellipsize } from "@watchbill/shared/text";
 import { SECOND } from "@watchbill/shared/time";
 import { validate } from "@watchbill/shared/validate";
@@ -85,8 +85,9 @@ export class Service {
       return { status: reply.status, text: await reply.text() };
     } catch (error) {
       const { name, variable } = SERVICES[this.#id];
-      const cause = error instanceof Error && error.cause ? error.cause : error;
-      const reason = signal.aborted ? `no answer within ${seconds} s` : messageOf(cause) || "no connection";
+      const reason = signal.aborted
+        ? `no answer within ${seconds} s`
+        : underlyingMessage(error) || "no connection";
       throw new WatchbillError(`${this.#id}_unavailable`, `cannot reach ${name} for ${request}: ${reason}`, {
         hint: `Check ${variable}, and run the same command again.`,
       });

@@ -1,6 +1,6 @@
 // What the verbs have in common: how they fail, and what they say about the registry.
 import { lines, note, type Outcome, warn } from "@watchbill/shared/cli";
-import { codeOf, EXIT, messageOf, UsageError, WatchbillError } from "@watchbill/shared/errors";
+import { codeOf, EXIT, messageOf, namingPath, UsageError, WatchbillError } from "@watchbill/shared/errors";
 import { canonicalPath } from "@watchbill/shared/files";
 import { openRegistry, type Registry } from "../registry.ts";
 import { decisionsFolder, type StoredDecision, scanDecisions } from "../store.ts";
@@ -36,7 +36,7 @@ export function scanAloud(root: string): StoredDecision[] {
   for (const { path, reason } of unreadable) {
     if (path === decisionsFolder(root))
       throw new WatchbillError("unreadable", `cannot list the decisions: ${reason}`);
-    warn(`skipped: ${reason.includes(path) ? reason : `${path}: ${reason}`}`);
+    warn(`skipped: ${namingPath(path, reason)}`);
   }
   return decisions;
 }

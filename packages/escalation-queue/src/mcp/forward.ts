@@ -5,7 +5,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import { messageOf, UsageError, WatchbillError } from "@watchbill/shared/errors";
+import { messageOf, UsageError, underlyingMessage, WatchbillError } from "@watchbill/shared/errors";
 import { canonicalPath } from "@watchbill/shared/files";
 import { isJsonObject, type JsonObject, parseJson } from "@watchbill/shared/json";
 import { loadProjectConfig } from "@watchbill/shared/project/config";
@@ -131,9 +131,6 @@ function unwrap({ content, structuredContent, isError }: CallToolResult): JsonOb
   return reply;
 }
 
-// fetch says only "fetch failed", and keeps the reason as its cause.
 function reasonOf(error: unknown): string {
-  return (
-    messageOf(error instanceof Error && error.cause !== undefined ? error.cause : error) || messageOf(error)
-  );
+  return underlyingMessage(error) || messageOf(error);
 }

@@ -1,7 +1,7 @@
 // Readers take no lock and create nothing. A record only ever moves from the root to the archive, so
 // looking in that order cannot miss one.
 import { warn } from "@watchbill/shared/cli";
-import { messageOf } from "@watchbill/shared/errors";
+import { messageOf, namingPath } from "@watchbill/shared/errors";
 import { listFolder, readJson } from "@watchbill/shared/files";
 import { isJsonObject } from "@watchbill/shared/json";
 import {
@@ -176,8 +176,7 @@ function scan<Row>(
 }
 
 function toUnreadable(path: string, error: unknown): Unreadable {
-  const message = messageOf(error);
-  return { path, reason: message.includes(path) ? message : `${path}: ${message}` };
+  return { path, reason: namingPath(path, messageOf(error)) };
 }
 
 /** A scan's records, after naming each unreadable file on stderr. */

@@ -1,4 +1,4 @@
-import { messageOf } from "@watchbill/shared/errors";
+import { underlyingMessage } from "@watchbill/shared/errors";
 import { parseJson } from "@watchbill/shared/json";
 import { SECOND } from "@watchbill/shared/time";
 import { validate } from "@watchbill/shared/validate";
@@ -51,7 +51,6 @@ export async function fetchGauge(url: string, timeoutSeconds: number): Promise<G
     return validate(gaugeSchema, parseJson(await response.text(), "the body"), "the body");
   } catch (error) {
     if (signal.aborted) throw new Error(`no reply within ${timeoutSeconds} s`);
-    // fetch says only "fetch failed", and keeps the reason underneath.
-    throw new Error(messageOf((error instanceof Error && error.cause) || error) || "no connection");
+    throw new Error(underlyingMessage(error) || "no connection");
   }
 }

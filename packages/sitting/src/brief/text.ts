@@ -1,4 +1,5 @@
 // The brief as Markdown.
+import { namingPath } from "@watchbill/shared/errors";
 import { shellQuote } from "@watchbill/shared/text";
 import { formatTimestamp } from "@watchbill/shared/time";
 import { inOneBreath } from "../answers/wording.ts";
@@ -74,5 +75,5 @@ function awaitingLine({ decisionId, escalationId, status, project, queueDir }: A
 }
 
 export function shortfallLine({ source, path, reason }: Shortfall): string {
-  return `- ${source}: ${inline(reason.includes(path) ? reason : `${path}: ${reason}`)}`;
+  return `- ${source}: ${inline(namingPath(path, reason))}`;
 }

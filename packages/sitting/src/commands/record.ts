@@ -1,5 +1,5 @@
 import { lines, type Outcome, readInput, warn } from "@watchbill/shared/cli";
-import { codeOf, EXIT, messageOf, WatchbillError } from "@watchbill/shared/errors";
+import { codeOf, EXIT, isBadData, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import { canonicalPath } from "@watchbill/shared/files";
 import { parseJson } from "@watchbill/shared/json";
 import { findProjectRoot } from "@watchbill/shared/project/root";
@@ -7,8 +7,6 @@ import { type Preparation, preparationSchema } from "@watchbill/shared/schemas/p
 import { validate } from "@watchbill/shared/validate";
 import { defaultStore, recordPreparations } from "../preparation/store.ts";
 import { withActionInText } from "../rules/options.ts";
-
-const BAD_DATA = ["bad_json", "invalid_data", "not_utf8", "too_deep", "too_large", "not_a_file"];
 
 export async function run({ from, preparation }: { from: string; preparation?: string }): Promise<Outcome> {
   const path = preparation ?? defaultStore(findProjectRoot());
@@ -21,7 +19,7 @@ export async function run({ from, preparation }: { from: string; preparation?: s
     const text = `recorded; ${stored.size} preparation(s) in ${path}`;
     return { output: lines([text], { total: stored.size, path }) };
   } catch (error) {
-    if (!BAD_DATA.includes(codeOf(error) ?? "")) throw error;
+    if (!isBadData(error)) throw error;
     const details = { exitCode: EXIT.usage, hint: "Nothing was recorded." };
     throw new WatchbillError(codeOf(error) ?? "refused", messageOf(error), details);
   }

@@ -1,3 +1,4 @@
+import { namingPath } from "@watchbill/shared/errors";
 import { ANSWER_ACTIONS, type AnswerAction, type Standing } from "@watchbill/shared/schemas/preparation";
 import { counted, ellipsize, firstCodePoints, oneLine, plainText } from "@watchbill/shared/text";
 import { type AnswerResult, succeeded } from "../answers/model.ts";
@@ -29,9 +30,7 @@ export function presentView(sitting: Sitting): SittingView {
     questions: sitting.numbered.map((item) => questionView(item, sitting.generatedAt)),
     standing: sitting.standing.map(standingRow),
     done: sitting.done.map(doneRow),
-    shortfalls: sitting.shortfalls.map(({ path, reason }) =>
-      line(reason.includes(path) ? reason : `${path}: ${reason}`),
-    ),
+    shortfalls: sitting.shortfalls.map(({ path, reason }) => line(namingPath(path, reason))),
     actions: ANSWER_ACTIONS.map((name) => ({ name, effect: EFFECTS[name] })),
   };
 }
