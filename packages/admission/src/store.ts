@@ -1,9 +1,9 @@
 // The only files: a lock, and what the user points us to. Everything else lives in the tracker.
 import { join } from "node:path";
 import { UsageError } from "@watchbill/shared/errors";
-import { ensureFolder, readJson, readText } from "@watchbill/shared/files/index";
+import { ensureFolder, readJson, readText } from "@watchbill/shared/files";
 import { fleetRoot } from "@watchbill/shared/fleet";
-import { withLock } from "@watchbill/shared/lock/index";
+import { withLock } from "@watchbill/shared/lock";
 import { validate } from "@watchbill/shared/validate";
 import { type Supervision, supervisionShape } from "./state.ts";
 

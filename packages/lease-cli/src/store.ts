@@ -1,9 +1,10 @@
-import { closeSync, constants, fstatSync, futimesSync, openSync, readFileSync, rmSync } from "node:fs";
+import { closeSync, constants, fstatSync, futimesSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { unlessMissing, WatchbillError } from "@watchbill/shared/errors";
 import {
   createFile,
   decodeText,
+  discard,
   ensureFolder,
   listFolder,
   removeFile,
@@ -107,13 +108,5 @@ function decodeBody(bytes: Uint8Array): LeaseBody | undefined {
     return parseLeaseBody(decodeText(bytes, "a lease"));
   } catch {
     return undefined;
-  }
-}
-
-function discard(sidecar: string): void {
-  try {
-    rmSync(sidecar, { force: true });
-  } catch {
-    // The next holder of the lock uses it and tries again.
   }
 }

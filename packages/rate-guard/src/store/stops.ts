@@ -1,7 +1,6 @@
 import { appendFileSync, readFileSync, statSync } from "node:fs";
 import { WatchbillError } from "@watchbill/shared/errors";
-import { ensureFolder, replaceFile, syncFolder } from "@watchbill/shared/files";
-import { tooLarge } from "@watchbill/shared/files/read";
+import { ensureFolder, replaceFile, syncFolder, tooLarge } from "@watchbill/shared/files";
 import { type JsonObject, printableJson } from "@watchbill/shared/json";
 import { MAX_RECORD_BYTES } from "@watchbill/shared/limits";
 import { parseTimestamp } from "@watchbill/shared/time";

@@ -1,6 +1,6 @@
 export { ensureFolder, hasEntries, syncEarlierWrites, syncFolder } from "./folders.ts";
 export { canonicalPath, isDirectory } from "./paths.ts";
-export { decodeText, listFolder, readJson, readJsonForRewrite, readText } from "./read.ts";
-export { sweepTemporaryFiles } from "./temporary.ts";
+export { decodeText, listFolder, readJson, readJsonForRewrite, readText, tooLarge } from "./read.ts";
+export { discard, sweepTemporaryFiles } from "./temporary.ts";
 export type { WriteOptions } from "./write.ts";
 export { createFile, moveFile, removeFile, replaceFile } from "./write.ts";

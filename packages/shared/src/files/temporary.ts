@@ -26,11 +26,12 @@ export function discardRivals(path: string): void {
   }
 }
 
-export function discard(staged: string): void {
+/** Deletes a temporary file or a spent lock, if it can. */
+export function discard(path: string): void {
   try {
-    unlinkSync(staged);
+    unlinkSync(path);
   } catch {
-    // The write's own result matters more, and a later write or sweep takes the leftover.
+    // The caller's own result matters more, and a later run or sweep takes the leftover.
   }
 }
 
