@@ -1,19 +1,19 @@
 // The state lies in the checkout, where agents run `git clean` and `git add -A`. An orchestrator keeps
 // them away from it. Any other project keeps a spare in its git folder, so that the cap still holds.
-import { appendFileSync, existsSync } from "node:fs";
+
+import { appendFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
 import { ensureFolder, readText, replaceFile, syncEarlierWrites } from "@watchbill/shared/files";
-import { findConfigFile } from "@watchbill/shared/project/config";
+import { hasOrchestratorFiles } from "@watchbill/shared/project/orchestrator";
 import { gitFolderOf } from "@watchbill/shared/project/root";
-import { tasksDbPath } from "@watchbill/shared/tasks-db";
 
 const IGNORE_RULE = "/data/escalations/b3-state.*";
 
 /** Undefined for a project that needs no spare. */
 export function sparePath(projectRoot: string): string | undefined {
-  if (findConfigFile(projectRoot) !== undefined || existsSync(tasksDbPath(projectRoot))) return undefined;
+  if (hasOrchestratorFiles(projectRoot)) return undefined;
   const gitFolder = gitFolderOf(projectRoot);
   return gitFolder && join(gitFolder, "b3-state.json");
 }

@@ -1,7 +1,5 @@
 // The lease that an agent holds while it watches a queue.
-import { existsSync } from "node:fs";
-import { findConfigFile } from "@watchbill/shared/project/config";
-import { tasksDbPath } from "@watchbill/shared/tasks-db";
+import { hasOrchestratorFiles } from "@watchbill/shared/project/orchestrator";
 import { nameFor } from "./known.ts";
 import type { Queue } from "./locate.ts";
 
@@ -17,8 +15,6 @@ export function uniqueWatcherLease(queue: Queue): string {
 /** The name to claim. Where a watcher that uses the Python tools could run, it is theirs, so that the two contend. */
 export function watcherLease(queue: Queue): string {
   const { kind, project, projectRoot: root } = queue;
-  const isFleet =
-    root !== undefined &&
-    (kind === "reconciliation" || findConfigFile(root) !== undefined || existsSync(tasksDbPath(root)));
+  const isFleet = root !== undefined && (kind === "reconciliation" || hasOrchestratorFiles(root));
   return isFleet ? `${watcherLeasePrefix(queue)}${project}` : uniqueWatcherLease(queue);
 }

@@ -11,7 +11,7 @@ import { note, type Outcome, progress, report, type Terminal, warn } from "@watc
 import { codeOf, EXIT, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import { isDirectory } from "@watchbill/shared/files";
 import { checkName } from "@watchbill/shared/limits";
-import { findProjectRoot } from "@watchbill/shared/project/root";
+import { findProjectRoot, listedProjectRoots } from "@watchbill/shared/project/root";
 import { counted } from "@watchbill/shared/text";
 import { BUCKETS, classify, type Finding, isCandidate, isOrphan, projectOf } from "../orphans.ts";
 import { pinFinder } from "../pins.ts";
@@ -80,8 +80,9 @@ async function openQueue({ queueDir, apply }: Options): Promise<Queue> {
 }
 
 function knownRoots(queue: Queue, given: readonly string[] | undefined): string[] {
-  const listed = (process.env.DASHBOARD_KNOWN_PROJECT_ROOTS ?? "").split(",").map((root) => root.trim());
-  return [queue.projectRoot, ...(given ?? listed), findProjectRoot()].flatMap((root) => root || []);
+  return [queue.projectRoot, ...(given ?? listedProjectRoots()), findProjectRoot()].flatMap(
+    (root) => root || [],
+  );
 }
 
 async function survey(pending: readonly Escalation[], roots: readonly string[]): Promise<Row[]> {

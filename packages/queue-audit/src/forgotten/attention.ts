@@ -1,4 +1,5 @@
 // Two kinds of watcher are known: an agent, and an unattended loop.
+
 import { existsSync } from "node:fs";
 import { isRealQueue, type Registry, scanDecisions } from "@watchbill/decision-registry";
 import {
@@ -12,7 +13,7 @@ import {
 import { listLeases, stateOf } from "@watchbill/lease-cli";
 import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
-import { loadProjectConfig } from "@watchbill/shared/project/config";
+import { configuredIds } from "@watchbill/shared/project/ids";
 import type { Decision } from "@watchbill/shared/schemas/decision";
 import type { Attention } from "./neglect.ts";
 
@@ -66,9 +67,7 @@ export async function attentionOn(queue: Queue, fleet: Fleet): Promise<Attention
 
 /** A project goes by its folder's name, and by any id that its config gives it. */
 async function projectNames({ project, projectRoot }: Queue): Promise<string[]> {
-  const config =
-    projectRoot === undefined ? undefined : await loadProjectConfig(projectRoot).catch(() => undefined);
-  return [project, config?.project_id, config?.fused_memory.project_id].flatMap((name) => name || []);
+  return [...(project ? [project] : []), ...(await configuredIds(projectRoot))];
 }
 
 function exclusionsIn(path: string): Set<string> {

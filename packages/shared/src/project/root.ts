@@ -45,3 +45,11 @@ function mainCheckoutOf(worktree: string): string {
   const checkout = readText(join(commonDir, "config"))?.match(/^\s*worktree = (.+)$/m)?.[1];
   return canonicalPath(resolve(commonDir, checkout ?? "."));
 }
+
+/** The other projects on this machine, as an orchestrator's dashboard is told of them. */
+export function listedProjectRoots(): string[] {
+  return (process.env.DASHBOARD_KNOWN_PROJECT_ROOTS ?? "")
+    .split(",")
+    .map((root) => root.trim())
+    .filter((root) => root !== "");
+}

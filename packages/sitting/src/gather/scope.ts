@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { knownQueues, locateQueue, type Queue, queueAt } from "@watchbill/escalation-queue";
 import { messageOf } from "@watchbill/shared/errors";
 import { canonicalPath, isDirectory } from "@watchbill/shared/files";
-import { findProjectRoot } from "@watchbill/shared/project/root";
+import { findProjectRoot, listedProjectRoots } from "@watchbill/shared/project/root";
 import { compareText } from "@watchbill/shared/text";
 import type { Shortfall } from "../model.ts";
 
@@ -62,11 +62,6 @@ export async function findScope(
 }
 
 function defaultRoots(): string[] {
-  const listed = (process.env.DASHBOARD_KNOWN_PROJECT_ROOTS ?? "")
-    .split(",")
-    .map((root) => root.trim())
-    .filter((root) => root !== "")
-    .map(canonicalPath)
-    .filter(isDirectory);
+  const listed = listedProjectRoots().map(canonicalPath).filter(isDirectory);
   return listed.length > 0 ? listed : [findProjectRoot()];
 }
