@@ -4,5 +4,12 @@ export { type Closing, closeDecision, reopenDecision, type Target } from "./clos
 export { localDecisionId, qualifiedId, queueScopedId } from "./ids.ts";
 export { type Question, recordQuestion } from "./question.ts";
 export { isRealQueue, normalQueue, openRegistry, type Registry } from "./registry.ts";
-export { type Scan, type StoredDecision, scanDecisions, syncDecisions, type Unreadable } from "./store.ts";
+export {
+  decisionsFolder,
+  type Scan,
+  type StoredDecision,
+  scanDecisions,
+  syncDecisions,
+  type Unreadable,
+} from "./store.ts";
 export { type Filed, type Filing, writeDecision } from "./write.ts";

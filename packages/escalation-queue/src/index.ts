@@ -18,11 +18,12 @@ export {
   addExclusions,
   defaultExcludeFile,
   ensureExcludeFile,
+  hasExcludeFile,
   readExclusions,
   removeExclusions,
 } from "./store/exclude-file.ts";
 export { knownQueuesFolder } from "./store/known.ts";
-export { checkId, isRecordName, type QueueFolder } from "./store/layout.ts";
+export { checkId, isRecordName, MAIN_QUEUE, type QueueFolder, RECONCILIATION_QUEUE } from "./store/layout.ts";
 export {
   ensureQueue,
   knownQueues,

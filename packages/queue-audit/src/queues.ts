@@ -1,13 +1,19 @@
 import { join } from "node:path";
 import { isRealQueue, normalQueue, scanDecisions } from "@watchbill/decision-registry";
-import { knownQueues, locateQueue, type Queue, queueAt } from "@watchbill/escalation-queue";
+import {
+  knownQueues,
+  locateQueue,
+  type Queue,
+  queueAt,
+  RECONCILIATION_QUEUE,
+} from "@watchbill/escalation-queue";
 import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
 import { isDirectory } from "@watchbill/shared/files";
 import { compareText } from "@watchbill/shared/text";
 
 export function reconciliationQueueOf(projectRoot: string): string {
-  return join(projectRoot, "data", "reconciliation", "escalations");
+  return join(projectRoot, RECONCILIATION_QUEUE);
 }
 
 export function distinct(queues: readonly Queue[]): Queue[] {

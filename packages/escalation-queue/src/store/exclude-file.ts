@@ -22,9 +22,14 @@ export function readExclusions(path: string): Set<string> {
   return parseExclusions(readText(path) ?? "");
 }
 
+/** A watcher creates its exclude file when it first waits, and leaves it behind. */
+export function hasExcludeFile(path: string): boolean {
+  return existsSync(path);
+}
+
 /** Creates an empty exclude file, unless there is one. */
 export function ensureExcludeFile(path: string): void {
-  if (existsSync(path)) return;
+  if (hasExcludeFile(path)) return;
   ensureFolder(dirname(path));
   appendFileSync(path, "");
 }

@@ -6,6 +6,7 @@ import { formatDate } from "@watchbill/shared/time";
 
 /** Below a project's root. */
 export const MAIN_QUEUE = "/data/escalations";
+export const RECONCILIATION_QUEUE = "/data/reconciliation/escalations";
 
 /** Enough of a queue to read it. */
 export interface QueueFolder {

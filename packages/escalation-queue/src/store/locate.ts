@@ -9,7 +9,7 @@ import { foldProject, type ProjectAliases } from "@watchbill/shared/project/name
 import { findProjectRoot } from "@watchbill/shared/project/root";
 import { readSettings } from "@watchbill/shared/settings";
 import { ownQueuePath, readKnown, remember, rememberedRoot } from "./known.ts";
-import { MAIN_QUEUE, type QueueFolder } from "./layout.ts";
+import { MAIN_QUEUE, type QueueFolder, RECONCILIATION_QUEUE } from "./layout.ts";
 import type { Unreadable } from "./read.ts";
 
 export interface Queue extends QueueFolder {
@@ -27,8 +27,6 @@ export interface QueueOptions {
   queueDir?: string;
   projectRoot?: string;
 }
-
-const RECONCILIATION_QUEUE = "/data/reconciliation/escalations";
 
 /**
  * The queue that a command means: `--queue-dir`, which must exist; else the orchestrator config's; else

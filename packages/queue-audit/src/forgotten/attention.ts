@@ -1,9 +1,9 @@
 // Two kinds of watcher are known: an agent, and an unattended loop.
 
-import { existsSync } from "node:fs";
 import { isRealQueue, type Registry, scanDecisions } from "@watchbill/decision-registry";
 import {
   defaultExcludeFile,
+  hasExcludeFile,
   loopOf,
   type Queue,
   readExclusions,
@@ -55,7 +55,7 @@ export async function attentionOn(queue: Queue, fleet: Fleet): Promise<Attention
   const hasWatcherAmong = (leases: readonly string[]): boolean =>
     leases.includes(loop.lease) || hasAgent(queue, names, leases, fleet);
   // A released lease leaves no file, but a watcher's exclude file stays.
-  const hadWatcher = wasArmed(queue) || existsSync(loop.excludeFile) || hasWatcherAmong(fleet.leases);
+  const hadWatcher = wasArmed(queue) || hasExcludeFile(loop.excludeFile) || hasWatcherAmong(fleet.leases);
   const always = [defaultExcludeFile(queue), loop.excludeFile].map(exclusionsIn);
   const byLevel = LEVELS.map((level) => exclusionsIn(defaultExcludeFile(queue, level)));
   return {
@@ -102,5 +102,5 @@ function hasAgent(
 
 /** Where a lease's name does not settle which queue it is for, a watcher's exclude file does. */
 function wasArmed(queue: Queue): boolean {
-  return [undefined, ...LEVELS].some((level) => existsSync(defaultExcludeFile(queue, level)));
+  return [undefined, ...LEVELS].some((level) => hasExcludeFile(defaultExcludeFile(queue, level)));
 }

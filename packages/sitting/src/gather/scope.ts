@@ -1,6 +1,13 @@
 // Which queues a sitting reads.
 import { join } from "node:path";
-import { knownQueues, locateQueue, type Queue, queueAt } from "@watchbill/escalation-queue";
+import {
+  knownQueues,
+  locateQueue,
+  MAIN_QUEUE,
+  type Queue,
+  queueAt,
+  RECONCILIATION_QUEUE,
+} from "@watchbill/escalation-queue";
 import { messageOf } from "@watchbill/shared/errors";
 import { canonicalPath, isDirectory } from "@watchbill/shared/files";
 import { findProjectRoot, listedProjectRoots } from "@watchbill/shared/project/root";
@@ -51,8 +58,8 @@ export async function findScope(
       if (isDirectory(root))
         shortfalls.push({ source: "escalation_queue", path: root, reason: messageOf(error) });
     }
-    await add(join(root, "data", "escalations"), root);
-    await add(join(root, "data", "reconciliation", "escalations"), root);
+    await add(join(root, MAIN_QUEUE), root);
+    await add(join(root, RECONCILIATION_QUEUE), root);
   }
   for (const path of new Set([...leads.ofDecisions, ...(named ? [] : leads.ofLedger)])) await add(path);
   return {

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { decisionsFolder } from "@watchbill/decision-registry";
 import { knownQueuesFolder } from "@watchbill/escalation-queue";
 import { fleetRoot } from "@watchbill/shared/fleet";
 import { ANSWER_ACTIONS } from "@watchbill/shared/schemas/preparation";
@@ -28,7 +28,7 @@ export class Desk {
     return this.#inTurn(async () => {
       // A page left open must not change what `answer 1=B` is checked against.
       const sitting = await presentSitting(this.#sources, { keepShown: true });
-      const decisions = join(this.#sources.decisionsRoot ?? fleetRoot(), "decisions");
+      const decisions = decisionsFolder(this.#sources.decisionsRoot ?? fleetRoot());
       this.folders = [...sitting.queuesScanned, decisions, knownQueuesFolder()];
       return presentView(sitting);
     });
