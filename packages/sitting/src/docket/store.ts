@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { dirname, extname, join } from "node:path";
 import { WatchbillError } from "@watchbill/shared/errors";
 import { createFile, ensureFolder, listFolder, readText } from "@watchbill/shared/files";
-import { fleetRoot } from "@watchbill/shared/fleet";
+import { sittingFolder } from "../ledger/store.ts";
 
 export interface Content {
   type: string;
@@ -33,7 +33,7 @@ export function randomToken(): string {
 
 /** The token that outlives a restart, so that a phone's bookmark keeps working. */
 export function stableToken(): string {
-  const path = join(fleetRoot(), "sitting", "docket-token");
+  const path = join(sittingFolder(), "docket-token");
   ensureFolder(dirname(path));
   createFile(path, `${randomToken()}\n`);
   const token = readText(path)?.trim() ?? "";

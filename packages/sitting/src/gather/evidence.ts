@@ -7,10 +7,10 @@ import { DEFAULT_TAG, openTasksDbIfPresent, tasksDbPath } from "@watchbill/share
 import { parseTimestamp } from "@watchbill/shared/time";
 import type { Sources } from "../flags.ts";
 import { indexBy } from "../keys.ts";
+import { findHandover } from "../memory/store.ts";
 import type { Question, Shortfall } from "../model.ts";
 import { citedEscalations, citedTasks, paragraphs } from "../rules/citations.ts";
 import { type Evidence, idText, type Unavailable } from "../rules/ownership.ts";
-import { findHandover } from "./handover.ts";
 
 export type Place = Pick<Question, "projectRoot" | "queueDir">;
 

@@ -1,19 +1,12 @@
-// The operator reads numbers in the nightly page, in sessions' briefs and in their own. So that a number
-// means one item in all of them, each ledger looks at the others before it gives one out or takes one.
-import { statSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { canonicalPath, listFolder } from "@watchbill/shared/files";
+import { dirname, join } from "node:path";
 import type { Ledger, LedgerEntry } from "@watchbill/shared/schemas/ledger";
 import { DAY, parseTimestamp } from "@watchbill/shared/time";
 import { keyText } from "../keys.ts";
-import { ledgerPath, readLedger } from "./store.ts";
+import { isNightly, ledgerPath, ledgersIn, readLedger } from "./store.ts";
 
 export interface Peer extends Ledger {
   path: string;
 }
-
-/** Every session leaves a ledger behind, and reading years of them would slow each brief. */
-const ABANDONED_AFTER: number = 7 * DAY;
 
 export function readPeers(path: string, ledger: Ledger, projectRoots: readonly string[]): Peer[] {
   const folders = new Set([dirname(path), ...projectRoots.map((root) => join(root, "data", "sitting"))]);
@@ -32,20 +25,6 @@ function orNone<T>(read: () => T[]): T[] {
   } catch {
     return [];
   }
-}
-
-function ledgersIn(folder: string): string[] {
-  const isInUse = (path: string): boolean =>
-    isNightly(path) ||
-    (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > Date.now() - ABANDONED_AFTER;
-  return listFolder(folder)
-    .filter((name) => /^ledger-.*\.json$/.test(name))
-    .map((name) => canonicalPath(join(folder, name)))
-    .filter(isInUse);
-}
-
-function isNightly(path: string): boolean {
-  return basename(path) === "ledger-nightly.json";
 }
 
 /**

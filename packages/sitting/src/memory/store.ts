@@ -1,10 +1,26 @@
 // The watcher's files lie in its queue's folder, which for a plain repository is in the fleet root.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { ensureQueue, type Queue } from "@watchbill/escalation-queue";
-import { readText, replaceFile } from "@watchbill/shared/files";
+import { ensureQueue, MAIN_QUEUE, type Queue } from "@watchbill/escalation-queue";
+import { isDirectory, listFolder, readText, replaceFile } from "@watchbill/shared/files";
 import { withLock } from "@watchbill/shared/lock";
-import { findHandover } from "../gather/handover.ts";
 import { MAX_STORE_BYTES } from "../ledger/store.ts";
+
+const HANDOVER = "l2-handover.md";
+
+/** A project's own handover: beside its queue, else the last one by name in `plans/`. */
+export function findHandover(projectRoot: string | null, queueDir: string | null): string | undefined {
+  const beside = [
+    queueDir && join(queueDir, HANDOVER),
+    projectRoot && join(projectRoot, MAIN_QUEUE, HANDOVER),
+  ];
+  const current = beside.find((path) => path && existsSync(path));
+  if (current || projectRoot === null) return current ?? undefined;
+  const plans = join(projectRoot, "plans");
+  const names = isDirectory(plans) ? listFolder(plans) : [];
+  const last = names.findLast((name) => /^l2-watcher-handover-.*\.md$/.test(name));
+  return last && join(plans, last);
+}
 
 export function readHandover(queue: Queue): { path: string; text: string } | undefined {
   const path = findHandover(queue.projectRoot ?? null, queue.dir);
@@ -12,7 +28,7 @@ export function readHandover(queue: Queue): { path: string; text: string } | und
 }
 
 export function writeHandover(queue: Queue, text: string): string {
-  const path = join(queue.dir, "l2-handover.md");
+  const path = join(queue.dir, HANDOVER);
   ensureQueue(queue);
   replaceFile(path, text);
   return path;
