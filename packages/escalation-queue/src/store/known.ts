@@ -1,4 +1,5 @@
 // The fleet root's list of queues: a small file for each, so that adding one needs no lock.
+
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import fnv1a from "@sindresorhus/fnv1a";
@@ -6,13 +7,9 @@ import { messageOf } from "@watchbill/shared/errors";
 import { ensureFolder, listFolder, readJson, replaceFile, syncEarlierWrites } from "@watchbill/shared/files";
 import { fleetRoot } from "@watchbill/shared/fleet";
 import { indentedJson } from "@watchbill/shared/json";
+import { type KnownQueue, knownQueueSchema } from "@watchbill/shared/schemas/known-queue";
 import { validate } from "@watchbill/shared/validate";
-import * as z from "zod/mini";
 import type { Unreadable } from "./read.ts";
-
-const entrySchema = z.object({ queue_dir: z.string(), project_root: z.nullable(z.string()) });
-
-export type KnownQueue = z.output<typeof entrySchema>;
 
 /** A file name that a person can recognise and that no other path shares. */
 export function nameFor(path: string, title: string = basename(path)): string {
@@ -33,7 +30,7 @@ const entryPath = (dir: string): string => join(knownQueuesFolder(), `${nameFor(
 export function rememberedRoot(dir: string): string | undefined {
   const path = entryPath(dir);
   try {
-    return validate(entrySchema, readJson(path), path).project_root ?? undefined;
+    return validate(knownQueueSchema, readJson(path), path).project_root ?? undefined;
   } catch {
     return undefined;
   }
@@ -55,7 +52,7 @@ export function readKnown(): { entries: KnownQueue[]; unreadable: Unreadable[] }
   for (const name of listFolder(knownQueuesFolder()).filter((name) => name.endsWith(".json"))) {
     const path = join(knownQueuesFolder(), name);
     try {
-      entries.push(validate(entrySchema, readJson(path), path));
+      entries.push(validate(knownQueueSchema, readJson(path), path));
     } catch (error) {
       unreadable.push({ path, reason: messageOf(error) });
     }

@@ -1,6 +1,7 @@
 // Who asked what, and whether they have had the answer. Records are shared with other tools, so this is
 // kept beside them. Collecting is one unlink or rename of a file named for the record, so it needs no
 // lock and cannot touch a later ask of the same question.
+
 import { rmSync, writeFileSync } from "node:fs";
 import { warn } from "@watchbill/shared/cli";
 import { codeOf, messageOf, unlessMissing } from "@watchbill/shared/errors";
@@ -17,20 +18,12 @@ import {
 } from "@watchbill/shared/files";
 import { indentedJson } from "@watchbill/shared/json";
 import { withLock } from "@watchbill/shared/lock";
+import { receiptSchema, type StoredReceipt } from "@watchbill/shared/schemas/receipt";
 import { validate } from "@watchbill/shared/validate";
-import * as z from "zod/mini";
 import { checkId, type QueueFolder } from "./layout.ts";
 import { findEscalations } from "./read.ts";
 
-const receiptSchema = z.object({
-  worktree: z.string(),
-  fingerprint: z.string(),
-  keyed: z.boolean(),
-  /** The record's `timestamp`. An id can be issued again in a queue that was emptied by hand. */
-  asked_at: z.string(),
-});
-
-export type Receipt = z.output<typeof receiptSchema> & { id: string };
+export type Receipt = StoredReceipt & { id: string };
 
 const KINDS = ["open", "collected", "push"] as const;
 type Kind = (typeof KINDS)[number];

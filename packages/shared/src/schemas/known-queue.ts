@@ -1,0 +1,6 @@
+import * as z from "zod/mini";
+
+/** One entry in the fleet root's list of the queues that have been filed to. */
+export const knownQueueSchema = z.object({ queue_dir: z.string(), project_root: z.nullable(z.string()) });
+
+export type KnownQueue = z.output<typeof knownQueueSchema>;
