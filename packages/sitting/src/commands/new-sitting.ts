@@ -1,7 +1,6 @@
 import { lines, type Outcome, warn } from "@watchbill/shared/cli";
-import { codeOf, messageOf } from "@watchbill/shared/errors";
 import { canonicalPath } from "@watchbill/shared/files";
-import { type Beginning, beginSitting } from "../ledger/begin.ts";
+import { beginSitting, continueSitting } from "../ledger/begin.ts";
 import { ledgerPath } from "../ledger/store.ts";
 
 interface Options {
@@ -14,9 +13,11 @@ export async function run({ ledger: given, seed: named, now = Date.now() }: Opti
   const path = ledgerPath(given);
   const isOwnSeed = given === undefined && named === undefined;
   const seed = isOwnSeed ? path : named;
-  const { ledger, carried } = await (isOwnSeed
-    ? continueCurrent(path, now)
+  // The current ledger keeps its numbers, as someone may be reading them in another window.
+  const { ledger, carried, fault } = await (isOwnSeed
+    ? continueSitting(path, now)
     : beginSitting(path, named && canonicalPath(named), now));
+  if (fault !== undefined) warn(`${fault}; numbers start again`);
   if (named !== undefined && carried === undefined)
     warn(`there is no seed at ${named}; items may get new numbers`);
   const origin = carried === undefined ? "no seed" : `${carried} item(s) carried from ${seed}`;
@@ -28,15 +29,4 @@ export async function run({ ledger: given, seed: named, now = Date.now() }: Opti
       carried: carried ?? 0,
     }),
   };
-}
-
-/** The current ledger keeps its numbers, as someone may be reading them in another window. */
-async function continueCurrent(path: string, now: number): Promise<Beginning> {
-  try {
-    return await beginSitting(path, path, now);
-  } catch (error) {
-    if (codeOf(error) !== "bad_ledger") throw error;
-    warn(`${messageOf(error)}; numbers start again`);
-    return beginSitting(path, undefined, now);
-  }
 }

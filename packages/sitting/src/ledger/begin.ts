@@ -1,5 +1,5 @@
 import { warn } from "@watchbill/shared/cli";
-import { codeOf } from "@watchbill/shared/errors";
+import { codeOf, messageOf } from "@watchbill/shared/errors";
 import type { Ledger, LedgerEntry } from "@watchbill/shared/schemas/ledger";
 import { emptyLedger, isUnapplied } from "./numbering.ts";
 import { readLedger, saveLedger, withLedgerLock } from "./store.ts";
@@ -8,6 +8,7 @@ export interface Beginning {
   ledger: Ledger;
   /** How many items kept their numbers. Undefined without a seed, or if its file is absent. */
   carried: number | undefined;
+  fault?: string;
 }
 
 /** Overwrites the ledger at `path` with a new sitting. The seed may be that same file. */
@@ -25,6 +26,16 @@ export function beginSitting(path: string, seedPath: string | undefined, now: nu
     saveLedger(path, ledger);
     return { ledger, carried: seed && ledger.entries.filter(({ state }) => state !== "done").length };
   });
+}
+
+/** A new sitting that keeps the ledger's own numbers. If it is corrupt they start again, and `fault` says why. */
+export async function continueSitting(path: string, now: number): Promise<Beginning> {
+  try {
+    return await beginSitting(path, path, now);
+  } catch (error) {
+    if (codeOf(error) !== "bad_ledger") throw error;
+    return { ...(await beginSitting(path, undefined, now)), fault: messageOf(error) };
+  }
 }
 
 // An answer that waits for `apply` stays in the file that it was given to.

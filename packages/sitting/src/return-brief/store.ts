@@ -1,8 +1,8 @@
 import { dirname, join } from "node:path";
-import { codeOf, messageOf, UsageError } from "@watchbill/shared/errors";
+import { UsageError } from "@watchbill/shared/errors";
 import { canonicalPath, ensureFolder, isDirectory, replaceFile } from "@watchbill/shared/files";
 import { findProjectRoot } from "@watchbill/shared/project/root";
-import { beginSitting } from "../ledger/begin.ts";
+import { continueSitting } from "../ledger/begin.ts";
 import { MAX_STORE_BYTES, sittingFolder } from "../ledger/store.ts";
 import type { Shortfall } from "../model.ts";
 
@@ -34,14 +34,9 @@ export function findDestinations(
 
 /** Carries last night's numbers into tonight's sitting. A corrupt ledger costs only those numbers. */
 export async function beginNight(path: string, now: number): Promise<Shortfall[]> {
-  try {
-    await beginSitting(path, path, now);
-    return [];
-  } catch (error) {
-    if (codeOf(error) !== "bad_ledger") throw error;
-    await beginSitting(path, undefined, now);
-    return [{ source: "nightly_ledger", path, reason: `${messageOf(error)}; the numbering starts again` }];
-  }
+  const { fault } = await continueSitting(path, now);
+  if (fault === undefined) return [];
+  return [{ source: "nightly_ledger", path, reason: `${fault}; the numbering starts again` }];
 }
 
 export function saveReturnBrief(path: string, text: string): void {
