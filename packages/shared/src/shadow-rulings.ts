@@ -8,16 +8,10 @@ import {
   shadowRulingSchema,
 } from "./schemas/shadow-ruling.ts";
 import { compareText } from "./text.ts";
-import { formatTimestamp, parseTimestamp } from "./time.ts";
+import { formatTimestamp, isWithin, type Window } from "./time.ts";
 
 /** A class may be ruled unattended once it agrees this often, over this many comparable rulings. */
 export const ADOPTION = { percent: 95, sample: 10 } as const;
-
-/** Applies to `resolved_at`, and includes both ends. */
-export interface Window {
-  since: number;
-  until: number;
-}
 
 type Score = "agreed" | "diverged" | "not_comparable" | "non_human_resolver";
 type Exclusion = "gated_stamps" | "self_resolved" | "rejected_stamps" | "unresolved_lifetime";
@@ -44,7 +38,7 @@ export function isShadowStamped(record: Escalation): boolean {
   return lastMarker(record) !== undefined;
 }
 
-/** `records` holds each id once, archive included. */
+/** `records` holds each id once, archive included. The window applies to `resolved_at`. */
 export function countShadowRulings(records: readonly Escalation[], window: Window): ShadowCount {
   const excluded = { gated_stamps: 0, self_resolved: 0, rejected_stamps: 0, unresolved_lifetime: 0 };
   const tiers: Record<string, number> = {};
@@ -76,10 +70,9 @@ export function formatRate(rate: number | null): string {
 }
 
 /** The ruling to score, or why it is kept out of every rate. Undefined outside the window. */
-function admit(record: Escalation, { since, until }: Window): ShadowRuling | Exclusion | undefined {
+function admit(record: Escalation, window: Window): ShadowRuling | Exclusion | undefined {
   if (isPending(record)) return "unresolved_lifetime";
-  const resolvedAt = parseTimestamp(record.resolved_at);
-  if (resolvedAt === undefined || resolvedAt < since || resolvedAt > until) return undefined;
+  if (!isWithin(window, record.resolved_at)) return undefined;
   const ruling = parseRuling(lastMarker(record) ?? "");
   if (ruling === undefined) return "rejected_stamps";
   if (isAlwaysForAPerson(record)) return "gated_stamps";

@@ -48,3 +48,15 @@ export function formatAge(duration: number): string {
   if (duration >= MINUTE) return `${Math.floor(duration / MINUTE)}m`;
   return `${Math.max(0, Math.floor(duration / SECOND))}s`;
 }
+
+/** A span of time that includes both ends. */
+export interface Window {
+  since: number;
+  until: number;
+}
+
+/** False for a stored time that cannot be read. */
+export function isWithin({ since, until }: Window, time: unknown): boolean {
+  const instant = parseTimestamp(time);
+  return instant !== undefined && instant >= since && instant <= until;
+}

@@ -8,9 +8,8 @@ import {
   formatRate,
   isShadowStamped,
   type ShadowCount,
-  type Window,
 } from "@watchbill/shared/shadow-rulings";
-import { DAY } from "@watchbill/shared/time";
+import { DAY, type Window } from "@watchbill/shared/time";
 
 export async function run(options: QueueOptions & Partial<Window>): Promise<Outcome> {
   const { until = Date.now(), since = until - 7 * DAY } = options;

@@ -1,11 +1,10 @@
 import type { Scan } from "@watchbill/decision-registry";
 import type { Decision } from "@watchbill/shared/schemas/decision";
-import type { Window } from "@watchbill/shared/shadow-rulings";
 import { ellipsize } from "@watchbill/shared/text";
-import { parseTimestamp } from "@watchbill/shared/time";
+import { isWithin, parseTimestamp, type Window } from "@watchbill/shared/time";
 import { isOperatorEvidence } from "../answers/wording.ts";
 import { inline, quoted } from "../brief/markdown.ts";
-import { isWithin, Section } from "./section.ts";
+import { Section } from "./section.ts";
 
 /** Decisions that an agent closed on evidence, without the operator. One with no time is never dropped. */
 export function autonomousCloses({ decisions, unreadable }: Scan, window: Window): Section {

@@ -1,7 +1,6 @@
 import { scanDecisions } from "@watchbill/decision-registry";
-import type { Window } from "@watchbill/shared/shadow-rulings";
 import { counted } from "@watchbill/shared/text";
-import { formatAge, formatTimestamp, parseTimestamp } from "@watchbill/shared/time";
+import { formatAge, formatTimestamp, parseTimestamp, type Window } from "@watchbill/shared/time";
 import { inline } from "../brief/markdown.ts";
 import { briefSections, shortfallLine } from "../brief/text.ts";
 import type { Sitting } from "../model.ts";

@@ -1,16 +1,13 @@
 // What the queues' own records say about the window: how recommendations and shadow rulings fared.
+
 import { type Escalation, isPending, type Queue, queueAt, scanAll } from "@watchbill/escalation-queue";
-import {
-  countShadowRulings,
-  formatRate,
-  isShadowStamped,
-  type Window,
-} from "@watchbill/shared/shadow-rulings";
+import { countShadowRulings, formatRate, isShadowStamped } from "@watchbill/shared/shadow-rulings";
+import { isWithin, type Window } from "@watchbill/shared/time";
 import { readMarkers } from "../answers/markers.ts";
 import { inline } from "../brief/markdown.ts";
 import { indexBy } from "../keys.ts";
 import type { Shortfall } from "../model.ts";
-import { isWithin, Section } from "./section.ts";
+import { Section } from "./section.ts";
 
 export interface QueueHistory {
   queue: Queue;

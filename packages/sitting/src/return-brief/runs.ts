@@ -3,11 +3,9 @@ import { join } from "node:path";
 import { codeOf } from "@watchbill/shared/errors";
 import { isJsonObject, type JsonObject, parseJson } from "@watchbill/shared/json";
 import { findConfigFile } from "@watchbill/shared/project/config";
-import type { Window } from "@watchbill/shared/shadow-rulings";
 import { type Database, openDatabase, type Row } from "@watchbill/shared/sqlite";
 import { compareText } from "@watchbill/shared/text";
-import { DAY, formatDate } from "@watchbill/shared/time";
-import { isWithin } from "./section.ts";
+import { DAY, formatDate, isWithin, type Window } from "@watchbill/shared/time";
 
 export interface Spend {
   model: string;

@@ -1,12 +1,5 @@
 import { messageOf } from "@watchbill/shared/errors";
-import type { Window } from "@watchbill/shared/shadow-rulings";
-import { parseTimestamp } from "@watchbill/shared/time";
 import type { Shortfall } from "../model.ts";
-
-export function isWithin({ since, until }: Window, time: unknown): boolean {
-  const instant = parseTimestamp(time);
-  return instant !== undefined && instant >= since && instant <= until;
-}
 
 /** The body of one section: blocks of Markdown, and what could not be read for them. */
 export class Section {

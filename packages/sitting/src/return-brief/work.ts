@@ -1,6 +1,6 @@
 // The sections about an orchestrator's work. A project that has no task store or run log adds nothing.
+
 import { isPending } from "@watchbill/escalation-queue";
-import type { Window } from "@watchbill/shared/shadow-rulings";
 import type { Database } from "@watchbill/shared/sqlite";
 import {
   DEFAULT_TAG,
@@ -10,6 +10,7 @@ import {
   tasksDbPath,
 } from "@watchbill/shared/tasks-db";
 import { counted, ellipsize } from "@watchbill/shared/text";
+import type { Window } from "@watchbill/shared/time";
 import { inline } from "../brief/markdown.ts";
 import { indexBy } from "../keys.ts";
 import type { Sitting } from "../model.ts";
