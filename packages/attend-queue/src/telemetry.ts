@@ -7,7 +7,7 @@ import { amended } from "./errors.ts";
 import { statusIn, TELEMETRY_TITLE } from "./sentinel.ts";
 
 /** This verb's callers know each failure by a number of its own. */
-export const TELEMETRY_EXITS = {
+const TELEMETRY_EXITS = {
   bad_lane: 3,
   bad_instance: 4,
   long_instance: 5,

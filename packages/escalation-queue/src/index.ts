@@ -1,4 +1,3 @@
-export { type ResolverTier, resolverTier } from "@watchbill/shared/resolvers";
 export { type Escalation, isClosed, isPending } from "@watchbill/shared/schemas/escalation";
 export * from "./asking/index.ts";
 export { type Amended, amendEscalation, declarePin, type Stamp, stampTriage } from "./operations/annotate.ts";
@@ -9,11 +8,9 @@ export { type Resolved, type ResolveOptions, type Route, resolveEscalation } fro
 export { AMENDMENT_DETAIL_CAP } from "./rules/amendment.ts";
 export { canonicalRootCause, type Promotion } from "./rules/cluster.ts";
 export { type Filing, NO_TASK } from "./rules/filing.ts";
-export { oldestFirst } from "./rules/order.ts";
 export { isPinned } from "./rules/pins.ts";
 export { type Related, relatedPending } from "./rules/related.ts";
 export { carriesRuling, type Ruling } from "./rules/ruling.ts";
-export { createEscalation, type Draft } from "./store/create.ts";
 export {
   addExclusions,
   defaultExcludeFile,
@@ -23,7 +20,7 @@ export {
   removeExclusions,
 } from "./store/exclude-file.ts";
 export { knownQueuesFolder } from "./store/known.ts";
-export { checkId, isRecordName, MAIN_QUEUE, type QueueFolder, RECONCILIATION_QUEUE } from "./store/layout.ts";
+export { isRecordName, MAIN_QUEUE, type QueueFolder, RECONCILIATION_QUEUE } from "./store/layout.ts";
 export {
   ensureQueue,
   knownQueues,
@@ -42,7 +39,6 @@ export {
   rootFileNames,
   type Scan,
   scanAll,
-  scanHeadlines,
   scanPending,
   skippingUnreadable,
   type Unreadable,

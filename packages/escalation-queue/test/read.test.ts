@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
+import { resolverTier } from "@watchbill/shared/resolvers";
 import { needs } from "@watchbill/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -10,7 +11,6 @@ import {
   isPinned,
   readExclusions,
   removeExclusions,
-  resolverTier,
   scanAll,
   scanPending,
 } from "../src/index.ts";

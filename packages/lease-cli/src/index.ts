@@ -10,5 +10,5 @@ export { type Claimant, identify } from "./identity.ts";
 export { callerLeases, type LeaseListing, listLeases } from "./listing.ts";
 export { describeHolder } from "./messages.ts";
 export { safeName } from "./names.ts";
-export { LEASE_TTL, type Lease, type LeaseState, type Liveness, stateOf } from "./staleness.ts";
+export { type Lease, type LeaseState, type Liveness, stateOf } from "./staleness.ts";
 export { LeaseStore } from "./store.ts";

@@ -86,7 +86,7 @@ function mayChange({ type, payload }: DispatchEvent, field: string): boolean {
   return type === "issue.updated" && (!Array.isArray(payload?.changed) || payload.changed.includes(field));
 }
 
-export function bodyOf({ payload }: DispatchEvent): string {
+function bodyOf({ payload }: DispatchEvent): string {
   return typeof payload?.body === "string" ? payload.body : "";
 }
 

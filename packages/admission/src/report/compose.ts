@@ -5,7 +5,7 @@ import type { Capability, Slots } from "../state.ts";
 import type { Closure } from "../tracker.ts";
 
 /** In UTF-16 units, as Dispatch counts. */
-export const MAX_REPORT_LENGTH = 2000;
+const MAX_REPORT_LENGTH = 2000;
 
 export interface Running {
   issue: Pick<Issue, "key" | "title" | "priority">;

@@ -5,9 +5,9 @@
  * 2. `waitForAnswer` blocks until the record is closed.
  * 3. `collectAnswer`, only once the closed record has really been sent to the caller.
  */
-export { collectAnswer, uncollectedAnswers } from "./answers.ts";
+export { collectAnswer } from "./answers.ts";
 export { type Asked, askHuman } from "./ask.ts";
 export { holderOf } from "./holder.ts";
 export type { Question } from "./identity.ts";
 export { pushQuestion } from "./push.ts";
-export { type WaitOptions, waitForAnswer } from "./wait.ts";
+export { waitForAnswer } from "./wait.ts";

@@ -54,4 +54,3 @@ export const decisionSchema = z.object({
 });
 
 export type Decision = z.output<typeof decisionSchema>;
-export type AuditOutcome = z.output<typeof auditOutcomeSchema>;

@@ -3,7 +3,6 @@ import { isJsonObject, type JsonObject } from "../json.ts";
 import { formatTimestamp } from "../time.ts";
 
 export const STATUSES = ["pending", "resolved", "dismissed"] as const;
-export type Status = (typeof STATUSES)[number];
 
 export const ACTIONS = ["resume", "restart", "park", "abandon", "close_only"] as const;
 export type Action = (typeof ACTIONS)[number];

@@ -16,7 +16,7 @@ export interface RulingPart {
 }
 
 /** The queue cuts a long amendment, so a long ruling goes in parts. Only the last opens with the title. */
-export function amendmentsOf(ruling: Ruling): RulingPart[] {
+function amendmentsOf(ruling: Ruling): RulingPart[] {
   const title = `${TITLE} ${ruling.answered_at}${ruling.action === null ? "" : ` (action: ${ruling.action})`}`;
   const details = resolutionOf(ruling).match(PARTS) ?? [""];
   return details.map((detail, index) => {

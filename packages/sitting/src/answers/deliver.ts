@@ -7,6 +7,7 @@ import {
   findEscalations,
   isPending,
   type Queue,
+  type Ruling as QueueRuling,
   readEscalation,
   removeExclusions,
   resolveEscalation,
@@ -23,7 +24,7 @@ import { resolutionOf, resolverOf } from "./wording.ts";
 const ROLE = "sitting-preparer";
 const WATCHED_LEVELS = [undefined, 0, 1, 2];
 
-function closeOf(id: string, ruling: Ruling): Parameters<typeof resolveEscalation>[1] {
+function closeOf(id: string, ruling: Ruling): QueueRuling {
   return {
     escalation_id: id,
     resolution: resolutionOf(ruling),

@@ -1,8 +1,8 @@
 import { HOUR } from "@watchbill/shared/time";
 
-export const AWAY_AFTER: number = 4 * HOUR;
+const AWAY_AFTER = 4 * HOUR;
 /** A turn after this much silence is a return, even if the watcher never went into away posture. */
-export const RETURN_AFTER: number = 2 * HOUR;
+const RETURN_AFTER = 2 * HOUR;
 
 /** What is stored about the person. */
 export interface Presence {
