@@ -29,7 +29,6 @@ export {
   type QueueOptions,
   queueAt,
 } from "./store/locate.ts";
-export { loopOf } from "./store/loop.ts";
 export {
   findEscalations,
   findStatuses,
@@ -43,4 +42,5 @@ export {
   skippingUnreadable,
   type Unreadable,
 } from "./store/read.ts";
+export { loopOf } from "./store/watch-loop.ts";
 export { uniqueWatcherLease, watcherLeasePrefix } from "./store/watcher-lease.ts";

@@ -6,7 +6,7 @@ import { cannotStore, ensureQueue, type Queue } from "../store/locate.ts";
 import { readEscalation } from "../store/read.ts";
 import { forget, type Receipt, receiptsOf, saveReceipt, withAsksLocked } from "../store/receipts.ts";
 import { clusterRulings } from "./cluster-rulings.ts";
-import { draftQuestion, fingerprintOf, type Question } from "./identity.ts";
+import { draftQuestion, fingerprintOf, type Question } from "./question.ts";
 
 export interface Asked {
   /** Pending, or closed if an earlier call's answer was waiting. */

@@ -8,6 +8,6 @@
 export { collectAnswer } from "./answers.ts";
 export { type Asked, askHuman } from "./ask.ts";
 export { holderOf } from "./holder.ts";
-export type { Question } from "./identity.ts";
 export { pushQuestion } from "./push.ts";
+export type { Question } from "./question.ts";
 export { waitForAnswer } from "./wait.ts";

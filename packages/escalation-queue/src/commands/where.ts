@@ -1,6 +1,6 @@
 import { lines, type Outcome } from "@watchbill/shared/cli";
 import { ensureQueue, locateQueue, type QueueOptions } from "../store/locate.ts";
-import { loopOf } from "../store/loop.ts";
+import { loopOf } from "../store/watch-loop.ts";
 import { watcherLease } from "../store/watcher-lease.ts";
 
 export async function run(options: QueueOptions & { create?: boolean }): Promise<Outcome> {

@@ -1,4 +1,4 @@
-// When two calls are the same ask.
+// The record that a question becomes, and when two calls are the same ask.
 import { sha256 } from "@watchbill/shared/digest";
 import { UsageError } from "@watchbill/shared/errors";
 import { checkName } from "@watchbill/shared/limits";
