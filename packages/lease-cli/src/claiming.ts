@@ -8,8 +8,10 @@ import { currentScope, startOf } from "./processes.ts";
 import { isStale, type Lease } from "./staleness.ts";
 import { LeaseStore } from "./store.ts";
 
-export type Claim =
-  { acquired: true; body: LeaseBody; displaced?: Lease } | { acquired: false; holder: Lease };
+export type Claim = ({ acquired: true; body: LeaseBody } | { acquired: false; holder: Lease }) & {
+  /** The stale lease that this claim deleted. A rival may still have been first to create the next. */
+  displaced?: Lease;
+};
 
 // Each lost round means that the lease changed hands between our read and our write.
 const ROUNDS = 10;
@@ -19,25 +21,27 @@ export async function claimLease(claimant: Claimant, store: LeaseStore = new Lea
   const body = await newBody(claimant);
   const standing = (lease: Lease): Standing => standingOf(lease, body, claimant.chosenSlug, Date.now());
   let found: Lease | undefined;
+  let displaced: Lease | undefined;
   try {
     for (let round = 0; round < ROUNDS; round++) {
       found = store.read(claimant.name);
       if (found === undefined) {
-        if (store.create(claimant.name, body)) return { acquired: true, body };
+        if (store.create(claimant.name, body)) return { acquired: true, body, displaced };
       } else if (standing(found) === "rival") {
-        return { acquired: false, holder: found };
+        return { acquired: false, holder: found, displaced };
       } else if (standing(found) === "own") {
         const { result, lease } = await renewLease(claimant, { store });
         store.sync();
-        if (result === "applied") return { acquired: true, body: lease.body ?? body };
+        if (result === "applied") return { acquired: true, body: lease.body ?? body, displaced };
       } else {
-        const claim = await store.locked(claimant.name, (): Claim | undefined => {
-          const displaced = store.read(claimant.name);
-          if (displaced === undefined || standing(displaced) !== "abandoned") return undefined;
+        const created = await store.locked(claimant.name, () => {
+          const current = store.read(claimant.name);
+          if (current === undefined || standing(current) !== "abandoned") return false;
           store.remove(claimant.name);
-          return store.create(claimant.name, body) ? { acquired: true, body, displaced } : undefined;
+          displaced = current;
+          return store.create(claimant.name, body);
         });
-        if (claim !== undefined) return claim;
+        if (created) return { acquired: true, body, displaced };
       }
     }
     throw new WatchbillError("unusable_lease", `its file in ${store.folder} can be neither read nor created`);
@@ -45,7 +49,7 @@ export async function claimLease(claimant: Claimant, store: LeaseStore = new Lea
     // A fault lets the caller go ahead, which must never happen in sight of a rival.
     const timedOut = codeOf(error) === "lock_timeout";
     const holder = readAfterFault(store, claimant.name) ?? found;
-    if (holder && (timedOut || standing(holder) === "rival")) return { acquired: false, holder };
+    if (holder && (timedOut || standing(holder) === "rival")) return { acquired: false, holder, displaced };
     throw error;
   }
 }

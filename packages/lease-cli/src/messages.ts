@@ -43,6 +43,6 @@ export function describeContention(lease: Lease, now: number): string {
   return `lease held by ${describeHolder(lease, now)}`;
 }
 
-export function describeTakeover(displaced: Lease, slug: string, now: number): string {
-  return `${slug} took over the stale lease ${displaced.name} from ${describeHolder(displaced, now)}`;
+export function describeTakeover(displaced: Lease, slug: string, acquired: boolean, now: number): string {
+  return `${slug} ${acquired ? "took over" : "cleared"} the stale lease ${displaced.name} from ${describeHolder(displaced, now)}`;
 }

@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, symlinkSync } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { needs } from "@watchbill/testkit";
 import { expect, test } from "vitest";
+import { claimLease } from "../src/claiming.ts";
+import { LeaseStore } from "../src/store.ts";
 import { DEAD, LIVE, leases, PAST_TTL, sharedHost } from "./helpers.ts";
 
 test("a free lease is acquired, stored in the shared format and linked to its session", async () => {
@@ -59,7 +61,27 @@ test.for(["free", "stale"])("of 24 claimants racing on a %s lease, exactly one w
   expect(winners.map(({ json }) => [json.decision, json.slug])).toEqual([
     ["acquired", box.readJson(file()).session_slug],
   ]);
-  if (state === "stale") expect(winners[0].stderr).toMatch(`from old (pid ${DEAD} not running`);
+  // Whoever deletes the stale lease says so, and a rival may then be first to create the next.
+  const reporters = claims.filter(({ stderr }) => stderr.includes(`from old (pid ${DEAD} not running`));
+  expect(reporters).toHaveLength(state === "stale" ? 1 : 0);
+  for (const one of reporters) expect(one.stderr).toMatch(one === winners[0] ? "took over" : "cleared");
+});
+
+test("a claim that deletes a stale lease and then loses still names the old holder", async () => {
+  const { box, file, plant } = leases();
+  plant({}, PAST_TTL);
+  class Overtaken extends LeaseStore {
+    remove(name) {
+      super.remove(name);
+      plant({ session_slug: "rival", pid: LIVE });
+    }
+  }
+  const claimant = { name: basename(file(), ".lease"), slug: "slow", pid: 0 };
+  expect(await claimLease(claimant, new Overtaken(box.fleet))).toMatchObject({
+    acquired: false,
+    holder: { body: { session_slug: "rival" } },
+    displaced: { body: { session_slug: "old" } },
+  });
 });
 
 test("the holder's second claim renews the lease and keeps its body", async () => {

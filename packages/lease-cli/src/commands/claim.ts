@@ -36,8 +36,8 @@ async function decide(
   claim: Claim,
   policy: Flags["policy"],
 ): Promise<Record<string, string>> {
+  if (claim.displaced) warn(describeTakeover(claim.displaced, slug, claim.acquired, Date.now()));
   if (claim.acquired) {
-    if (claim.displaced) warn(describeTakeover(claim.displaced, slug, Date.now()));
     return {
       decision: "acquired",
       message: `lease ${name} acquired by ${slug}`,

@@ -28,8 +28,8 @@ export async function run({ name, renewEvery = RENEW_EVERY }: Flags, argv: strin
   try {
     const leases = runVariableFor(holder);
     const claim = await claimOrExplain(holder);
+    if (claim.displaced) warn(describeTakeover(claim.displaced, slug, claim.acquired, Date.now()));
     if (!claim.acquired) return standDown(claim.holder);
-    if (claim.displaced) warn(describeTakeover(claim.displaced, slug, Date.now()));
     passSignalsTo(command.child, witnessInterrupts(command.pid));
     command.open(leases);
   } finally {
