@@ -176,3 +176,17 @@ test("a reminder always fits, and accounts for every item", () => {
     ),
   );
 });
+
+test("a reminder sends a person to the sitting only for what the sitting lists", async () => {
+  const ntfy = await ntfyStandIn();
+  const recon = "data/reconciliation/escalations";
+  const old = record("esc-1-1", { level: 1, timestamp: hoursAgo(9) });
+  const { box, run } = await fleet(stored(recon, old), [recon, QUEUE]);
+  await run("--ntfy-url", ntfy.url);
+  box.write(stored(QUEUE, old));
+  await run("--ntfy-url", ntfy.url);
+  expect(ntfy.pushes.map(({ message }) => message.split("\n").slice(1))).toEqual([
+    ["Reconciliation records are their watcher's to close: check that it runs."],
+    ["Answer with: prepare-sitting sit"],
+  ]);
+});

@@ -13,6 +13,7 @@ export type Reason = keyof typeof REASONS;
 
 export interface Forgotten {
   queue_dir: string;
+  queue_kind: Queue["kind"];
   project: string | null;
   id: string;
   severity: string;
@@ -71,6 +72,6 @@ function questionsAmong(pending: readonly Escalation[], { orchestrated }: Queue)
   return pending.filter(({ id, level }) => level >= 2 || !(orchestrated || members.has(id)));
 }
 
-function placeOf({ dir, project }: Queue): Pick<Forgotten, "queue_dir" | "project"> {
-  return { queue_dir: dir, project: project ?? null };
+function placeOf({ dir, kind, project }: Queue): Pick<Forgotten, "queue_dir" | "queue_kind" | "project"> {
+  return { queue_dir: dir, queue_kind: kind, project: project ?? null };
 }

@@ -50,10 +50,17 @@ export function afterPushing(
   return { ...before, pushed_at: Object.fromEntries([...kept, ...added]) };
 }
 
+// A sitting does not list a reconciliation queue's records until its watcher parks them.
+const NEXT_STEP: Readonly<Record<Forgotten["queue_kind"], string>> = {
+  project: "Answer with: prepare-sitting sit",
+  reconciliation: "Reconciliation records are their watcher's to close: check that it runs.",
+};
+
 /** One notification, which lists as many as fit and counts the rest. */
 export function reminderFor(items: readonly Forgotten[]): Push {
+  const steps = [...new Set(items.map(({ queue_kind }) => NEXT_STEP[queue_kind]))].sort().join("\n");
   const footer = (listed: number): string =>
-    `${listed < items.length ? `…and ${items.length - listed} more. ` : ""}Answer with: prepare-sitting sit`;
+    `${listed < items.length ? `…and ${items.length - listed} more. ` : ""}${steps}`;
   const lines: string[] = [];
   for (const item of items) {
     const name = [item.project ?? [], item.id].flat().join(" ");
