@@ -20,6 +20,7 @@ import { Exclusions } from "../exclusions.ts";
 import { Lookout } from "../lookout.ts";
 import { markOutcomeOnExit } from "../outcome-marker.ts";
 import { pushEscalation } from "../push.ts";
+import { rehearse } from "../rehearse.ts";
 import type { Filter } from "../waking.ts";
 
 interface Options extends QueueOptions, Filter {
@@ -75,6 +76,7 @@ async function watch(queue: Queue, excludeFile: string, options: Options): Promi
   }
 
   const folders = [queue.dir, dirname(excludeFile), ...(lease ? [dirname(lease.path)] : [])];
+  rehearse();
   let armed = false;
   for await (const changes of watchFolders(folders, {
     timeout: options.timeout * SECOND,
