@@ -8,8 +8,8 @@ import { alternate, type Figure } from "./measure.ts";
 
 /** A ready line comes just before the process goes to sleep. */
 const TIME_TO_FALL_ASLEEP = 100;
-/** The kernel takes anything from 0 to 25 ms to free a watch at exit, so a median needs many samples. */
-const ROUNDS = 301;
+/** The kernel takes anything from 0 to 25 ms to free `inotifywait`'s watch at exit, so a median needs many samples. */
+const ROUNDS = 201;
 
 /** Prepares a file, and returns the rename that publishes it. */
 export function staged(box: Sandbox, path: string, content: object): () => void {

@@ -73,6 +73,9 @@ export async function* watchFolders(
   } finally {
     signal?.removeEventListener("abort", onAbort);
     for (const folder of watches) folder.close();
+    // Node frees a watch only after the event that woke us, and Linux holds up the exit of a process
+    // that still has one, often by 5 to 20 ms.
+    await new Promise((resolve) => setImmediate(resolve));
   }
 }
 
