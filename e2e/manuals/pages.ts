@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { REPOSITORY } from "@watchbill/testkit";
 import { marked } from "marked";
@@ -9,9 +9,7 @@ const markdownIn = (folder) =>
     .map((name) => join(folder, name));
 
 /** Every page that a user or an agent reads, relative to the repository. */
-export const PAGES = ["README.md", ...["docs", "examples", "skills"].flatMap(markdownIn)].filter((page) =>
-  existsSync(join(REPOSITORY, page)),
-);
+export const PAGES = ["README.md", ...["docs", "examples", "skills"].flatMap(markdownIn)];
 
 export const readPage = (page) => readFileSync(join(REPOSITORY, page), "utf8");
 
