@@ -30,6 +30,9 @@ test.each(Object.keys(SCHEDULERS))("the jobs of %s work with no PATH and no term
   const project = join(box.home, "code/shop");
   mkdirSync(project, { recursive: true });
   await box.run("escalation-queue", ["ask", "Drop the importer?"], { cwd: project });
+  // Only a question that has waited for hours is forgotten.
+  const asked = join(box.fleet, "queues", readdirSync(join(box.fleet, "queues"))[0], "esc-ask-1.json");
+  box.write({ [asked]: { ...box.readJson(asked), timestamp: new Date(Date.now() - 5 * 3_600_000) } });
   box.write({ "watchbill.json": { ntfy_url: ntfy.url } }, box.fleet);
   expect(await box.run(SETUP)).toMatchObject({ exitCode: 0, stderr: "" });
   box.write({ ".config/watchbill/env": "NTFY_TOKEN=tk_trial\n" }, box.home);
