@@ -7,7 +7,7 @@ import { withSettings, withWalk } from "./options.ts";
 
 const program = createProgram(
   "admission",
-  "Keep work slots full from a backlog: on Dispatch if DISPATCH_URL and LEGION_DAEMON_URL are set, else on GitHub",
+  "Start ready issues as work slots come free: on Dispatch if DISPATCH_URL and LEGION_DAEMON_URL are set, else on GitHub",
   version,
 );
 

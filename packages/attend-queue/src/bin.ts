@@ -15,7 +15,7 @@ import {
 } from "./options.ts";
 import { ESCALATION_KINDS, TRIAGE_OUTCOMES } from "./vocabulary.ts";
 
-const program = createProgram("attend-queue", "The human queue on GitHub Issues", version);
+const program = createProgram("attend-queue", "Decide the GitHub issues that wait for a person", version);
 
 program
   .command("view")

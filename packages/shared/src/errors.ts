@@ -1,4 +1,4 @@
-/** The exit codes that every verb without a contract of its own shares. */
+/** The exit codes shared by every verb that has none of its own. */
 export const EXIT = { done: 0, failed: 1, usage: 2, askBack: 3, held: 75, timedOut: 124 } as const;
 
 export interface ErrorDetails {

@@ -54,7 +54,7 @@ export class Service {
     const { code, error } = problemShape.safeParse(json).data ?? {};
     let said = json === undefined ? "a reply that is not JSON" : [code, error].filter(Boolean).join(": ");
     for (const secret of [call.token, call.secret]) if (secret) said = said.replaceAll(secret, "***");
-    // A reply that is not JSON came from a proxy, which says nothing of what the service did.
+    // The services always answer in JSON. Anything else is a proxy's, and leaves the outcome unknown.
     const fault = json === undefined || status >= 500 ? "unavailable" : (FAULTS[status] ?? "rejected");
     throw new WatchbillError(
       `${this.#id}_${fault}`,

@@ -29,8 +29,8 @@ export interface QueueOptions {
 }
 
 /**
- * The queue that a command means: `--queue-dir`, which must exist; else the orchestrator config's; else
- * `<root>/data/escalations` if it exists; else the project's own in the fleet root. Creates nothing.
+ * The queue that a command means. `--queue-dir` wins, and must exist. Next come the orchestrator config's
+ * folder, an existing `data/escalations`, and last the one kept in the fleet root. Creates nothing.
  */
 export async function locateQueue({ queueDir, projectRoot }: QueueOptions = {}): Promise<Queue> {
   if (queueDir !== undefined) {

@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { UsageError } from "../errors.ts";
 import { canonicalPath, isDirectory, readText } from "../files/index.ts";
 
-/** `--project-root`, else `$PROJECT_ROOT`, else the main checkout around `cwd`, else `cwd`. */
+/** The flag wins over `$PROJECT_ROOT`. With neither, it is `cwd`'s main checkout, or `cwd` outside git. */
 export function findProjectRoot(given?: string, cwd: string = process.cwd()): string {
   const named = given ?? (process.env.PROJECT_ROOT || undefined);
   if (named === undefined) return mainCheckoutOf(findWorktree(cwd));
