@@ -22,5 +22,5 @@ export function confinementRefusal(
   const inbox = canonicalPath(process.env[CONFINEMENT] ?? "");
   const from = canonicalPath(String(options.from));
   const isInInbox = dirname(from) === inbox && from.endsWith(".json");
-  return isInInbox ? undefined : `--from must be a .json file directly inside ${inbox}`;
+  return isInInbox ? undefined : `--from may name only a .json file in ${inbox} itself`;
 }
