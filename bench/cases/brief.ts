@@ -43,7 +43,7 @@ function parkAndPrepare(box: Sandbox, name: string): string[] {
     const decision = {
       id,
       project: name,
-      text: "Keep the old importer?",
+      text: "Keep the CSV loader?",
       filed_at: time,
       session_id: null,
       task_id,
@@ -62,7 +62,7 @@ function parkAndPrepare(box: Sandbox, name: string): string[] {
     return {
       item: ["esc", queue, escalation_id],
       question: decision.text,
-      options: ["A", "B", "C"].map((label) => ({ label, text: "Keep it", ramification: "Two code paths" })),
+      options: ["A", "B", "C"].map((label) => ({ label, text: "Keep it", ramification: "Both stay in use" })),
       recommendation: { option: "A", evidence_chain: "Three callers still use it" },
       on_apply: "The task resumes",
       prepared_at: time,

@@ -1,3 +1,4 @@
+import { escalationBuilder } from "@watchbill/testkit";
 import { expect } from "vitest";
 import { fencesOf } from "./pages.ts";
 
@@ -49,23 +50,12 @@ export class Agent {
   }
 }
 
+const record = escalationBuilder(() => ({ category: "risk_identified", level: 2 }));
+
 /** Pending records for a sandbox's file map, each given as its id and whatever is particular to it. */
 export function queueFiles(folder, records) {
   return Object.fromEntries(
-    Object.entries(records).map(([id, fields]) => [
-      `${folder}/${id}.json`,
-      {
-        id,
-        task_id: id.split("-")[1],
-        agent_role: "coder",
-        severity: "blocking",
-        category: "risk_identified",
-        summary: `Trouble in ${id}`,
-        timestamp: "2026-03-02T09:15:00+00:00",
-        level: 2,
-        ...fields,
-      },
-    ]),
+    Object.entries(records).map(([id, fields]) => [`${folder}/${id}.json`, record(id, fields)]),
   );
 }
 

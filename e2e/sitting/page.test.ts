@@ -67,10 +67,10 @@ needs("chromium", "the docket in a browser", () => {
       item: ["esc", box.path("data/escalations"), id],
       question: `${markup}?`,
       options: [
-        { label: "A", text: "x".repeat(300), ramification: "Two code paths", action: "resume" },
+        { label: "A", text: "x".repeat(300), ramification: "Both stay in use", action: "resume" },
         { label: "B", text: "Drop it", ramification: markup },
       ],
-      recommendation: { option: "A", evidence_chain: "task 14 calls it" },
+      recommendation: { option: "A", evidence_chain: "task 14 needs it" },
       on_apply: "task 12 resumes",
       prepared_at: "2027-03-02T05:10:00Z",
       prepared_by: "nightly",
@@ -84,8 +84,8 @@ needs("chromium", "the docket in a browser", () => {
       "blocking",
       `${markup}?`,
       "Recommended",
-      "Two code paths",
-      "Why A: task 14 calls it",
+      "Both stay in use",
+      "Why A: task 14 needs it",
     ]) {
       expect(text).toContain(part);
     }
@@ -97,7 +97,7 @@ needs("chromium", "the docket in a browser", () => {
 
     // An orchestrator acts on the close, and only option A says how.
     const action = page.getByRole("combobox");
-    await page.getByRole("radio", { name: "Two code paths" }).check();
+    await page.getByRole("radio", { name: "Both stay in use" }).check();
     expect(await action.isVisible()).toBe(false);
     await page.getByRole("radio", { name: "Drop it" }).check();
     await action.selectOption("restart");

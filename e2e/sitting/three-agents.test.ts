@@ -8,7 +8,7 @@ needs(["chromium", "script"], "three agents in two projects", () => {
     const [shop, billing] = [box.repository(), box.repository({}, "../billing")];
     const agents = [];
     for (const [cwd, question, ...choices] of [
-      [shop, "Keep the old importer?", "Keep it", "Delete it"],
+      [shop, "Keep the CSV loader?", "Keep it", "Delete it"],
       [billing, "Round refunds up?", "Round up", "Round down"],
       [shop, "Migrate tonight?", "Tonight", "On Sunday"],
     ]) {
@@ -29,7 +29,7 @@ needs(["chromium", "script"], "three agents in two projects", () => {
     await box.run("prepare-sitting", ["answer", "1=B:nobody calls it"], { cwd: billing });
     expect(await answerOf(first)).toEqual([
       0,
-      "Keep the old importer?",
+      "Keep the CSV loader?",
       "B: Delete it\n\nNote: nobody calls it",
     ]);
 

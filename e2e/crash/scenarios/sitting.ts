@@ -7,12 +7,12 @@ const files = escalation("esc-7-1");
 
 const PREPARATION = {
   item: ["decision", "shop-esc-7-1"],
-  question: "Keep the old importer?",
+  question: "Keep the CSV loader?",
   options: [
-    { label: "A", text: "Keep it", ramification: "Two code paths" },
+    { label: "A", text: "Keep it", ramification: "Both stay in use" },
     { label: "B", text: "Drop it", ramification: "Task 14 breaks" },
   ],
-  recommendation: { option: "A", evidence_chain: "task 14 calls it" },
+  recommendation: { option: "A", evidence_chain: "task 14 needs it" },
   on_apply: "task 7 resumes",
   prepared_at: THEN,
   prepared_by: "nightly",

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { decisionSchema } from "@watchbill/shared/schemas/decision";
-import { sandbox } from "@watchbill/testkit";
+import { escalationBuilder, sandbox } from "@watchbill/testkit";
 import { openRegistry } from "../src/index.ts";
 
 export const FILED_AT = "2026-03-02T09:15:00.250000+00:00";
@@ -18,20 +18,14 @@ export function decision(fields = {}) {
   });
 }
 
-export function escalation(id, fields = {}) {
-  return {
-    id,
-    task_id: "7",
-    agent_role: "coder",
-    severity: "blocking",
-    category: "design_concern",
-    summary: "Ship it?",
-    timestamp: FILED_AT,
-    status: "pending",
-    level: 2,
-    ...fields,
-  };
-}
+export const escalation = escalationBuilder(() => ({
+  task_id: "7",
+  category: "design_concern",
+  summary: "Ship it?",
+  timestamp: FILED_AT,
+  status: "pending",
+  level: 2,
+}));
 
 /** A project with an empty queue in data/escalations, and ways to its fleet's decisions. */
 export function fleet() {

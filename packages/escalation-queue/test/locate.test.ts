@@ -50,7 +50,7 @@ test("the config's queue comes first, then data/escalations unless only the gate
   expect(await dir()).toBe(box.path("var/queue"));
 });
 
-test("ownership follows from the queue's own path", async () => {
+test("a queue is owned or not whatever the current folder", async () => {
   const box = sandbox({
     [CONFIG]: "",
     "other/x": "",

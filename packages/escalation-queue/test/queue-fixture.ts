@@ -1,21 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
-import { sandbox } from "@watchbill/testkit";
+import { escalationBuilder, sandbox } from "@watchbill/testkit";
 import { queueAt, readEscalation } from "../src/index.ts";
 
 export const QUEUE = "data/escalations";
 
-export function record(id, fields = {}) {
-  return {
-    id,
-    task_id: id.split("-")[1],
-    agent_role: "coder",
-    severity: "blocking",
-    category: "task_failure",
-    summary: `Trouble in ${id}`,
-    timestamp: "2026-03-02T09:15:00.250000+00:00",
-    ...fields,
-  };
-}
+export const record = escalationBuilder(() => ({ timestamp: "2026-03-02T09:15:00.250000+00:00" }));
 
 export const filing = (fields = {}) => ({
   task_id: "7",

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { readEscalation } from "@watchbill/escalation-queue";
-import { sandbox } from "@watchbill/testkit";
+import { escalationBuilder, sandbox } from "@watchbill/testkit";
 import { onTestFinished, vi } from "vitest";
 import { answerAttempts } from "../src/answers/answer.ts";
 import { applyRecorded } from "../src/answers/apply.ts";
@@ -14,30 +14,23 @@ export const RECON = "data/reconciliation/escalations";
 // The host makes no URL, so even a test that goes wrong cannot reach a real server.
 export const ORCHESTRATED = { "dark-factory-orchestrator.yaml": "escalation: {host: no server}\n" };
 
-export function escalation(id, fields = {}) {
-  return {
-    id,
-    task_id: id.split("-")[1],
-    agent_role: "coder",
-    severity: "blocking",
-    category: "design_concern",
-    summary: `About ${id.slice(4)}`,
-    timestamp: "2027-03-02T07:00:00+00:00",
-    level: 2,
-    options: ["Keep it", "Drop it"],
-    ...fields,
-  };
-}
+export const escalation = escalationBuilder((id) => ({
+  category: "design_concern",
+  summary: `About ${id.slice(4)}`,
+  timestamp: "2027-03-02T07:00:00+00:00",
+  level: 2,
+  options: ["Keep it", "Drop it"],
+}));
 
 export function preparation(item, fields = {}) {
   return {
     item,
-    question: "Keep the old importer?",
+    question: "Keep the CSV loader?",
     options: [
-      { label: "A", text: "Keep it", ramification: "Two code paths" },
+      { label: "A", text: "Keep it", ramification: "Both stay in use" },
       { label: "B", text: "Drop it", ramification: "Task 14 breaks" },
     ],
-    recommendation: { option: "A", evidence_chain: "task 14 calls it" },
+    recommendation: { option: "A", evidence_chain: "task 14 needs it" },
     on_apply: "task 12 resumes",
     prepared_at: "2027-03-02T05:10:00+00:00",
     prepared_by: "nightly",

@@ -1,21 +1,10 @@
 import { mkdirSync, renameSync } from "node:fs";
-import { sandbox } from "@watchbill/testkit";
+import { escalationBuilder, sandbox } from "@watchbill/testkit";
 
 export const QUEUE = "data/escalations";
 export const EXCLUDE_FILE = `${QUEUE}/.watcher-rearm-exclude`;
 
-export function record(id, fields = {}) {
-  return {
-    id,
-    task_id: "7",
-    agent_role: "coder",
-    severity: "blocking",
-    category: "task_failure",
-    summary: "The build fails",
-    timestamp: "2026-03-02T09:15:00+00:00",
-    ...fields,
-  };
-}
+export const record = escalationBuilder(() => ({ task_id: "7", summary: "The build fails" }));
 
 /** A project with an empty queue, written to as the Python tools do: by renaming a finished file. */
 export function project(files = {}) {
