@@ -43,6 +43,7 @@ test("project names fold, with aliases", () => {
     "gross",
   ]);
   expect(foldProject("My-Shop", { my_shop: "Shop" })).toBe("shop");
+  expect(foldProject("My-Shop", { my_shop: " " })).toBe("my_shop");
 });
 
 describe("the orchestrator config", () => {

@@ -11,7 +11,7 @@ export function foldProject(name: string, aliases: ProjectAliases = {}): string 
   const alias = Object.entries({ ...aliases, ...BUILT_IN_ALIASES }).find(
     ([spelling]) => foldSpelling(spelling) === folded,
   );
-  return alias === undefined ? folded : foldSpelling(alias[1]);
+  return foldSpelling(alias?.[1] ?? "") || folded;
 }
 
 function foldSpelling(name: string): string {
