@@ -25,7 +25,7 @@ needs(["chromium", "script"], "three agents in two projects", () => {
     };
 
     const brief = await box.run("prepare-sitting", ["brief"], { cwd: box.home });
-    expect(brief.stdout).toMatch(/### 1\..*importer.*### 2\..*refunds.*### 3\..*Migrate/s);
+    expect(brief.stdout).toMatch(/### 1\..*CSV loader.*### 2\..*refunds.*### 3\..*Migrate/s);
     await box.run("prepare-sitting", ["answer", "1=B:nobody calls it"], { cwd: billing });
     expect(await answerOf(first)).toEqual([
       0,
