@@ -12,14 +12,14 @@ scenario("a take keeps the other labels, and a second one changes nothing", asyn
 });
 
 for (const [assignee, designGate, sentence] of [
-  ["ada", "root-issues", "Assigned to ada, who will get this tree's questions and its design approval."],
-  ["ada", "off", "Assigned to ada, who will get this tree's questions."],
+  ["ada", "root-issues", "Assigned to ada: expect questions about this work and a request for design approval."],
+  ["ada", "off", "Assigned to ada: expect questions about this work."],
   [
     undefined,
     "root-issues",
-    "Unassigned: nobody will get this tree's questions or its design approval until",
+    "Unassigned: questions about this work and a request for design approval would reach nobody.",
   ],
-  [undefined, undefined, "Unassigned: nobody will get this tree's questions until"],
+  [undefined, undefined, "Unassigned: questions about this work would reach nobody."],
 ]) {
   scenario(`the comment for assignee ${assignee} and gate ${designGate}`, async (world) => {
     const key = world.add({ assignee });

@@ -14,7 +14,7 @@ const DESIGN_EVENTS = new Map([
 
 export const WORDING: Wording = {
   workers: "Legion",
-  assignFrom: "the issue header (Assignee, beside Priority)",
+  assignFrom: "the Assignee field of the issue's header",
   reportTitle: "Legion daily report",
 };
 

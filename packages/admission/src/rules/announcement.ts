@@ -4,10 +4,10 @@ import type { Tracker, Wording } from "../tracker.ts";
 
 /** Who will be asked. A design approval is promised only where the deployment has that gate. */
 export function assigneeSentence({ assignees }: Issue, { assignFrom }: Wording, gate?: DesignGate): string {
-  const approval = (joint: string): string => (gate === "root-issues" ? ` ${joint} its design approval` : "");
+  const asks = `questions about this work${gate === "root-issues" ? " and a request for design approval" : ""}`;
   return assignees.length > 0
-    ? `Assigned to ${assignees.join(" and ")}, who will get this tree's questions${approval("and")}.`
-    : `Unassigned: nobody will get this tree's questions${approval("or")} until someone takes it from ${assignFrom}.`;
+    ? `Assigned to ${assignees.join(" and ")}: expect ${asks}.`
+    : `Unassigned: ${asks} would reach nobody. To receive them, assign yourself in ${assignFrom}.`;
 }
 
 const opening = ({ workers }: Wording): string => `${workers} took this issue:`;
