@@ -44,6 +44,15 @@ test.each(PAGES)("the binaries accept every command in %s", async (page) => {
   expect(await faultsOf(inlineCodeOf(page).flatMap(commandsIn), false)).toEqual([]);
 });
 
+test.each(BINARIES)("every --help of %s has examples, which it accepts", async (binary) => {
+  const verbs = (await helpFor(binary)).verbs.filter((verb) => verb !== "help");
+  for (const path of [[], ...verbs.map((verb) => [verb])]) {
+    const { examples } = await helpFor(binary, ...path);
+    expect(examples, `${binary} ${path}`).not.toEqual([]);
+    expect(await faultsOf(examples.flatMap(commandsIn), true)).toEqual([]);
+  }
+});
+
 test("a skill's fences call only our binaries, by name", () => {
   const programs = SKILL_PAGES.flatMap(scriptsOf).flatMap(commandsIn);
   expect(programs.length).toBeGreaterThan(0);

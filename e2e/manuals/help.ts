@@ -26,6 +26,7 @@ function parseHelp(text) {
   return {
     verbs: section(text, "Commands").map(([term]) => term.split(" ")[0]),
     flags,
+    examples: section(text, "Examples").map(([command]) => command),
     fewestArguments: slots.filter((slot) => slot.startsWith("<")).length,
     mostArguments: slots.some((slot) => slot.includes("...")) ? Number.POSITIVE_INFINITY : slots.length,
     /** Its arguments are another program's command line. */

@@ -9,7 +9,7 @@ const program = createProgram(
   "admission",
   "Start ready issues as work slots come free: on Dispatch if DISPATCH_URL and LEGION_DAEMON_URL are set, else on GitHub",
   version,
-);
+).examples("admission walk --cap 3 --scope all", "admission take 12 --cap 3");
 
 withWalk(program.command("walk"))
   .description("count the free slots and find the issues to fill them, with the reason for each skip")

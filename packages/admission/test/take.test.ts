@@ -12,7 +12,11 @@ scenario("a take keeps the other labels, and a second one changes nothing", asyn
 });
 
 for (const [assignee, designGate, sentence] of [
-  ["ada", "root-issues", "Assigned to ada: expect questions about this work and a request for design approval."],
+  [
+    "ada",
+    "root-issues",
+    "Assigned to ada: expect questions about this work and a request for design approval.",
+  ],
   ["ada", "off", "Assigned to ada: expect questions about this work."],
   [
     undefined,

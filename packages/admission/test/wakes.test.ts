@@ -18,7 +18,8 @@ scenario("triage: only a handed-over root that is still in triage", async (world
       action: "triage",
       key,
       children: 1,
-      assignee_sentence: "Assigned to ada: expect questions about this work and a request for design approval.",
+      assignee_sentence:
+        "Assigned to ada: expect questions about this work and a request for design approval.",
     },
   );
   await park(world, key);

@@ -15,7 +15,11 @@ import {
 } from "./options.ts";
 import { ESCALATION_KINDS, TRIAGE_OUTCOMES } from "./vocabulary.ts";
 
-const program = createProgram("attend-queue", "Decide the GitHub issues that wait for a person", version);
+const program = createProgram(
+  "attend-queue",
+  "Decide the GitHub issues that wait for a person",
+  version,
+).examples("attend-queue view", 'attend-queue answer 42 --class scoped --body "Yes, drop it."');
 
 program
   .command("view")

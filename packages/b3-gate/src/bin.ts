@@ -1,15 +1,19 @@
 #!/usr/bin/env node
-import { createProgram, type Verb } from "@watchbill/shared/cli";
+import { createProgram, PROJECT_ROOT_FLAG, type Verb } from "@watchbill/shared/cli";
 import { version } from "../package.json";
 import { instantWithOffset } from "./options.ts";
 
-const program = createProgram("b3-gate", "Decide whether a proposed fix may run unattended.", version);
+const program = createProgram(
+  "b3-gate",
+  "Decide whether a proposed fix may run unattended",
+  version,
+).examples("b3-gate check --task-id 42 --worktree .worktrees/42", "b3-gate charge --task-id 42");
 
 function verb(name: string, description: string): Verb {
   return program
     .command(name)
     .description(description)
-    .option("--project-root <dir>", "the project (default: $PROJECT_ROOT, else the main checkout)")
+    .option(...PROJECT_ROOT_FLAG)
     .option("--config <file>", "the orchestrator config (default: the project's, if it has one)")
     .option("--now <time>", "use this ISO 8601 time, with its offset, as the present", instantWithOffset);
 }
@@ -24,15 +28,15 @@ function taskVerb(name: string, description: string): Verb {
 const PROPOSAL = ["--proposal <file>", "read the proposal from a JSON file, or - for stdin"] as const;
 const MAIN_BRANCH = ["--main-branch <name>", "the main branch (default: the config's, else main)"] as const;
 
-verb("anchor", "Print the two commits and the time that a new proposal must carry.")
+verb("anchor", "print the two commits and the time that a new proposal must carry")
   .requiredOption("--worktree <dir>", "the top of the task's worktree")
   .option(...MAIN_BRANCH)
   .examples("b3-gate anchor --worktree .worktrees/42")
   .runs(() => import("./commands/anchor.ts"));
 
-taskVerb("check", "Judge a task's latest proposal: fresh, drift or abort. Writes nothing.")
+taskVerb("check", "judge a task's latest proposal: fresh, drift or abort; writes nothing")
   .requiredOption("--worktree <dir>", "the top of the task's worktree")
-  .option("--category <name>", "the escalation's category; only task_failure and review_issues pass")
+  .option("--category <slug>", "the escalation's category; only task_failure and review_issues pass")
   .option(...PROPOSAL)
   .option(...MAIN_BRANCH)
   .examples(
@@ -41,7 +45,7 @@ taskVerb("check", "Judge a task's latest proposal: fresh, drift or abort. Writes
   )
   .runs(() => import("./commands/check.ts"));
 
-taskVerb("record-launch", "Record that a proposal is being launched. Launch only if `recorded` is true.")
+taskVerb("record-launch", "record that a proposal is being launched; launch only if `recorded` is true")
   .option("--worktree <dir>", "the task's worktree, used only to find the project")
   .option(...PROPOSAL)
   .option("--expect-head-sha <sha>", "refuse unless the proposal has the head_sha that check printed")
@@ -52,7 +56,7 @@ taskVerb("record-launch", "Record that a proposal is being launched. Launch only
   )
   .runs(() => import("./commands/record-launch.ts"));
 
-taskVerb("charge", "Take one slot of the 24-hour merge cap. Merge only if `charged` is true.")
+taskVerb("charge", "take one slot of the 24-hour merge cap; merge only if `charged` is true")
   .examples("b3-gate charge --task-id 42")
   .runs(() => import("./commands/charge.ts"));
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { collect, createProgram } from "@watchbill/shared/cli";
+import { collect, createProgram, PROJECT_ROOT_FLAG } from "@watchbill/shared/cli";
 import { version } from "../package.json";
 
 const program = createProgram("decision-registry", "Decisions parked for a person", version).examples(
@@ -12,12 +12,12 @@ program
   .description("file an escalation's decision, read it back, then exclude it from the watcher and stamp it")
   .argument("<id>", "a pending escalation")
   .option("--queue-dir <dir>", "the escalation's queue (default: the project's)")
-  .option("--project-root <dir>", "the project (default: $PROJECT_ROOT, else this repository)")
+  .option(...PROJECT_ROOT_FLAG)
   .option("--project <name>", "the name to file under (default: the queue's project)")
   .option("--text <question>", "the question for a person (default: the escalation's summary)")
   .option("--note <text>", "why it is parked, for the triage stamp")
   .option("--session-id <label>", "who parked it")
-  .option("--exclude-file <path>", "the one exclude file to add to (default: the watcher's own)")
+  .option("--exclude-file <file>", "the one exclude file to add to (default: the watcher's own)")
   .examples(
     "decision-registry park esc-7-1",
     "decision-registry park esc-7-1 --text 'Drop the old importer?' --note 'task 7 is blocked on it'",

@@ -7,9 +7,9 @@ const program = createProgram(
   "escalation-queue",
   "Ask a person, and file, read and close escalations",
   version,
-);
+).examples('escalation-queue ask "Drop the legacy table?" --wait', "escalation-queue list");
 
-queueVerb(program, "ask <question>", "Put a question to a person; repeating the call joins the same ask")
+queueVerb(program, "ask <question>", "put a question to a person; repeating the call joins the same ask")
   .option("--option <text>", "an answer to choose from; repeatable", collect)
   .option("--detail <text>", "what the person needs to know; - reads stdin")
   .option("--task-id <id>", "the task that it is about")
@@ -26,13 +26,13 @@ queueVerb(program, "ask <question>", "Put a question to a person; repeating the 
 queueVerb(
   program,
   "wait <id>",
-  "Block until an escalation is closed: exit 0 resolved, 1 dismissed, 124 timed out",
+  "block until an escalation is closed: exit 0 resolved, 1 dismissed, 124 timed out",
 )
   .option("--timeout <seconds>", "how long to wait; 0 only looks (default: no limit)", seconds)
   .examples("escalation-queue wait esc-ask-1 --timeout 540")
   .runs(() => import("./commands/wait.ts"));
 
-queueVerb(program, "answers", "Print and collect the answers that this worktree has not had yet")
+queueVerb(program, "answers", "print and collect the answers that this worktree has not had yet")
   .option("--peek", "leave them uncollected")
   .option("--text", "print plain text even in a pipe, and nothing if there are none")
   .examples("escalation-queue answers", "escalation-queue answers --peek")
@@ -40,19 +40,19 @@ queueVerb(program, "answers", "Print and collect the answers that this worktree 
 
 program
   .command("start-hook")
-  .description("Hand a starting session its uncollected answers; reads a SessionStart event on stdin")
+  .description("hand a starting session its uncollected answers; reads a SessionStart event on stdin")
   .examples("escalation-queue start-hook < event.json")
   .fixedOutput()
   .runs(() => import("./commands/start-hook.ts"));
 
 program
   .command("notify [url]")
-  .description("Test and save the ntfy topic that questions are pushed to, or test the saved one")
+  .description("test and save the ntfy topic that questions are pushed to, or test the saved one")
   .option("--off", "stop pushing questions")
   .examples("escalation-queue notify https://ntfy.example/a-long-random-topic")
   .runs(() => import("./commands/notify.ts"));
 
-queueVerb(program, "file", "File an escalation")
+queueVerb(program, "file", "file an escalation")
   .requiredOption("--task-id <id>", "the task that it is about")
   .requiredOption("--agent-role <role>", "who is filing")
   .requiredOption("--category <slug>", "what kind of trouble, such as task_failure or infra_issue")
@@ -61,7 +61,7 @@ queueVerb(program, "file", "File an escalation")
   .option("--level <n>", "0 (default) for the task's steward, or 1 for a watcher", integer())
   .option("--detail <text>", "the whole story; - reads stdin")
   .option("--suggested-action <text>", "what the filer would do")
-  .option("--worktree <path>", "where the work is")
+  .option("--worktree <dir>", "where the work is")
   .option("--workflow-state <state>", "how far the work had come")
   .option("--evidence <item>", "an observation, as text or a JSON object; repeatable", collect)
   .option("--dedupe-fingerprint <text>", "fold into a pending record with this fingerprint, of any age")
@@ -72,7 +72,7 @@ queueVerb(program, "file", "File an escalation")
   )
   .runs(() => import("./commands/file.ts"));
 
-queueVerb(program, "submit", "File at level 2 for an orchestrator or harness, and print the id")
+queueVerb(program, "submit", "file at level 2 for an orchestrator or harness, and print the id")
   .requiredOption("--task <id>", "the task that it is about")
   .requiredOption("--severity <severity>", "critical or urgent")
   .requiredOption("--category <slug>", "what kind of trouble")
@@ -85,7 +85,7 @@ queueVerb(program, "submit", "File at level 2 for an orchestrator or harness, an
   .fixedOutput()
   .runs(() => import("./commands/submit.ts"));
 
-queueVerb(program, "list", "List the pending escalations, oldest first")
+queueVerb(program, "list", "list the pending escalations, oldest first")
   .option("--task-id <id>", "only this task's")
   .option("--level <n>", "only this level", integer(0))
   .option("--agent-role <role>", "only this role's")
@@ -95,17 +95,17 @@ queueVerb(program, "list", "List the pending escalations, oldest first")
   .examples("escalation-queue list --level 2 --compact", "escalation-queue list --task-id 7 --status all")
   .runs(() => import("./commands/list.ts"));
 
-queueVerb(program, "show <id>", "Print one escalation, archived or not")
+queueVerb(program, "show <id>", "print one escalation, archived or not")
   .examples("escalation-queue show esc-7-1")
   .runs(() => import("./commands/show.ts"));
 
-withRouteFlags(queueVerb(program, "resolve <id>", "Close an escalation and its members, or park it"))
+withRouteFlags(queueVerb(program, "resolve <id>", "close an escalation and its members, or park it"))
   .requiredOption("--resolution <text>", "the ruling and its reasons; - reads stdin")
   .option("--action <action>", "resume (default), restart, park, abandon or close_only")
   .option("--resolved-by <name>", "who ruled")
   .option("--resolution-turns <n>", "how many turns the ruling took", integer(0))
   .option("--resolution-class <class>", "such as benign, actionable or addressed")
-  .option("--granted-files <path>", "a file that the task may now change; repeatable", collect)
+  .option("--granted-files <file>", "a file that the task may now change; repeatable", collect)
   .option("--acknowledge-declared-pins <id>", "close this record although it is pinned; repeatable", collect)
   .option("--recut", "with restart: drop the task's branch and plan")
   .option("--escalate-model", "ask the orchestrator for a stronger model")
@@ -115,14 +115,14 @@ withRouteFlags(queueVerb(program, "resolve <id>", "Close an escalation and its m
   )
   .runs(() => import("./commands/resolve.ts"));
 
-queueVerb(program, "stamp <id>", "Mark a pending escalation as triaged")
+queueVerb(program, "stamp <id>", "mark a pending escalation as triaged")
   .option("--triaged-by <name>", "who looked (default: unchanged)")
   .option("--triage-note <text>", "what they found; - reads stdin (default: unchanged)")
   .option("--append", "add the note below the stored one, instead of replacing it")
   .examples('escalation-queue stamp esc-7-1 --triaged-by watcher --triage-note "Waits for task 9"')
   .runs(() => import("./commands/stamp.ts"));
 
-queueVerb(program, "amend <id>", "Add a new framing to a pending escalation")
+queueVerb(program, "amend <id>", "add a new framing to a pending escalation")
   .option("--summary <text>", "the question in one line")
   .option("--detail <text>", "what is now known; - reads stdin")
   .option("--options <text>", "a possible answer; repeatable", collect)
@@ -131,13 +131,13 @@ queueVerb(program, "amend <id>", "Add a new framing to a pending escalation")
   .examples('escalation-queue amend esc-7-1 --summary "Tests hang only on CI"')
   .runs(() => import("./commands/amend.ts"));
 
-queueVerb(program, "pin <id>", "Declare that something relies on an escalation staying open")
+queueVerb(program, "pin <id>", "declare that something relies on an escalation staying open")
   .requiredOption("--declared-by <name>", "what relies on it; repeatable", collect)
   .option("--reason <text>", "why")
   .examples('escalation-queue pin esc-7-1 --declared-by task-9 --reason "The only reproduction"')
   .runs(() => import("./commands/pin.ts"));
 
-queueVerb(program, "promote", "Put escalations with one root cause before a person, as one question")
+queueVerb(program, "promote", "put escalations with one root cause before a person, as one question")
   .requiredOption("--task-id <id>", "the task to file the cluster under")
   .requiredOption("--agent-role <role>", "who is promoting")
   .requiredOption("--member-ids <id>", "an escalation in the cluster; repeatable", collect)
@@ -152,18 +152,18 @@ queueVerb(program, "promote", "Put escalations with one root cause before a pers
   )
   .runs(() => import("./commands/promote.ts"));
 
-queueVerb(program, "prune", "Archive closed records, and delete those closed over 30 days ago")
+queueVerb(program, "prune", "archive closed records, and delete those closed over 30 days ago")
   .option("--apply", "make the changes (default: only report them)")
   .examples("escalation-queue prune", "escalation-queue prune --apply")
   .runs(() => import("./commands/prune.ts"));
 
-queueVerb(program, "where", "Say which queue the other verbs would use")
+queueVerb(program, "where", "say which queue the other verbs would use")
   .option("--create", "create its folder, and make it known in the fleet root")
   .examples("escalation-queue where")
   .fixedOutput()
   .runs(() => import("./commands/where.ts"));
 
-withRouteFlags(queueVerb(program, "mcp", "Serve the queue's tools over MCP, on stdio or HTTP"))
+withRouteFlags(queueVerb(program, "mcp", "serve the queue's tools over MCP, on stdio or HTTP"))
   .option("--worker", "leave out the tools that resolve, stamp, amend and pin")
   .option("--identity <name>", "stdio: sign every ruling, stamp and amendment with this name")
   .option("--levels <list>", "stdio: resolve only these levels, as in 0,1")

@@ -1,12 +1,12 @@
-import type { Verb } from "@watchbill/shared/cli";
+import { PROJECT_ROOT_FLAG, type Verb } from "@watchbill/shared/cli";
 
 /** Declares a verb with the flags that choose its queue. */
 export function queueVerb(program: Verb, usage: string, description: string): Verb {
   return program
     .command(usage)
     .description(description)
-    .option("--queue-dir <folder>", "the queue's folder (default: this project's queue)")
-    .option("--project-root <folder>", "the project (default: $PROJECT_ROOT, else this git repository)");
+    .option("--queue-dir <dir>", "the queue's folder (default: this project's queue)")
+    .option(...PROJECT_ROOT_FLAG);
 }
 
 export function withRouteFlags(verb: Verb): Verb {

@@ -3,7 +3,11 @@ import { createProgram, duration, integer, type Verb } from "@watchbill/shared/c
 import { Option } from "commander";
 import { version } from "../package.json";
 
-const program = createProgram("lease-cli", "One owner per role, for agents, timers and shells.", version);
+const program = createProgram(
+  "lease-cli",
+  "One owner per role, for agents, timers and shells",
+  version,
+).examples("lease-cli lease-run --name nightly-backup -- ./backup.sh", "lease-cli lease-list");
 
 function leaseVerb(name: string, description: string): Verb {
   return program
@@ -16,7 +20,7 @@ function leaseVerb(name: string, description: string): Verb {
 const SLUG = ["--slug <slug>", "who is asking (default: derived from CLAUDE_PID)"] as const;
 const FORCE = ["--force", "act even if someone else holds it; for recovery by the operator"] as const;
 
-leaseVerb("lease-claim", "Take a lease, or learn who holds it.")
+leaseVerb("lease-claim", "take a lease, or learn who holds it")
   .option(...SLUG)
   .option("--pid <pid>", "the process whose life keeps the lease (default: CLAUDE_PID)", integer())
   .addOption(
@@ -30,13 +34,13 @@ leaseVerb("lease-claim", "Take a lease, or learn who holds it.")
   )
   .runs(() => import("./commands/claim.ts"));
 
-leaseVerb("lease-heartbeat", "Renew your lease, and learn whether you still hold it.")
+leaseVerb("lease-heartbeat", "renew your lease, and learn whether you still hold it")
   .option(...SLUG)
   .option(...FORCE)
   .examples("lease-cli lease-heartbeat --name watcher-shop")
   .runs(() => import("./commands/heartbeat.ts"));
 
-leaseVerb("lease-release", "Give up your lease.")
+leaseVerb("lease-release", "give up your lease")
   .option(...SLUG)
   .option(...FORCE)
   .examples(
@@ -45,26 +49,26 @@ leaseVerb("lease-release", "Give up your lease.")
   )
   .runs(() => import("./commands/release.ts"));
 
-leaseVerb("lease-run", "Hold a lease while a command runs. Exits 75 if someone else holds it.")
+leaseVerb("lease-run", "hold a lease while a command runs; exits 75 if someone else holds it")
   .argument("<command...>", "the command and its arguments")
   .option("--renew-every <duration>", "the time between heartbeats, at most 1h (default: 1m)", duration)
   .passThroughOptions()
   .examples("lease-cli lease-run --name nightly-backup -- ./backup.sh --full")
   .runs(() => import("./commands/run.ts"));
 
-leaseVerb("lease-show", "Print who holds a lease and how fresh it is.")
+leaseVerb("lease-show", "print who holds a lease and how fresh it is")
   .examples("lease-cli lease-show --name watcher-shop")
   .runs(() => import("./commands/show.ts"));
 
 program
   .command("lease-list")
-  .description("List every lease.")
+  .description("list every lease")
   .examples("lease-cli lease-list", "lease-cli lease-list --json")
   .runs(() => import("./commands/list.ts"));
 
 program
   .command("lease-reap")
-  .description("Delete every stale lease.")
+  .description("delete every stale lease")
   .fixedOutput()
   .examples("lease-cli lease-reap")
   .runs(() => import("./commands/reap.ts"));

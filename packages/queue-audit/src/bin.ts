@@ -1,19 +1,18 @@
 #!/usr/bin/env node
-import { collect, createProgram, duration, instant, seconds } from "@watchbill/shared/cli";
+import { collect, createProgram, duration, instant, PROJECT_ROOT_FLAG, seconds } from "@watchbill/shared/cli";
 import { version } from "../package.json";
 
-const program = createProgram("queue-audit", "Find what an escalation queue is hiding.", version);
-const PROJECT_ROOT = [
-  "--project-root <dir>",
-  "the project (default: $PROJECT_ROOT, else the main checkout)",
-] as const;
+const program = createProgram("queue-audit", "Find what an escalation queue is hiding", version).examples(
+  "queue-audit forgotten --no-push",
+  "queue-audit member-chain",
+);
 
 program
   .command("forgotten")
-  .description("List the questions that no one is looking at, and push one reminder for them.")
+  .description("list the questions that no one is looking at, and push one reminder for them")
   .option("--older-than <duration>", "how long a question may wait (default: 4h)", duration)
   .option("--repeat-after <duration>", "how soon one may be pushed again (default: --older-than)", duration)
-  .option("--queue-dir <dir>", "look only here; may be repeated (default: every known queue)", collect)
+  .option("--queue-dir <dir>", "look only here; repeatable (default: every known queue)", collect)
   .option("--ntfy-url <url>", "the ntfy topic to push to (default: the one in the settings)")
   .option("--no-push", "only list them")
   .examples("queue-audit forgotten --no-push", "queue-audit forgotten --older-than 90m")
@@ -21,7 +20,7 @@ program
 
 program
   .command("member-chain")
-  .description("List pending level-2 questions whose members have already been ruled. Closes nothing.")
+  .description("list pending level-2 questions whose members have already been ruled; closes nothing")
   .argument("[queue-dirs...]", "the queues to read (default: every known queue)")
   .examples("queue-audit member-chain", "queue-audit member-chain data/escalations --json")
   .fixedOutput()
@@ -29,9 +28,9 @@ program
 
 program
   .command("orphans")
-  .description("Find reconciliation records whose task is finished or gone.")
+  .description("find reconciliation records whose task is finished or gone")
   .option("--queue-dir <dir>", "the queue (default: data/reconciliation/escalations in this project)")
-  .option("--project-root <dir>", "another project that records may name; may be repeated", collect)
+  .option("--project-root <dir>", "another project that records may name; repeatable", collect)
   .option("--apply", "close them")
   .option("--resolved-by <name>", "who the closes are credited to", "orphaned-recon-escalation-reaper")
   .examples(
@@ -43,9 +42,9 @@ program
 
 program
   .command("shadow-rulings")
-  .description("Count how often a watcher's shadow rulings matched a person's, class by class.")
+  .description("count how often a watcher's shadow rulings matched a person's, class by class")
   .option("--queue-dir <dir>", "the queue (default: the project's)")
-  .option(...PROJECT_ROOT)
+  .option(...PROJECT_ROOT_FLAG)
   .option("--since <time>", "the window's start (default: 7 days before its end)", instant)
   .option("--until <time>", "the window's end (default: now)", instant)
   .examples("queue-audit shadow-rulings", "queue-audit shadow-rulings --since 2026-03-01 --json")
@@ -54,7 +53,7 @@ program
 
 program
   .command("invariants")
-  .description("Digest the dashboard's invariants gauge. Exits 1 if it cannot be read.")
+  .description("digest the dashboard's invariants gauge; exits 1 if it cannot be read")
   .argument("[root]", "report on this project root only")
   .option("--url <url>", "the gauge", "http://127.0.0.1:8080/api/v2/dashboard/invariants")
   .option("--timeout <seconds>", "how long to wait for it", seconds, 30)
@@ -65,8 +64,8 @@ program
 
 program
   .command("tasks-db")
-  .description("Check tasks.db for corruption, and for tasks lost since the last reading.")
-  .option(...PROJECT_ROOT)
+  .description("check tasks.db for corruption, and for tasks lost since the last reading")
+  .option(...PROJECT_ROOT_FLAG)
   .option("--accept", "the missing tasks were removed on purpose: take this reading as the new one")
   .examples("queue-audit tasks-db", "queue-audit tasks-db --accept")
   .runs(() => import("./commands/tasks-db.ts"));

@@ -4,7 +4,11 @@ import { MINUTE } from "@watchbill/shared/time";
 import { InvalidArgumentError, Option } from "commander";
 import { version } from "../package.json";
 
-const program = createProgram("rate-guard", "Work or pause under Claude subscription limits.", version);
+const program = createProgram(
+  "rate-guard",
+  "Work or pause under Claude subscription limits",
+  version,
+).examples("rate-guard check", "rate-guard wait && ./next-task.sh");
 
 function percentage(text: string): number {
   const value = Number(text);
@@ -25,22 +29,22 @@ function judgingVerb(name: string, description: string): Verb {
     );
 }
 
-judgingVerb("check", "Say whether to take new work. Exits 75 for a pause, and otherwise 0.")
+judgingVerb("check", "say whether to take new work; exits 75 for a pause, and otherwise 0")
   .examples("rate-guard check", "rate-guard check --threshold 95 --since 2026-03-02T09:00:00Z")
   .runs(() => import("./commands/check.ts"));
 
-judgingVerb("wait", "Block until work may resume.")
+judgingVerb("wait", "block until work may resume")
   .option("--timeout <seconds>", "give up and exit 124 after this long (default: never)", seconds)
   .examples("rate-guard wait && ./next-task.sh", "rate-guard wait --timeout 540")
   .runs(() => import("./commands/wait.ts"));
 
-judgingVerb("resume", "End the pause now, for every session on this login. It is the operator's decision.")
+judgingVerb("resume", "end the pause now, for every session on this login; it is the operator's decision")
   .examples("rate-guard resume", "rate-guard resume --threshold 95")
   .runs(() => import("./commands/resume.ts"));
 
 program
   .command("tee")
-  .description("Save the usage that Claude Code gives its status line on stdin.")
+  .description("save the usage that Claude Code gives its status line on stdin")
   .argument("[command...]", "your own status line, which gets the same input (default: print the usage)")
   .passThroughOptions()
   .fixedOutput()
@@ -49,7 +53,7 @@ program
 
 program
   .command("record-stop")
-  .description("Note that a rate limit stopped a turn. It is the StopFailure hook, with matcher rate_limit.")
+  .description("note that a rate limit stopped a turn; it is the StopFailure hook, with matcher rate_limit")
   .examples(`echo '{"session_id": "s-1"}' | rate-guard record-stop`)
   .runs(() => import("./commands/record-stop.ts"));
 

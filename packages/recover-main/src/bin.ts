@@ -1,11 +1,11 @@
 #!/usr/bin/env node
-import { createProgram } from "@watchbill/shared/cli";
+import { createProgram, PROJECT_ROOT_FLAG } from "@watchbill/shared/cli";
 import { version } from "../package.json";
 
-createProgram("recover-main", "Move a red main branch back to a good commit, once and safely.", version)
+createProgram("recover-main", "Move a red main branch back to a good commit, once and safely", version)
   .requiredOption("--target-sha <commit>", "the good commit to move main to")
   .requiredOption("--expected-main <sha>", "the commit that main is at now, in hex; otherwise nothing moves")
-  .option("--project-root <dir>", "the project (default: $PROJECT_ROOT, else the main checkout)")
+  .option(...PROJECT_ROOT_FLAG)
   .option("--config <file>", "the orchestrator config (default: the project's, if it has one)")
   .option("--main-branch <name>", "the branch to move (default: the config's, else main)")
   .option("--allow-non-ancestor", "accept a target that is not in main's history, as an undo needs")

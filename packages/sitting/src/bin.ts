@@ -12,7 +12,11 @@ import {
   withWatchFlags,
 } from "./flags.ts";
 
-const program = createProgram("prepare-sitting", "Every open question in one numbered brief", version);
+const program = createProgram(
+  "prepare-sitting",
+  "Every open question in one numbered brief",
+  version,
+).examples("prepare-sitting brief", "prepare-sitting answer 1=B '2=:my own ruling'");
 
 const brief = program.command("brief");
 withSourceFlags(brief)

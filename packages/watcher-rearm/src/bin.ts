@@ -1,14 +1,14 @@
 #!/usr/bin/env node
-import { collect, createProgram, integer, seconds } from "@watchbill/shared/cli";
+import { collect, createProgram, integer, PROJECT_ROOT_FLAG, seconds } from "@watchbill/shared/cli";
 import { version } from "../package.json";
 
 createProgram("watcher-rearm", "Block until a pending escalation needs attention, then print it", version)
-  .option("--queue-dir <folder>", "the queue to watch (default: this project's)")
-  .option("--project-root <folder>", "the project whose queue to watch")
+  .option("--queue-dir <dir>", "the queue to watch (default: this project's)")
+  .option(...PROJECT_ROOT_FLAG)
   .option("--level <n>", "wake only for this level (default: all)", integer(0))
   .option("--task-id <id>", "wake only for this task")
   .option("--timeout <seconds>", "how long to wait; 0 only scans", seconds, 540)
-  .option("--exclude-file <path>", "ids not to wake for, one a line (default: a file in the queue)")
+  .option("--exclude-file <file>", "ids not to wake for, one a line (default: a file in the queue)")
   .option("--exclude-id <id>", "an id not to wake for; repeatable", collect)
   .option("--baseline", "do not wake for any record that is there at launch")
   .option("--lease <name>", "renew this lease of the caller's while waiting; exit 75 if it is lost")

@@ -1,4 +1,5 @@
 export { collect, duration, instant, integer, seconds } from "./arguments.ts";
+export { PROJECT_ROOT_FLAG } from "./flags.ts";
 export { readInput, textOrStdin } from "./input.ts";
 export type { Outcome, Output } from "./outcome.ts";
 export { jsonLine, lines, report } from "./outcome.ts";
