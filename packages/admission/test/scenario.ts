@@ -8,19 +8,20 @@ import { walk } from "../src/walk.ts";
 import { dispatchWorld } from "./dispatch-world.ts";
 import { githubWorld } from "./github-world.ts";
 
-export const WORLDS = { Dispatch: dispatchWorld, GitHub: githubWorld };
+const WORLDS = { Dispatch: dispatchWorld, GitHub: githubWorld };
 
 /** The verbs, in this process. Each call opens the tracker afresh, as a new process would. */
 export function withVerbs(world) {
+  // One instant, so that midnight cannot make a second report due in the middle of a test.
+  const now = Date.now();
   const open = (options) => world.open(options);
   return Object.assign(world, {
-    walk: async (options = {}) => walk(await open(options), { scope: "all", ...options }, Date.now()),
+    walk: async (options = {}) => walk(await open(options), { scope: "all", ...options }, now),
     fill: (options = {}) => world.walk({ take: true, ...options }),
-    take: async (keys, options = {}) => take(await open(), keys, options, Date.now()),
-    start: async (options = {}) => start(await open(), options, Date.now()),
-    wake: async (text, options = {}) => route(await open(), parseWake(text), options, Date.now()),
-    report: async (options = {}, walked = undefined) =>
-      dailyReport(await open(), options, walked, Date.now()),
+    take: async (keys, options = {}) => take(await open(), keys, options, now),
+    start: async (options = {}) => start(await open(), options, now),
+    wake: async (text, options = {}) => route(await open(), parseWake(text), options, now),
+    report: async (options = {}, walked = undefined) => dailyReport(await open(), options, walked, now),
     handedOver: () => world.keys().filter((key) => world.labelsOf(key).includes(world.label)),
   });
 }
