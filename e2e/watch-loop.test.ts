@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { BIN_DIR, needs, REPOSITORY, sandbox } from "@watchbill/testkit";
 import { expect, test } from "vitest";
@@ -122,7 +122,8 @@ test("a lasting fault is said once, and keeps nothing else from being parked", a
   const target = ["--id", "shop-esc-7-1", "--project", "shop", "--escalations-dir", QUEUE];
   await box.run("decision-registry", ["park", "esc-7-1"]);
   await box.run("decision-registry", ["close-decision", ...target, "--state", "dropped", "--evidence", "No"]);
-  const loop = await startLoop(box);
+  // It is said again each local day, so the loop runs in a zone where it is noon.
+  const loop = await startLoop(box, { env: { TZ: `NOON${new Date().getUTCHours() - 12}` } });
   await loop.printed(/could not park esc-7-1\n/);
 
   const oddId = "esc-issue #12-1";
@@ -141,8 +142,11 @@ test("while the watcher cannot run it backs off, then recovers", async () => {
   const box = sandbox();
   mkdirSync(box.path(QUEUE), { recursive: true });
   const loop = await startLoop(box);
-  rmSync(box.path("data"), { recursive: true });
+  // A watcher that is just starting would fill a folder while it is deleted, or make it anew.
+  renameSync(box.path("data"), box.path("gone"));
+  box.write({ data: "in the way" });
   await loop.printed(/resting 1s.*resting 2s/s);
+  rmSync(box.path("data"));
   box.write({ [`${QUEUE}/esc-7-1.json`]: escalation("esc-7-1") });
   await loop.printed(/parked esc-7-1\n/);
 });
