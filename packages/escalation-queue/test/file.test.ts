@@ -31,7 +31,8 @@ test("file stores every flag, as ASCII JSON with no final newline", async () => 
 
 test("24 concurrent filers get 24 ids", async () => {
   const { run, names } = await project();
-  const results = await Promise.all(Array.from({ length: 24 }, () => run(["file", ...flags(filing())])));
+  const file = () => run(["file", ...flags(filing())], { env: { WATCHBILL_LOCK_TIMEOUT: "110" } });
+  const results = await Promise.all(Array.from({ length: 24 }, file));
   expect(new Set(results.map(({ json }) => json.id)).size).toBe(24);
   expect(names().filter((name) => name.endsWith(".json"))).toHaveLength(24);
 });

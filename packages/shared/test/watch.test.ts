@@ -1,6 +1,6 @@
 import { getEventListeners } from "node:events";
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
-import { sandbox } from "@watchbill/testkit";
+import { sandbox, until } from "@watchbill/testkit";
 import { describe, expect, test } from "vitest";
 import { mayInclude, watchFolders } from "../src/watch.ts";
 
@@ -54,5 +54,5 @@ test("an abort ends even the longest wait and leaves nothing behind", async () =
   stop.abort();
   expect(await rest).toEqual([]);
   expect(getEventListeners(stop.signal, "abort")).toEqual([]);
-  await expect.poll(() => process.getActiveResourcesInfo()).not.toContain("FSEventWrap");
+  await until(() => !process.getActiveResourcesInfo().includes("FSEventWrap"));
 });
