@@ -1,4 +1,4 @@
-import { needs, sandbox } from "@watchbill/testkit";
+import { needs, preparation, sandbox } from "@watchbill/testkit";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { ask, launchChromium, openDocket, options, orchestrate, show } from "./person.ts";
 
@@ -63,19 +63,14 @@ needs("chromium", "the docket in a browser", () => {
     const box = sandbox();
     await orchestrate(box);
     const id = await ask(box, "W".repeat(300), "--detail", markup, "--task-id", "12");
-    const preparation = {
-      item: ["esc", box.path("data/escalations"), id],
+    const prepared = preparation(["esc", box.path("data/escalations"), id], {
       question: `${markup}?`,
       options: [
         { label: "A", text: "x".repeat(300), ramification: "Both stay in use", action: "resume" },
         { label: "B", text: "Drop it", ramification: markup },
       ],
-      recommendation: { option: "A", evidence_chain: "task 14 needs it" },
-      on_apply: "task 12 resumes",
-      prepared_at: "2027-03-02T05:10:00Z",
-      prepared_by: "nightly",
-    };
-    await box.run("prepare-sitting", ["record", "--from", "-"], { input: JSON.stringify(preparation) });
+    });
+    await box.run("prepare-sitting", ["record", "--from", "-"], { input: JSON.stringify(prepared) });
     const phone = { viewport: { width: 320, height: 640 }, colorScheme: "dark" };
     const { page, card, faults, server } = await openDocket(box, browser, phone);
 

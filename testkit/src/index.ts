@@ -2,5 +2,6 @@ export { type Child, type Finished, until } from "./child.ts";
 export { escalationBuilder } from "./escalations.ts";
 export { BIN_DIR, findProgram, REPOSITORY } from "./locations.ts";
 export { needs } from "./needs.ts";
+export { preparation } from "./preparations.ts";
 export { type FileMap, type RunOptions, Sandbox } from "./sandbox.ts";
 export { sandbox } from "./test-sandbox.ts";

@@ -1,3 +1,4 @@
+import { preparation } from "@watchbill/testkit";
 import { prints, type Scenario } from "../scenario.ts";
 import { after, escalation, LATER, QUEUE, RECONCILIATION, storeDecision, THEN } from "./records.ts";
 
@@ -5,26 +6,13 @@ const verb = (words: string): string => `prepare-sitting ${words} --now ${LATER}
 const BRIEF = verb("brief");
 const files = escalation("esc-7-1");
 
-const PREPARATION = {
-  item: ["decision", "shop-esc-7-1"],
-  question: "Keep the CSV loader?",
-  options: [
-    { label: "A", text: "Keep it", ramification: "Both stay in use" },
-    { label: "B", text: "Drop it", ramification: "Task 14 breaks" },
-  ],
-  recommendation: { option: "A", evidence_chain: "task 14 needs it" },
-  on_apply: "task 7 resumes",
-  prepared_at: THEN,
-  prepared_by: "nightly",
-};
-
 export const SITTING: Scenario[] = [
   { title: "number a brief", command: BRIEF, files },
   { title: "begin a new sitting", command: "prepare-sitting new-sitting", files, arrange: after(BRIEF) },
   {
     title: "record a preparation",
     command: "prepare-sitting record --from -",
-    input: JSON.stringify(PREPARATION),
+    input: JSON.stringify(preparation(["decision", "shop-esc-7-1"])),
   },
   {
     title: "put an answer on record",

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
+import { preparation } from "@watchbill/testkit";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
 import { expect, test } from "vitest";
 import { inTurn, recordAnswers } from "../src/answers/record.ts";
 import { parseToken } from "../src/answers/tokens.ts";
-import { ALL_FACTS, desk, numbers, ORCHESTRATED, preparation, RECON } from "./fixtures.ts";
+import { ALL_FACTS, desk, numbers, ORCHESTRATED, RECON } from "./fixtures.ts";
 
 const resolveOnly = (...tokens) =>
   inTurn(() => recordAnswers({}, tokens.map(parseToken), { applying: false }));

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from "node:fs";
-import { findProgram, needs } from "@watchbill/testkit";
+import { findProgram, needs, preparation } from "@watchbill/testkit";
 import { expect, test } from "vitest";
-import { desk, MAIN, NOW, numbers, ORCHESTRATED, preparation, RECON } from "./fixtures.ts";
+import { desk, MAIN, NOW, numbers, ORCHESTRATED, RECON } from "./fixtures.ts";
 
 test("a newcomer sees every project's questions from any folder, and nothing that they never had", async () => {
   const { box, cli } = desk();
@@ -94,7 +94,7 @@ test("a prepared entry has its parts in order, and explains each cited id once",
   file("esc-1-1");
   file("esc-2-1");
   box.write({
-    [`${MAIN}/archive/2027-03-01/esc-9-1.json`]: {
+    [`${MAIN}/archive/2026-03-01/esc-9-1.json`]: {
       ...box.readJson(MAIN, "esc-1-1.json"),
       id: "esc-9-1",
       summary: "Old",

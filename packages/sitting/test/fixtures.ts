@@ -8,7 +8,7 @@ import { parseToken } from "../src/answers/tokens.ts";
 import { briefLines } from "../src/brief/text.ts";
 import { presentSitting } from "../src/sitting.ts";
 
-export const NOW = "2027-03-02T08:00:00+00:00";
+export const NOW = "2026-03-02T08:00:00+00:00";
 export const MAIN = "data/escalations";
 export const RECON = "data/reconciliation/escalations";
 // The host makes no URL, so even a test that goes wrong cannot reach a real server.
@@ -17,26 +17,10 @@ export const ORCHESTRATED = { "dark-factory-orchestrator.yaml": "escalation: {ho
 export const escalation = escalationBuilder((id) => ({
   category: "design_concern",
   summary: `About ${id.slice(4)}`,
-  timestamp: "2027-03-02T07:00:00+00:00",
+  timestamp: "2026-03-02T07:00:00+00:00",
   level: 2,
   options: ["Keep it", "Drop it"],
 }));
-
-export function preparation(item, fields = {}) {
-  return {
-    item,
-    question: "Keep the CSV loader?",
-    options: [
-      { label: "A", text: "Keep it", ramification: "Both stay in use" },
-      { label: "B", text: "Drop it", ramification: "Task 14 breaks" },
-    ],
-    recommendation: { option: "A", evidence_chain: "task 14 needs it" },
-    on_apply: "task 12 resumes",
-    prepared_at: "2027-03-02T05:10:00+00:00",
-    prepared_by: "nightly",
-    ...fields,
-  };
-}
 
 const held = (evidence) => ({ held: true, evidence });
 export const ALL_FACTS = {

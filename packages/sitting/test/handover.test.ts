@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import { preparation } from "@watchbill/testkit";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -6,10 +7,10 @@ import { run } from "../src/commands/handover.ts";
 import { renderHandover, SECTION_NAMES } from "../src/memory/handover/document.ts";
 import { parseHandover } from "../src/memory/handover/parse.ts";
 import { reconcile } from "../src/memory/handover/reconcile.ts";
-import { desk, MAIN, NOW, ORCHESTRATED, preparation } from "./fixtures.ts";
+import { desk, MAIN, NOW, ORCHESTRATED } from "./fixtures.ts";
 
 const FILE = `${MAIN}/l2-handover.md`;
-const LATER = "2027-03-02T09:00:00+00:00";
+const LATER = "2026-03-02T09:00:00+00:00";
 const handover = async (options = {}) => (await run({ now: Date.parse(NOW), ...options })).output.value;
 const whatOf = (rows) => Object.fromEntries(rows.map(({ id, what }) => [id, what.join("; ")]));
 
@@ -56,7 +57,7 @@ test("the stores and the notes fill seven sections, one item a paragraph", async
     ["Clocks"],
   ]);
   expect(text).toContain(
-    "- Written: 2027-03-02T08:00:00Z\n- Lease: none\n- Stopped because: low context\n- Posture: attended\n- Pending L2: 5\n- Ledger: ",
+    "- Written: 2026-03-02T08:00:00Z\n- Lease: none\n- Stopped because: low context\n- Posture: attended\n- Pending L2: 5\n- Ledger: ",
   );
   for (const fact of [
     "keeps task 1 from recovery",
@@ -87,7 +88,7 @@ test("the header names the caller's lease and the absence, and empty sections sa
   await cli(["handover", "--notes", "-"], { env, input: '{"traps": ["one", "two"]}' });
   const text = box.read(FILE);
   expect(text).toContain(`- Lease: ${claim.stdout.match(/^slug=(.+)$/m)[1]}\n`);
-  expect(text).toContain("- Posture: AFK since 2027-03-02T08:00:00Z\n- Pending L2: 0");
+  expect(text).toContain("- Posture: AFK since 2026-03-02T08:00:00Z\n- Pending L2: 0");
   expect(outline(text)).toEqual([["esc-1-1"], ...Array(5).fill(["none"]), ["one", "two"]]);
 });
 
@@ -142,8 +143,8 @@ test("a handover written by hand is reconciled by the ids that it cites", async 
   });
 
   const text =
-    "\ufeffWritten 2027-03-02T08:00Z\r\n## Untriaged\r\n- esc-1-1 and\r\n- esc-2-1\r\n## Rulings\r\nesc-3-1: no";
-  box.write({ "plans/l2-watcher-handover-2027-03-02.md": text });
+    "\ufeffWritten 2026-03-02T08:00Z\r\n## Untriaged\r\n- esc-1-1 and\r\n- esc-2-1\r\n## Rulings\r\nesc-3-1: no";
+  box.write({ "plans/l2-watcher-handover-2026-03-02.md": text });
   expect(await handover({ reconcile: true })).toMatchObject({
     written_at: NOW,
     unchanged: [{ id: "esc-1-1", section: "untriaged" }],

@@ -75,7 +75,7 @@ test("in any order of briefs, sessions and the current ledger agree on every num
   const meanings = new Map();
   for (const [task, turn] of [2, 3, 0, 2, 1, 0, 3, 1, 2, 0].entries()) {
     // Each new item outranks the older ones, so ledgers that numbered alone would disagree.
-    file(`esc-${task}-1`, { timestamp: `2027-03-01T07:${59 - task}:00Z` });
+    file(`esc-${task}-1`, { timestamp: `2026-03-01T07:${59 - task}:00Z` });
     for (const { number, id } of (await present({ ledger: ledgers[turn] })).numbered) {
       expect(meanings.get(number) ?? id).toBe(id);
       meanings.set(number, id);

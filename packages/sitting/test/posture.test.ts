@@ -6,7 +6,7 @@ import { run } from "../src/commands/posture.ts";
 import { absenceAt, returnAt } from "../src/memory/posture.ts";
 import { desk, MAIN } from "./fixtures.ts";
 
-const MORNING = Date.parse("2027-03-02T08:00:00Z");
+const MORNING = Date.parse("2026-03-02T08:00:00Z");
 const at = async (hours, flags = {}) => (await run({ now: MORNING + hours * HOUR, ...flags })).output.value;
 
 test("four hours of silence mean away, and the next turn is a return, once", async () => {
@@ -14,7 +14,7 @@ test("four hours of silence mean away, and the next turn is a return, once", asy
   expect(await at(0)).toMatchObject({ posture: "attended", last_human_turn: null });
   expect(await at(0, { humanTurn: true })).toMatchObject({ brief_due: false });
   expect(await at(3.99)).toMatchObject({ posture: "attended", away_since: null });
-  const absence = { away_since: "2027-03-02T12:00:00+00:00", away_reason: "silence" };
+  const absence = { away_since: "2026-03-02T12:00:00+00:00", away_reason: "silence" };
   expect(await at(4)).toMatchObject({ posture: "away", ...absence, brief_due: false });
   expect(await at(9, { away: true })).toMatchObject(absence);
   expect(await at(10, { humanTurn: true })).toMatchObject({
@@ -37,18 +37,18 @@ test("two hours of silence call for a brief without any absence", async () => {
 
 test("an announcement holds from the same second as its turn until the next turn", async () => {
   desk();
-  const absence = { away_since: "2027-03-02T08:00:00+00:00", away_reason: "announced" };
+  const absence = { away_since: "2026-03-02T08:00:00+00:00", away_reason: "announced" };
   expect(await at(0, { humanTurn: true, away: true })).toMatchObject({ posture: "away", ...absence });
   expect(await at(6, { away: true })).toMatchObject(absence);
   expect(await at(0, { humanTurn: true })).toMatchObject({ posture: "attended", returned_from: absence });
 });
 
 test("a turn that the shell wrote counts, however the file was saved", async () => {
-  const { box } = desk({ [`${MAIN}/l2-away-since`]: "2027-03-02T07:00:00Z\n" });
-  box.write({ [`${MAIN}/l2-last-human-turn`]: "\ufeff2027-03-02T07:30:00Z \r\n" });
-  expect(await at(0)).toMatchObject({ posture: "attended", last_human_turn: "2027-03-02T07:30:00+00:00" });
+  const { box } = desk({ [`${MAIN}/l2-away-since`]: "2026-03-02T07:00:00Z\n" });
+  box.write({ [`${MAIN}/l2-last-human-turn`]: "\ufeff2026-03-02T07:30:00Z \r\n" });
+  expect(await at(0)).toMatchObject({ posture: "attended", last_human_turn: "2026-03-02T07:30:00+00:00" });
   await at(0.5, { humanTurn: true });
-  expect(box.read(MAIN, "l2-last-human-turn")).toBe("2027-03-02T08:30:00Z\n");
+  expect(box.read(MAIN, "l2-last-human-turn")).toBe("2026-03-02T08:30:00Z\n");
 });
 
 test("a garbled file is named, and the next turn repairs it", async () => {

@@ -1,7 +1,8 @@
 import { existsSync, symlinkSync } from "node:fs";
 import { preparationSchema } from "@watchbill/shared/schemas/preparation";
+import { preparation } from "@watchbill/testkit";
 import { expect, test } from "vitest";
-import { desk, preparation } from "./fixtures.ts";
+import { desk } from "./fixtures.ts";
 
 const KEY = ["decision", "a"];
 const standing = { kind: "hold", owner: "x", release: { manual: "ask" }, evidence: "y" };
@@ -44,7 +45,7 @@ test("record keeps the newest, spells out defaults, and writes nothing of a refu
     standing: null,
   });
 
-  expect((await record(preparation(KEY, { prepared_at: "2027-03-02T06:00:00+01:00" }))).stderr).toContain(
+  expect((await record(preparation(KEY, { prepared_at: "2026-03-02T06:00:00+01:00" }))).stderr).toContain(
     "newer",
   );
   const refused = await record([preparation(["decision", "c"]), preparation(KEY, { question: "" })]);

@@ -1,3 +1,4 @@
+import { preparation } from "@watchbill/testkit";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -5,7 +6,7 @@ import { answerItems } from "../src/answers/answer.ts";
 import { appendMarkers, markerLines, readMarkers } from "../src/answers/markers.ts";
 import { parseToken } from "../src/answers/tokens.ts";
 import { labelOptions } from "../src/rules/options.ts";
-import { desk, NOW, ORCHESTRATED, preparation } from "./fixtures.ts";
+import { desk, NOW, ORCHESTRATED } from "./fixtures.ts";
 
 test.each([
   [" 3 = B :a=b: c ", { number: 3, kind: "option", label: "B", note: "a=b: c" }],
@@ -130,7 +131,7 @@ test("the payloads come in the order of applying, with the old note kept and the
   ]);
   expect(payloads[0].args.triage_note.split("\n")).toEqual([
     "old",
-    `x_prepared: {"no_lean_reason": "", "prepared_at": "2027-03-02T05:10:00+00:00", "recommendation": "A", "sitting_id": "sitting-${NOW}"}`,
+    `x_prepared: {"no_lean_reason": "", "prepared_at": "2026-03-02T05:10:00+00:00", "recommendation": "A", "sitting_id": "sitting-${NOW}"}`,
     `x_agreed: {"agreed": false, "answer": "B", "answer_rounds": 1, "at": "${NOW}"}`,
   ]);
   expect(payloads[1].args.action).toBeNull();

@@ -1,10 +1,11 @@
+import { preparation } from "@watchbill/testkit";
 import { createDatabase, TaskStore } from "@watchbill/testkit/tasks-db";
 import { expect, test } from "vitest";
 import { run } from "../src/commands/return-brief.ts";
-import { desk, NOW, numbers, ORCHESTRATED, preparation } from "./fixtures.ts";
+import { desk, NOW, numbers, ORCHESTRATED } from "./fixtures.ts";
 
-const START = "2027-03-01T08:00:00+00:00";
-const BEFORE = "2027-03-01T07:59:59+00:00";
+const START = "2026-03-01T08:00:00+00:00";
+const BEFORE = "2026-03-01T07:59:59+00:00";
 const KEEPS_FILES = { "data/sitting/.keep": "" };
 
 async function write(box, options = {}) {

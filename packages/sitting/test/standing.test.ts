@@ -1,7 +1,8 @@
+import { preparation } from "@watchbill/testkit";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
 import { expect, test } from "vitest";
 import { briefJson } from "../src/brief/json.ts";
-import { ALL_FACTS, desk, MAIN, numbers, preparation } from "./fixtures.ts";
+import { ALL_FACTS, desk, MAIN, numbers } from "./fixtures.ts";
 
 async function probed({ tasks = [], session = undefined, result = "", handover = "" }) {
   const { box, file, present } = desk({ [`${MAIN}/l2-handover.md`]: handover });
@@ -28,8 +29,8 @@ test.each([
     { session: { ...spawned, status: "exited" }, result: "---\noutcome: done\n" },
     "standing, spawned_session owns",
   ],
-  [{ session: { ...unblock, start_ts: "2027-03-02T07:00:00Z" } }, "standing, unblock_run owns"],
-  [{ session: { ...unblock, start_ts: "2027-03-02T06:59:59Z" } }, "live"],
+  [{ session: { ...unblock, start_ts: "2026-03-02T07:00:00Z" } }, "standing, unblock_run owns"],
+  [{ session: { ...unblock, start_ts: "2026-03-02T06:59:59Z" } }, "live"],
   [task({ x_coalesced_into: 5 }), "standing, coalesce_fold owns"],
   [task({ x_ruled_by: "operator" }), "standing, task_ruling owns"],
   [task({ x_ruling: { esc_id: "esc-1-1" } }), "standing, task_ruling owns"],
