@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { BIN_DIR, needs, REPOSITORY, sandbox } from "@watchbill/testkit";
+import { ORCHESTRATED } from "@watchbill/testkit/orchestrator";
 import { expect, test } from "vitest";
 
 const LOOP = join(REPOSITORY, "examples/watch-loop.sh");
@@ -76,7 +77,7 @@ test("a project with no queue is watched, by one loop, which leaves nothing runn
 
 test("beside an orchestrator it takes level 2 only, and neither displaces nor silences an agent", async () => {
   const box = sandbox({
-    "dark-factory-orchestrator.yaml": "",
+    ...ORCHESTRATED,
     [`${QUEUE}/esc-7-1.json`]: escalation("esc-7-1"),
     [`${QUEUE}/esc-7-2.json`]: escalation("esc-7-2", { level: 2 }),
   });

@@ -1,6 +1,7 @@
 import { needs, preparation, sandbox } from "@watchbill/testkit";
+import { orchestrate } from "@watchbill/testkit/orchestrator";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { ask, launchChromium, openDocket, options, orchestrate, show } from "./person.ts";
+import { ask, launchChromium, openDocket, options, show } from "./person.ts";
 
 needs("chromium", "the docket in a browser", () => {
   let browser = null;

@@ -69,11 +69,3 @@ export async function show(box, id) {
 }
 
 export const options = (...texts) => texts.flatMap((text) => ["--option", text]);
-
-/** Gives the project an orchestrator, played by a queue server of ours. */
-export async function orchestrate(box) {
-  box.write({ "data/escalations/.keep": "" });
-  const server = box.start("escalation-queue", ["mcp", "--http", "0", "--direct"]);
-  const [, port] = await server.printed(/:(\d+)\/mcp/);
-  box.write({ "dark-factory-orchestrator.yaml": `escalation:\n  port: ${port}\n` });
-}

@@ -1,6 +1,7 @@
 import { needs, sandbox } from "@watchbill/testkit";
+import { orchestrate } from "@watchbill/testkit/orchestrator";
 import { expect, test } from "vitest";
-import { ask, CTRL_D, ENTER, ESCAPE, options, orchestrate, show, sit } from "./person.ts";
+import { ask, CTRL_D, ENTER, ESCAPE, options, show, sit } from "./person.ts";
 
 test("without a terminal, sit names the other ways to answer", async () => {
   const { exitCode, stderr } = await sandbox().run("prepare-sitting", ["sit"]);

@@ -1,4 +1,5 @@
 import type { Sandbox } from "@watchbill/testkit";
+import { ORCHESTRATED } from "@watchbill/testkit/orchestrator";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
 import { endsWithoutWarning, prints, type Scenario } from "../scenario.ts";
 import { escalation, RECONCILIATION, THEN } from "./records.ts";
@@ -66,7 +67,7 @@ export const TOOLS: Scenario[] = [
     title: "close an orphan",
     command: "queue-audit orphans --apply",
     files: {
-      [CONFIG]: "",
+      ...ORCHESTRATED,
       ...escalation(
         "esc-7-1",
         { level: 1, category: "reconciliation_stale_gate_backlog", project_id: "shop" },

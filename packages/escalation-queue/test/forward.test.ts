@@ -2,15 +2,14 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import { orchestrate, setOwner, startQueueServer } from "@watchbill/testkit/orchestrator";
 import { expect, onTestFinished, test } from "vitest";
 import * as z from "zod/mini";
 import { resolveEscalation } from "../src/index.ts";
-import { overStdio, startServer } from "./mcp-clients.ts";
+import { overStdio } from "./mcp-clients.ts";
 import { project, record, ruling } from "./queue-fixture.ts";
 
 const close = (id, ...rest) => ["resolve", id, "--resolution", "Go on", ...rest];
-const own = (box, url) =>
-  box.write({ "dark-factory-orchestrator.yaml": `escalation:\n  port: ${new URL(url).port}\n` });
 
 async function listen(handler) {
   const listener = createServer(handler);
@@ -37,7 +36,7 @@ async function orchestrator(description, reply) {
 
 test("closes and parks on an owned queue go through the configured server", async () => {
   const { box, run } = await project(["esc-1-1", "esc-2-1", "esc-7-1"].map((id) => record(id)));
-  own(box, (await startServer(box, ["--direct"])).url);
+  await orchestrate(box);
   expect((await run(close("esc-1-1"))).json).toMatchObject({
     applied: true,
     status: "resolved",
@@ -57,7 +56,7 @@ test("closes and parks on an owned queue go through the configured server", asyn
 
 test("while the server is down nothing is written, from any folder, except with --direct", async () => {
   const { box, queue, run, get, names } = await project([record("esc-7-1")]);
-  own(box, await listen((request) => request.socket.destroy()));
+  setOwner(box, await listen((request) => request.socket.destroy()));
   const refused = await run(close("esc-7-1", "--queue-dir", queue.dir), { cwd: box.home });
   expect(refused).toMatchObject({
     exitCode: 1,
@@ -76,7 +75,7 @@ test("while the server is down nothing is written, from any folder, except with 
 
 test("a server for another queue with the same id closes nothing", async () => {
   const [ours, theirs] = [await project([record("esc-1-1")]), await project([record("esc-1-1")])];
-  const { url } = await startServer(theirs.box);
+  const url = await startQueueServer(theirs.box);
   expect(await ours.run(close("esc-1-1", "--server", url))).toMatchObject({
     exitCode: 1,
     json: { code: "wrong_server" },
@@ -86,7 +85,7 @@ test("a server for another queue with the same id closes nothing", async () => {
 
 test("a server that is its own target refuses instead of looping", async () => {
   const { box, run, get } = await project([record("esc-1-1")]);
-  own(box, (await startServer(box)).url);
+  setOwner(box, await startQueueServer(box));
   expect((await run(close("esc-1-1"))).json.code).toBe("forwarding_loop");
   expect(get("esc-1-1").status).toBe("pending");
 });

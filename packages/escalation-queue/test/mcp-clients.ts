@@ -1,6 +1,7 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { startQueueServer } from "@watchbill/testkit/orchestrator";
 import { onTestFinished } from "vitest";
 
 async function connect(transport) {
@@ -13,13 +14,6 @@ async function connect(transport) {
     return JSON.parse(content[0].text);
   };
   return { client, call };
-}
-
-/** Starts an HTTP server on a free port, and returns it with its URL. */
-export async function startServer(box, args = []) {
-  const child = box.start("escalation-queue", ["mcp", "--http", "0", ...args]);
-  const [url] = await child.printed(/http:\S+\/mcp/);
-  return { child, url };
 }
 
 export function connectTo(url, headers = {}) {
@@ -40,5 +34,5 @@ export function overStdio(box, authority = {}, args = []) {
 
 export async function overHttp(box, authority = {}) {
   const headers = Object.entries(authority).map(([name, value]) => [`X-Escalation-${name}`, value]);
-  return connectTo((await startServer(box)).url, Object.fromEntries(headers));
+  return connectTo(await startQueueServer(box), Object.fromEntries(headers));
 }

@@ -1,7 +1,8 @@
 import { request } from "node:http";
+import { startQueueServer } from "@watchbill/testkit/orchestrator";
 import { expect, test } from "vitest";
 import { rejectionOf } from "../src/mcp/http-guard.ts";
-import { connectTo, startServer } from "./mcp-clients.ts";
+import { connectTo } from "./mcp-clients.ts";
 import { project, record, ruling } from "./queue-fixture.ts";
 
 const PING = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "ping" });
@@ -19,7 +20,7 @@ function statusOf(url, headers = {}, body = PING) {
 
 test("the server is on loopback, and turns away what a browser or a runaway client would send", async () => {
   const { box, run } = await project([record("esc-7-1")]);
-  const { url } = await startServer(box);
+  const url = await startQueueServer(box);
   const { origin, port } = new URL(url);
   expect(origin).toBe(`http://127.0.0.1:${port}`);
   expect(await statusOf(url, { host: "example.com" })).toBe(403);
@@ -47,7 +48,7 @@ test("the server is on loopback, and turns away what a browser or a runaway clie
 test("a token is required once it is given", async () => {
   const { box, run } = await project([record("esc-7-1")]);
   box.write({ token: "\ufeffs3cret\r\n" });
-  const { url } = await startServer(box, ["--token-file", "token"]);
+  const url = await startQueueServer(box, ["--token-file", "token"]);
   expect(await statusOf(url)).toBe(401);
   expect(await statusOf(url, { authorization: "Bearer other" })).toBe(401);
   expect(await statusOf(url, { authorization: "bearer s3cret" })).toBe(200);

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { readEscalation } from "@watchbill/escalation-queue";
 import { sandbox } from "@watchbill/testkit";
+import { ORCHESTRATED } from "@watchbill/testkit/orchestrator";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
 import { expect, test } from "vitest";
 import { record, stored } from "./records.ts";
@@ -10,7 +11,7 @@ const stale = (id, fields = {}) =>
   record(id, { level: 1, category: "reconciliation_stale_gate_backlog", project_id: "shop", ...fields });
 
 function fleet(...records) {
-  const box = sandbox({ ...stored(QUEUE, ...records), "dark-factory-orchestrator.yaml": "" });
+  const box = sandbox({ ...stored(QUEUE, ...records), ...ORCHESTRATED });
   new TaskStore(box.project, [
     { id: 1, status: "done" },
     { id: 1, status: "done", tag: "next" },

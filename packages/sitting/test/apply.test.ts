@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { preparation } from "@watchbill/testkit";
+import { ORCHESTRATED } from "@watchbill/testkit/orchestrator";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
 import { expect, test } from "vitest";
 import { inTurn, recordAnswers } from "../src/answers/record.ts";
 import { parseToken } from "../src/answers/tokens.ts";
-import { ALL_FACTS, desk, numbers, ORCHESTRATED, RECON } from "./fixtures.ts";
+import { ALL_FACTS, desk, numbers, RECON } from "./fixtures.ts";
 
 const resolveOnly = (...tokens) =>
   inTurn(() => recordAnswers({}, tokens.map(parseToken), { applying: false }));

@@ -1,7 +1,8 @@
 import { readdirSync, rmSync } from "node:fs";
 import { findProgram, needs, preparation } from "@watchbill/testkit";
+import { ORCHESTRATED } from "@watchbill/testkit/orchestrator";
 import { expect, test } from "vitest";
-import { desk, MAIN, NOW, numbers, ORCHESTRATED, RECON } from "./fixtures.ts";
+import { desk, MAIN, NOW, numbers, RECON } from "./fixtures.ts";
 
 test("a newcomer sees every project's questions from any folder, and nothing that they never had", async () => {
   const { box, cli } = desk();

@@ -11,8 +11,6 @@ import { presentSitting } from "../src/sitting.ts";
 export const NOW = "2026-03-02T08:00:00+00:00";
 export const MAIN = "data/escalations";
 export const RECON = "data/reconciliation/escalations";
-// The host makes no URL, so even a test that goes wrong cannot reach a real server.
-export const ORCHESTRATED = { "dark-factory-orchestrator.yaml": "escalation: {host: no server}\n" };
 
 export const escalation = escalationBuilder((id) => ({
   category: "design_concern",

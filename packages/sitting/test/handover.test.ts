@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { preparation } from "@watchbill/testkit";
+import { ORCHESTRATED } from "@watchbill/testkit/orchestrator";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -7,7 +8,7 @@ import { run } from "../src/commands/handover.ts";
 import { renderHandover, SECTION_NAMES } from "../src/memory/handover/document.ts";
 import { parseHandover } from "../src/memory/handover/parse.ts";
 import { reconcile } from "../src/memory/handover/reconcile.ts";
-import { desk, MAIN, NOW, ORCHESTRATED } from "./fixtures.ts";
+import { desk, MAIN, NOW } from "./fixtures.ts";
 
 const FILE = `${MAIN}/l2-handover.md`;
 const LATER = "2026-03-02T09:00:00+00:00";

@@ -1,5 +1,6 @@
+import { ORCHESTRATED, orchestrate } from "@watchbill/testkit/orchestrator";
 import { expect, test } from "vitest";
-import { desk, ORCHESTRATED } from "./fixtures.ts";
+import { desk } from "./fixtures.ts";
 
 test("an orchestrator's record is closed through its server, and the answer waits while that is down", async () => {
   const { answer, apply, box, decision, file, park, present, queue, record } = desk(ORCHESTRATED);
@@ -11,9 +12,7 @@ test("an orchestrator's record is closed through its server, and the answer wait
   expect([record("esc-1-1").status, decision("d").state]).toEqual(["pending", "open"]);
   expect((await present()).numbered).toMatchObject([{ answer: { label: "B", action: "restart" } }]);
 
-  const server = box.start("escalation-queue", ["mcp", "--http", "0", "--direct"]);
-  const [, port] = await server.printed(/127\.0\.0\.1:(\d+)/);
-  box.write({ "dark-factory-orchestrator.yaml": `escalation: {port: ${port}}\n` });
+  await orchestrate(box);
   expect(await apply()).toMatchObject([{ status: "applied", twins: ["esc-1-2"] }]);
   expect(record("esc-1-1")).toMatchObject({ resolution: "B: Drop it", resolution_action: "restart" });
   expect(record("esc-1-1").triage_note.split("\n")).toHaveLength(2);

@@ -1,4 +1,5 @@
 import { preparation } from "@watchbill/testkit";
+import { ORCHESTRATED } from "@watchbill/testkit/orchestrator";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -6,7 +7,7 @@ import { answerItems } from "../src/answers/answer.ts";
 import { appendMarkers, markerLines, readMarkers } from "../src/answers/markers.ts";
 import { parseToken } from "../src/answers/tokens.ts";
 import { labelOptions } from "../src/rules/options.ts";
-import { desk, NOW, ORCHESTRATED } from "./fixtures.ts";
+import { desk, NOW } from "./fixtures.ts";
 
 test.each([
   [" 3 = B :a=b: c ", { number: 3, kind: "option", label: "B", note: "a=b: c" }],

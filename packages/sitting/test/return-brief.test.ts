@@ -1,8 +1,9 @@
 import { preparation } from "@watchbill/testkit";
+import { ORCHESTRATED } from "@watchbill/testkit/orchestrator";
 import { createDatabase, TaskStore } from "@watchbill/testkit/tasks-db";
 import { expect, test } from "vitest";
 import { run } from "../src/commands/return-brief.ts";
-import { desk, NOW, numbers, ORCHESTRATED } from "./fixtures.ts";
+import { desk, NOW, numbers } from "./fixtures.ts";
 
 const START = "2026-03-01T08:00:00+00:00";
 const BEFORE = "2026-03-01T07:59:59+00:00";
