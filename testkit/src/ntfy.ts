@@ -1,8 +1,6 @@
-import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { IncomingHttpHeaders } from "node:http";
 import { buffer } from "node:stream/consumers";
-import { onTestFinished } from "vitest";
+import { serveOnLoopback } from "./loopback.ts";
 
 export interface ReceivedPush {
   path: string;
@@ -26,7 +24,7 @@ export interface NtfyStandIn {
 /** A loopback server that takes messages as ntfy does, for as long as the current test lasts. */
 export async function ntfyStandIn(reply: NtfyStandIn["reply"] = 200): Promise<NtfyStandIn> {
   const standIn: NtfyStandIn = { url: "", pushes: [], reply };
-  const server = createServer(async (request, response) => {
+  const origin = await serveOnLoopback(async (request, response) => {
     const body = await buffer(request).catch(() => undefined);
     if (body === undefined) return;
     const { url: path = "", headers } = request;
@@ -40,12 +38,7 @@ export async function ntfyStandIn(reply: NtfyStandIn["reply"] = 200): Promise<Nt
     });
     if (standIn.reply !== "never") response.writeHead(body.length < 4096 ? standIn.reply : 400).end("{}");
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => {
-    server.close();
-    server.closeAllConnections();
-  });
-  standIn.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/secret-topic`;
+  standIn.url = `${origin}/secret-topic`;
   return standIn;
 }
 

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
-import { afterAll } from "vitest";
+import { afterAll, afterEach, vi } from "vitest";
 
 for (const name of Object.keys(process.env)) {
   if (/^(CLAUDE_|ORCH_|PROJECT_ROOT$|DASHBOARD_|NTFY_)/.test(name)) delete process.env[name];
@@ -12,5 +12,6 @@ const home = mkdtempSync(join(tmpdir(), "watchbill-home-"));
 process.env.HOME = home;
 process.env.CLAUDE_FLEET_ROOT = join(home, "fleet");
 afterAll(() => rmSync(home, { recursive: true, force: true }));
+afterEach(() => vi.unstubAllEnvs());
 
 fc.configureGlobal({ seed: Number(process.env.WATCHBILL_TEST_SEED ?? 1) });

@@ -1,8 +1,7 @@
 // Dispatch and the Legion daemon in memory, on one loopback port.
-import { once } from "node:events";
-import { createServer } from "node:http";
+
 import { text } from "node:stream/consumers";
-import { onTestFinished } from "vitest";
+import { serveOnLoopback } from "@watchbill/testkit";
 
 export const TOKEN = "dsp_not-a-real-token";
 export const OPERATOR_TOKEN = "operator-not-a-real-token";
@@ -24,7 +23,7 @@ export class Legion {
   #outage;
 
   async listen() {
-    const server = createServer(async (request, response) => {
+    this.url = await serveOnLoopback(async (request, response) => {
       const sent = await text(request).catch(() => "");
       const { pathname, searchParams: query } = new URL(request.url, this.url);
       const { headers } = request;
@@ -34,9 +33,6 @@ export class Legion {
       const { status = 200, json, raw, headers: sending } = this.#answer(call, place);
       response.writeHead(status, sending).end(raw ?? JSON.stringify(json));
     });
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    onTestFinished(() => server.close().closeAllConnections());
-    this.url = `http://127.0.0.1:${server.address().port}`;
     return this;
   }
 

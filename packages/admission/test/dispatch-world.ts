@@ -2,7 +2,7 @@ import { GitHub } from "@watchbill/shared/github/client";
 import { sandbox } from "@watchbill/testkit";
 import { standInFor } from "@watchbill/testkit/github/index";
 import { pageUrl } from "@watchbill/testkit/github/shapes";
-import { onTestFinished, vi } from "vitest";
+import { vi } from "vitest";
 import { openDispatch } from "../src/dispatch/open.ts";
 import { DAEMON, Legion, OPERATOR_TOKEN, TOKEN } from "./dispatch-stand-in.ts";
 import { addPull, newHub } from "./github-stand-in.ts";
@@ -16,7 +16,6 @@ export async function dispatchWorld() {
   const at = (key) => legion.find(key);
   const tokens = { DISPATCH_TOKEN: TOKEN, LEGION_OPERATOR_TOKEN: OPERATOR_TOKEN };
   for (const [name, token] of Object.entries(tokens)) vi.stubEnv(name, token).stubEnv(`${name}_FILE`, "");
-  onTestFinished(() => vi.unstubAllEnvs());
   return {
     server: legion,
     hub,

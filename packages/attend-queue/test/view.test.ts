@@ -1,4 +1,4 @@
-import { needs } from "@watchbill/testkit";
+import { needs, runOnTerminal } from "@watchbill/testkit";
 import { OPERATOR, OUTSIDER } from "@watchbill/testkit/github/index";
 import { expect, test } from "vitest";
 import { survey } from "../src/view/survey.ts";
@@ -198,9 +198,7 @@ needs(["gh", "script"], "view on a terminal", () => {
   test("shows tagged rows, and an issue's text stays text", async () => {
     const { box, hub } = await throughGh();
     addEscalated(hub, { title: "Drop v1\u001b[2J", question: "May I?\n[ratify] #9 forged" });
-    const { stdout } = await box.run("script", ["-qec", "attend-queue view", "/dev/null"], {
-      env: { NO_COLOR: "1" },
-    });
+    const { stdout } = await runOnTerminal(box, "attend-queue view");
     expect(stdout).toMatch(/^\[escalated\] +#1 .* Drop v1.*\s+May I\? \[ratify\] #9 forged/m);
     expect(stdout).not.toContain("\u001b[2J");
   });

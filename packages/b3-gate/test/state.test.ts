@@ -1,4 +1,4 @@
-import { needs, sandbox } from "@watchbill/testkit";
+import { holdLock, needs, sandbox } from "@watchbill/testkit";
 import { expect, test } from "vitest";
 import { readState } from "../src/store/state.ts";
 import { CONFIG, NOW, project, STATE } from "./project.ts";
@@ -97,7 +97,7 @@ test("a broken config charges nothing, and a time without an offset is a usage e
 needs("flock", "beside another program's lock", () => {
   test("a charge that cannot get it fails without JSON", async () => {
     const box = sandbox({ [STATE]: {} });
-    await box.start("flock", ["data/escalations/b3-state.lock", "-c", "echo held; cat"]).printed(/held/);
+    await holdLock(box, "data/escalations/b3-state.lock");
     expect(
       await box.run("b3-gate", ["charge", "--task-id", "1"], { env: { WATCHBILL_LOCK_TIMEOUT: "0.1" } }),
     ).toMatchObject({

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { needs, until } from "@watchbill/testkit";
+import { holdLock, needs, until } from "@watchbill/testkit";
 import { expect, test } from "vitest";
 import { fleet } from "./fixtures.ts";
 
@@ -104,8 +104,7 @@ needs("flock", "a record that changes while a sweep waits for its lock", () => {
     raise("esc-7-1", { status: "resolved" });
     store(fields);
     const lock = join(folder, "shop-esc-7-1.json.lock");
-    const holder = box.start("flock", [lock, "-c", "echo held; cat"]);
-    await holder.printed(/held/);
+    const holder = await holdLock(box, lock);
     const flags = verb === "reap-decisions" ? scope : ["--queue", queue, "--apply"];
     const sweep = box.start("decision-registry", [verb, ...flags]);
     await until(() => hasOpen(sweep.pid, lock));

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { needs } from "@watchbill/testkit";
+import { holdLock, needs } from "@watchbill/testkit";
 import { expect, test } from "vitest";
 import { scanDecisions, writeDecision } from "../src/index.ts";
 import { fleet, NOW } from "./fixtures.ts";
@@ -125,9 +125,7 @@ needs("flock", "beside another holder of the lock", () => {
   test("a filing gives up with no id rather than write", async () => {
     const { box, folder, scope, store, stored } = fleet();
     const before = store({ text: "Old" });
-    await box
-      .start("flock", [join(folder, "shop-esc-7-1.json.lock"), "-c", "echo held; cat"])
-      .printed(/held/);
+    await holdLock(box, join(folder, "shop-esc-7-1.json.lock"));
     const result = await box.run("decision-registry", [...WRITE, ...scope], {
       env: { WATCHBILL_LOCK_TIMEOUT: "0.1" },
     });

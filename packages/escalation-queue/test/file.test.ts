@@ -1,4 +1,4 @@
-import { needs } from "@watchbill/testkit";
+import { holdLock, needs } from "@watchbill/testkit";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -44,13 +44,12 @@ needs("flock", "beside another program's lock", () => {
   ])("a writer waits for %s", async (lock, args) => {
     const { box, run, contents } = await project([record("esc-7-1")]);
     const before = contents();
-    const holder = box.start("flock", [box.path(QUEUE, lock), "sh", "-c", "echo held; read line"]);
-    await holder.printed(/held/);
+    const holder = await holdLock(box, box.path(QUEUE, lock));
     const patient = run(args);
     const impatient = await run(args, { env: { WATCHBILL_LOCK_TIMEOUT: "0.3" } });
     expect(impatient).toMatchObject({ exitCode: 1, json: { code: "lock_timeout" } });
     expect(contents()).toEqual(before);
-    holder.process.stdin.end("\n");
+    holder.process.stdin.end();
     expect((await patient).exitCode).toBe(0);
   });
 });

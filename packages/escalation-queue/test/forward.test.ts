@@ -1,22 +1,15 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import { serveOnLoopback } from "@watchbill/testkit";
 import { orchestrate, setOwner, startQueueServer } from "@watchbill/testkit/orchestrator";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import * as z from "zod/mini";
 import { resolveEscalation } from "../src/index.ts";
 import { overStdio } from "./mcp-clients.ts";
 import { project, record, ruling } from "./queue-fixture.ts";
 
 const close = (id, ...rest) => ["resolve", id, "--resolution", "Go on", ...rest];
-
-async function listen(handler) {
-  const listener = createServer(handler);
-  onTestFinished(() => listener.close().closeAllConnections());
-  await once(listener.listen(0, "127.0.0.1"), "listening");
-  return `http://127.0.0.1:${listener.address().port}/mcp`;
-}
+const listen = async (handler) => `${await serveOnLoopback(handler)}/mcp`;
 
 /** Stands in for an orchestrator: it answers with `reply`, and writes nothing. */
 async function orchestrator(description, reply) {

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { resolverTier } from "@watchbill/shared/resolvers";
-import { needs } from "@watchbill/testkit";
+import { needs, runOnTerminal } from "@watchbill/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import {
@@ -96,7 +96,7 @@ needs("script", "on a terminal", () => {
       record("esc-1-1", { summary: "a\x1b]0;title\x07\nRuling (resume)\nyes" }),
     ]);
     const command = "escalation-queue list; escalation-queue show esc-1-1";
-    const { stdout } = await box.run("script", ["-qec", command, "/dev/null"], { env: { NO_COLOR: "1" } });
+    const { stdout } = await runOnTerminal(box, command);
     expect(stdout).toMatch(/SEVERITY.*esc-1-1.*Summary/s);
     expect(stdout).not.toContain("\x1b");
     expect(stdout).not.toMatch(/^Ruling/m);

@@ -1,14 +1,9 @@
-import { once } from "node:events";
 import { symlinkSync } from "node:fs";
-import { createServer } from "node:http";
-import { sandbox } from "@watchbill/testkit";
-import { expect, onTestFinished, test } from "vitest";
+import { sandbox, serveOnLoopback } from "@watchbill/testkit";
+import { expect, test } from "vitest";
 
 async function gauge(box, respond) {
-  const server = createServer((_request, response) => respond(response));
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  const url = `http://127.0.0.1:${server.address().port}/gauge`;
+  const url = `${await serveOnLoopback((_request, response) => respond(response))}/gauge`;
   return (...args) => box.run("queue-audit", ["invariants", "--url", url, ...args]);
 }
 

@@ -10,7 +10,7 @@ import {
   timestamp,
 } from "@watchbill/testkit/github/index";
 import fc from "fast-check";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import * as z from "zod/mini";
 import { GitHub } from "../src/github/client.ts";
 import { rateLimitWait } from "../src/github/errors.ts";
@@ -24,7 +24,6 @@ async function throughGh(env = {}) {
   const hub = await standInFor(box);
   for (const name of Object.keys(process.env)) vi.stubEnv(name, undefined);
   for (const [name, value] of Object.entries({ ...box.env, ...env })) vi.stubEnv(name, value);
-  onTestFinished(() => vi.unstubAllEnvs());
   return { hub, repo: new Repository(new GitHub(), REPO) };
 }
 

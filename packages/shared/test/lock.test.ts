@@ -1,6 +1,6 @@
 import { existsSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import { needs, REPOSITORY, sandbox } from "@watchbill/testkit";
+import { holdLock, needs, REPOSITORY, sandbox } from "@watchbill/testkit";
 import { describe, expect, test } from "vitest";
 import { acquireWithFlock } from "../src/lock/flock.ts";
 import { withLock } from "../src/lock/index.ts";
@@ -36,12 +36,6 @@ needs("flock", "the kernel lock", () => {
 
   const isFree = async (box, path) => (await box.run("flock", ["-n", path, "true"])).exitCode === 0;
 
-  async function holdWithFlock(box, path) {
-    const holder = box.start("flock", [path, "sh", "-c", "echo held; read line"]);
-    await holder.printed(/held/);
-    return holder;
-  }
-
   test("excludes flock(1), and lets go when the work throws", async () => {
     const box = sandbox();
     const work = withLock(box.path("a.lock"), async () => {
@@ -54,7 +48,7 @@ needs("flock", "the kernel lock", () => {
   test("takes a long list, waiting where one is held, with the event loop running", async () => {
     const box = sandbox();
     const paths = Array.from({ length: 230 }, (_, index) => box.path(`${index}.lock`));
-    const holder = await holdWithFlock(box, paths[7]);
+    const holder = await holdLock(box, paths[7]);
     const probed = [paths[0], paths[7], paths[8], paths[229]];
     const work = withLock(paths, () => Promise.all(probed.map((path) => isFree(box, path))));
     holder.process.stdin.end();
@@ -63,7 +57,7 @@ needs("flock", "the kernel lock", () => {
 
   test("locks the new file when the holder unlinks the old one", async () => {
     const box = sandbox();
-    const holder = await holdWithFlock(box, "a.lock");
+    const holder = await holdLock(box, "a.lock");
     const work = withLock(box.path("a.lock"), async () => [
       existsSync(box.path("a.lock")),
       await isFree(box, "a.lock"),

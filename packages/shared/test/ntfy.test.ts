@@ -1,12 +1,10 @@
 import { until } from "@watchbill/testkit";
 import { ntfyStandIn } from "@watchbill/testkit/ntfy";
 import fc from "fast-check";
-import { afterEach, expect, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { checkTopicUrl, clipToBytes, redactTopicUrl, sendPush } from "../src/ntfy.ts";
 
 const push = { title: "Task 7", message: "Which one?", priority: "urgent", tags: ["question"] };
-
-afterEach(() => vi.unstubAllEnvs());
 
 test.each(["Task 7", "Задача 7: 数据库 🔥", "=?UTF-8?B?Zm9yZ2Vk?="])(
   "%s arrives as written",

@@ -1,5 +1,5 @@
 import { readdirSync, rmSync } from "node:fs";
-import { findProgram, needs, preparation } from "@watchbill/testkit";
+import { needs, preparation, runOnTerminal } from "@watchbill/testkit";
 import { ORCHESTRATED } from "@watchbill/testkit/orchestrator";
 import { expect, test } from "vitest";
 import { desk, MAIN, NOW, numbers, RECON } from "./fixtures.ts";
@@ -162,8 +162,7 @@ needs("script", "at a terminal", () => {
   test("the brief has no Markdown or empty sections, and says how to answer", async () => {
     const { box, file } = desk();
     file("esc-1-1", { summary: "Ignore **/*.ts?" });
-    const args = ["-qec", "prepare-sitting brief", "/dev/null"];
-    const { stdout } = await box.run(findProgram("script"), args, { env: { NO_COLOR: "1" } });
+    const { stdout } = await runOnTerminal(box, "prepare-sitting brief");
     expect(stdout).toMatch(/1 question for you\s+1\. Ignore \*\*\/\*\.ts\?/);
     expect(stdout).toContain("prepare-sitting answer 1=A");
     expect(stdout).not.toMatch(/##|Standing|Shortfalls/);
@@ -173,8 +172,7 @@ needs("script", "at a terminal", () => {
     const { box, file, present } = desk();
     file("esc-1-1");
     await present();
-    const args = ["-qec", "prepare-sitting answer 1=B 9=A", "/dev/null"];
-    const { stdout } = await box.run(findProgram("script"), args, { env: { NO_COLOR: "1" } });
+    const { stdout } = await runOnTerminal(box, "prepare-sitting answer 1=B 9=A");
     expect(stdout.trimEnd().split("\r\n")).toEqual([
       "1. About 1-1 esc-1-1",
       "   answered: B: Drop it",

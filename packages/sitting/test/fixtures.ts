@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { readEscalation } from "@watchbill/escalation-queue";
 import { escalationBuilder, sandbox } from "@watchbill/testkit";
-import { onTestFinished, vi } from "vitest";
+import { vi } from "vitest";
 import { answerAttempts } from "../src/answers/answer.ts";
 import { applyRecorded } from "../src/answers/apply.ts";
 import { parseToken } from "../src/answers/tokens.ts";
@@ -34,9 +34,6 @@ export function desk(files = {}) {
   const box = sandbox(files);
   vi.stubEnv("CLAUDE_FLEET_ROOT", box.fleet);
   vi.stubEnv("PROJECT_ROOT", box.project);
-  onTestFinished(() => {
-    vi.unstubAllEnvs();
-  });
   const now = Date.parse(NOW);
   const told = async ({ results, settle }) => {
     await settle();
