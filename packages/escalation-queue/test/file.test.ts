@@ -102,10 +102,11 @@ test("only a harness or orchestrator reaches level 2 by severity", async () => {
 });
 
 test("a note is born in the archive", async () => {
-  const { queue, has } = await project();
+  const { queue, has, names } = await project();
   const filed = await fileEscalation(queue, filing({ severity: "info", note_to_file: true }));
   expect(filed).toEqual({ id: "esc-7-1", status: "resolved", level: 0, resolution_class: "note-to-file" });
   expect(has("esc-7-1.json")).toBe(false);
+  expect(names()).toContainEqual(expect.stringMatching(/^archive\/[\d-]+\/esc-7-1\.json$/));
 });
 
 test("a filing is resolved at once only if its task has surely ended", async () => {

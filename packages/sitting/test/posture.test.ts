@@ -55,7 +55,11 @@ test("a garbled file is named, and the next turn repairs it", async () => {
   const { cli } = desk({ [`${MAIN}/l2-last-human-turn`]: "yesterday" });
   const { stderr, json } = await cli(["posture", "--human-turn"]);
   expect(stderr).toContain("l2-last-human-turn does not hold an ISO 8601 time");
-  expect(json.last_human_turn).not.toBeNull();
+  expect(json.last_human_turn).toEqual(expect.any(String));
+  expect(await cli(["posture"])).toMatchObject({
+    stderr: "",
+    json: { last_human_turn: json.last_human_turn },
+  });
 });
 
 test("the watcher's memory leaves nothing in a plain repository, and looking writes nothing", async () => {

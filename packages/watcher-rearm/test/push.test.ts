@@ -41,8 +41,10 @@ test("a dropped push is reported without the topic, and it is still a fire", asy
 test("the record is printed before the push, and a silent server does not hold the exit", async () => {
   const [box, ntfy] = [project(), await ntfyStandIn("never")];
   box.file("esc-7-1");
-  const watcher = box.start("watcher-rearm", ["--ntfy-url", ntfy.url]);
-  await until(() => ntfy.pushes.length && watcher.stdout.endsWith("}\n"));
+  // Into a file, since output on a pipe could reach us after the push that followed it.
+  const watcher = box.start("sh", ["-c", 'exec watcher-rearm --ntfy-url "$0" >printed', ntfy.url]);
+  await until(() => ntfy.pushes.length);
+  expect(box.readJson("printed").id).toBe("esc-7-1");
   expect(await watcher.finished).toMatchObject({
     exitCode: 0,
     stderr: expect.stringContaining("no reply within 5 s"),
