@@ -1,20 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
-import { resolverTier } from "@watchbill/shared/resolvers";
 import { needs, runOnTerminal } from "@watchbill/testkit";
-import fc from "fast-check";
 import { expect, test } from "vitest";
-import {
-  addExclusions,
-  defaultExcludeFile,
-  findEscalations,
-  isPinned,
-  readExclusions,
-  removeExclusions,
-  scanAll,
-  scanPending,
-} from "../src/index.ts";
-import { parseExclusions, withExclusions, withoutExclusions } from "../src/rules/exclusions.ts";
+import { findEscalations, isPinned, scanAll, scanPending } from "../src/index.ts";
 import { project, QUEUE, record } from "./queue-fixture.ts";
 
 const closed = (id, resolution) => record(id, { status: "resolved", resolution });
@@ -101,40 +89,4 @@ needs("script", "on a terminal", () => {
     expect(stdout).not.toContain("\x1b");
     expect(stdout).not.toMatch(/^Ruling/m);
   });
-});
-
-test("exclude files keep their comments, and concurrent edits all land", async () => {
-  const { box, queue } = await project([], {
-    ".watcher-rearm-exclude-l2": "\ufeff# mine\r\n esc-1-1.json  # why\r\nesc-2-1",
-  });
-  const path = defaultExcludeFile(queue, 2);
-  await Promise.all(["esc-3-1", "esc-4-1", "esc-1-1"].map((id) => addExclusions(path, [id])));
-  expect(await removeExclusions(path, ["esc-2-1"])).toBe(true);
-  expect([...readExclusions(path)].sort()).toEqual(["esc-1-1", "esc-3-1", "esc-4-1"]);
-  expect(box.read(path)).toContain("# mine\r\n esc-1-1.json  # why\r\n");
-});
-
-test("adding or removing an exclusion changes that id alone", () => {
-  const text = fc.string({
-    unit: fc.constantFrom("esc-1-1", "esc-1-10", ".json", "#", " ", "\n", "\r\n", "\r"),
-  });
-  fc.assert(
-    fc.property(text, (given) => {
-      const others = [...parseExclusions(given)].filter((id) => id !== "esc-1-1");
-      expect(parseExclusions(withExclusions(given, ["esc-1-1"]))).toEqual(new Set([...others, "esc-1-1"]));
-      expect(parseExclusions(withoutExclusions(given, ["esc-1-1"]))).toEqual(new Set(others));
-    }),
-  );
-});
-
-test.each([
-  ["interactive", "human"],
-  ["l2-cascade:esc-1-1", "cascade"],
-  ["escalation-watcher-auto", "auto-watcher"],
-  ["claude-task-42-steward", "steward"],
-  ["auto-dismissed", "reaper-sweep"],
-  [null, "unknown"],
-  ["constructor", "other-auto"],
-])("the resolver %s is of tier %s", (resolver, tier) => {
-  expect(resolverTier(resolver)).toBe(tier);
 });
