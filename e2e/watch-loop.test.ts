@@ -1,14 +1,13 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { BIN_DIR, needs, REPOSITORY, sandbox } from "@watchbill/testkit";
+import { BIN_DIR, escalationBuilder, needs, REPOSITORY, sandbox } from "@watchbill/testkit";
 import { ORCHESTRATED } from "@watchbill/testkit/orchestrator";
 import { expect, test } from "vitest";
 
 const LOOP = join(REPOSITORY, "examples/watch-loop.sh");
 const QUEUE = "data/escalations";
 
-const escalation = (id, fields = {}) => ({
-  id,
+const escalation = escalationBuilder(() => ({
   task_id: "7",
   agent_role: "steward",
   severity: "info",
@@ -17,8 +16,7 @@ const escalation = (id, fields = {}) => ({
   timestamp: "2026-04-07T04:09:22.010118+00:00",
   status: "pending",
   level: 1,
-  ...fields,
-});
+}));
 
 async function startLoop(box, { args = [], env = {} } = {}) {
   const loop = box.start(LOOP, args, { env: { WATCH_LOOP_SLICE: "1", ...env } });

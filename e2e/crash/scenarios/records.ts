@@ -1,5 +1,5 @@
 // The stored files that scenarios start from. Each helper returns part of a file map.
-import type { FileMap, Sandbox } from "@watchbill/testkit";
+import { escalationBuilder, type FileMap, type Sandbox } from "@watchbill/testkit";
 import type { Command } from "../scenario.ts";
 
 export const QUEUE = "data/escalations";
@@ -8,20 +8,16 @@ export const THEN = "2026-03-02T07:00:00+00:00";
 export const LATER = "2026-03-02T08:00:00+00:00";
 export const PRUNE: Command = { argv: ["escalation-queue", "prune", "--apply"] };
 
+const record = escalationBuilder((id) => ({
+  category: "design_concern",
+  summary: `About ${id}`,
+  timestamp: THEN,
+  level: 2,
+  options: ["Keep it", "Drop it"],
+}));
+
 export function escalation(id: string, fields: object = {}, folder: string = QUEUE): FileMap {
-  const record = {
-    id,
-    task_id: id.split("-")[1],
-    agent_role: "coder",
-    severity: "blocking",
-    category: "design_concern",
-    summary: `About ${id}`,
-    timestamp: THEN,
-    level: 2,
-    options: ["Keep it", "Drop it"],
-    ...fields,
-  };
-  return { [`${folder}/${id}.json`]: record };
+  return { [`${folder}/${id}.json`]: record(id, { ...fields }) };
 }
 
 export function closed(id: string, folder: string = QUEUE): FileMap {

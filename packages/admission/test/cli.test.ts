@@ -8,11 +8,7 @@ import { scenario } from "./scenario.ts";
 
 async function cliFor(world) {
   const box = await world.box();
-  const run = async (args, options) => {
-    const finished = await box.run("admission", args, options);
-    return { ...finished, value: finished.stdout ? JSON.parse(finished.stdout) : undefined };
-  };
-  return { box, run };
+  return { box, run: (args, options) => box.run("admission", args, options) };
 }
 
 needs("gh", "admission", () => {
@@ -25,19 +21,19 @@ needs("gh", "admission", () => {
 
     expect(await run(["start"])).toMatchObject({
       exitCode: 0,
-      value: { triage: [{ key: triaged }], report_due: true },
+      json: { triage: [{ key: triaged }], report_due: true },
     });
-    expect(await run(["set-status", triaged, "todo"])).toMatchObject({ exitCode: 0, value: { done: true } });
+    expect(await run(["set-status", triaged, "todo"])).toMatchObject({ exitCode: 0, json: { done: true } });
     const routed = await run(["route", "-", "--scope", "all", "--take"], {
       input: `slot-free on ${merged}\n`,
     });
-    expect(routed.value.walk).toMatchObject({ slots: { free: 2 }, taken: [{ key: free }] });
+    expect(routed.json.walk).toMatchObject({ slots: { free: 2 }, taken: [{ key: free }] });
     expect(await run(["take", free, merged])).toMatchObject({
       exitCode: 1,
-      value: { already_taken: [free], code: "skipped", error: expect.stringMatching(/merged$/) },
+      json: { already_taken: [free], code: "skipped", error: expect.stringMatching(/merged$/) },
     });
-    const { value } = await run(["report", "--post", "--walk", "-"], { input: routed.stdout });
-    expect(world.postsOn(value.issue)).toEqual([expect.stringContaining("pull-request 1")]);
+    const { json } = await run(["report", "--post", "--walk", "-"], { input: routed.stdout });
+    expect(world.postsOn(json.issue)).toEqual([expect.stringContaining("pull-request 1")]);
     expect(readdirSync(box.fleet, { recursive: true }).filter((name) => !name.includes(".lock"))).toEqual([
       "admission",
     ]);
@@ -60,10 +56,10 @@ needs("gh", "admission", () => {
     expect(await run(["walk", "--scope", "all", "--take"])).toMatchObject({
       exitCode: 1,
       stderr: expect.stringContaining(`admission take ${key}`),
-      value: { stopped: "failed", taken: [], failed: [{ key, left: "unknown" }] },
+      json: { stopped: "failed", taken: [], failed: [{ key, left: "unknown" }] },
     });
     world.server.recover();
-    expect(await run(["take", key])).toMatchObject({ exitCode: 0, value: { taken: [key] } });
+    expect(await run(["take", key])).toMatchObject({ exitCode: 0, json: { taken: [key] } });
     expect(world.postsOn(key)).toHaveLength(1);
   });
 });
@@ -81,7 +77,7 @@ test("set-status prints the tool call without the operator's token, and uses a t
   expect(await run(["set-status", "shop-1", "icebox"])).toMatchObject({
     exitCode: 3,
     stderr: expect.stringContaining('legion({ op: "set_status", issue: "SHOP-1", status: "icebox" })'),
-    value: { done: false, call: { tool: "legion" } },
+    json: { done: false, call: { tool: "legion" } },
   });
   expect(world.writes()).toEqual([]);
   expect((await run(["set-status", key, "icebox", "--operator-token-file", "operator"])).exitCode).toBe(0);

@@ -71,19 +71,8 @@ test("the stores and the notes fill seven sections, one item a paragraph", async
 });
 
 test("the header names the caller's lease and the absence, and empty sections say so", async () => {
-  const { box, cli } = desk({ [`${MAIN}/l2-away-since`]: NOW, ...ORCHESTRATED });
-  box.write({
-    [`${MAIN}/esc-1-1.json`]: {
-      id: "esc-1-1",
-      task_id: "1",
-      agent_role: "a",
-      severity: "info",
-      category: "c",
-      summary: "s",
-      level: 1,
-      root_cause: "veto-pin-do-not-close:1",
-    },
-  });
+  const { box, cli, file } = desk({ [`${MAIN}/l2-away-since`]: NOW, ...ORCHESTRATED });
+  file("esc-1-1", { severity: "info", level: 1, root_cause: "veto-pin-do-not-close:1" });
   const env = { CLAUDE_PID: String(process.pid) };
   const claim = await box.run("lease-cli", ["lease-claim", "--name", "watcher-shop"], { env });
   await cli(["handover", "--notes", "-"], { env, input: '{"traps": ["one", "two"]}' });
