@@ -1,3 +1,4 @@
+import { formatDate } from "@watchbill/shared/time";
 import { needs, Sandbox } from "@watchbill/testkit";
 import { ntfyStandIn } from "@watchbill/testkit/ntfy";
 import fc from "fast-check";
@@ -30,16 +31,28 @@ async function walkThrough(scenario, { expect, onTestFinished }) {
   expect(walk.checkUndisturbed()).toEqual([]);
 
   const problems = [];
-  for (const { step, index, fault } of chooseFaults(walk.steps, scenario)) {
+  const faults = chooseFaults(walk.steps, scenario);
+  for (const { step, index, fault } of faults) {
     const found = await walk.checkFault(index, fault);
     problems.push(
       ...found.map((problem) => `${fault} at step ${index + 1}, ${describeStep(step)}: ${problem}`),
     );
-    totals.faults++;
   }
+  expect(problems).toEqual([]);
   totals.scenarios++;
   totals.steps += walk.steps.length;
-  expect(problems).toEqual([]);
+  totals.faults += faults.length;
+}
+
+/** Faults are aimed by path, and archive folders are named for the day, so a walk cannot span midnight. */
+async function walkWithinADay(scenario, context) {
+  const day = formatDate(Date.now());
+  try {
+    await walkThrough(scenario, context);
+  } catch (error) {
+    if (formatDate(Date.now()) === day) throw error;
+    await walkThrough(scenario, context);
+  }
 }
 
 needs("strace", "a fault at any step", () => {
@@ -48,7 +61,11 @@ needs("strace", "a fault at any step", () => {
     (left, right) => Number(!!left.pushes) - Number(!!right.pushes),
   )) {
     const title = `${commandOf(scenario).argv[0]}: ${scenario.title}`;
-    (scenario.pushes ? test : test.concurrent)(title, (context) => walkThrough(scenario, context), TIMEOUT);
+    (scenario.pushes ? test : test.concurrent)(
+      title,
+      (context) => walkWithinADay(scenario, context),
+      TIMEOUT,
+    );
   }
 
   afterAll(() => {
