@@ -5,5 +5,5 @@ export { serveOnLoopback } from "./loopback.ts";
 export { needs } from "./needs.ts";
 export { preparation } from "./preparations.ts";
 export { holdLock, runOnTerminal } from "./programs.ts";
-export { type FileMap, type RunOptions, Sandbox } from "./sandbox.ts";
+export { type FileMap, Sandbox } from "./sandbox.ts";
 export { sandbox } from "./test-sandbox.ts";

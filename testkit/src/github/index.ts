@@ -3,8 +3,8 @@ import type { Sandbox } from "../sandbox.ts";
 import { serve } from "./serve.ts";
 import { StandIn } from "./stand-in.ts";
 
-export { OPERATOR, OUTSIDER, REPO, type StoredComment, type StoredIssue, timestamp } from "./model.ts";
-export { NOT_FOUND, paged, primaryRateLimit, problem, secondaryRateLimit } from "./replies.ts";
+export { OPERATOR, OUTSIDER, REPO, timestamp } from "./model.ts";
+export { NOT_FOUND, primaryRateLimit, problem, secondaryRateLimit } from "./replies.ts";
 export { actingAs } from "./serve.ts";
 export { StandIn };
 

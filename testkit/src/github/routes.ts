@@ -16,9 +16,6 @@ export function builtInRoutes(model: Model): Record<string, Handler> {
   const issuesOf = (call: Call): StoredIssue[] =>
     model.issues.filter((issue) => sameName(issue.repo, repoOf(call)));
   const show = (issue: StoredIssue): object => issueJson(model, issue);
-  const labelsOf = (issue: StoredIssue): Answer => ({
-    json: issue.labels.map((name) => labelJson(issue.repo, name)),
-  });
   const onIssue =
     (handle: (issue: StoredIssue, call: Call) => Answer): Handler =>
     (call) => {
@@ -34,12 +31,6 @@ export function builtInRoutes(model: Model): Record<string, Handler> {
       }
       return NOT_FOUND;
     };
-  const relabel = (choose: (issue: StoredIssue, call: Call) => string[]): Handler =>
-    onIssue((issue, call) => {
-      if (!call.caller.push) return FORBIDDEN;
-      model.setLabels(issue, choose(issue, call), call.caller.login);
-      return labelsOf(issue);
-    });
 
   return {
     "GET /user": ({ caller }) =>
@@ -82,8 +73,11 @@ export function builtInRoutes(model: Model): Record<string, Handler> {
       }
       return { json: show(issue) };
     }),
-    [`POST ${ISSUE}/labels`]: relabel((issue, { body }) => [...issue.labels, ...body.labels]),
-    [`PUT ${ISSUE}/labels`]: relabel((_issue, { body }) => body.labels),
+    [`POST ${ISSUE}/labels`]: onIssue((issue, { body, caller }) => {
+      if (!caller.push) return FORBIDDEN;
+      model.setLabels(issue, [...issue.labels, ...body.labels], caller.login);
+      return { json: issue.labels.map((name) => labelJson(issue.repo, name)) };
+    }),
     [`POST ${ISSUE}/assignees`]: onIssue((issue, { body, caller }) => {
       const accepted = body.assignees.filter((login: string) => caller.push && model.account(login).push);
       issue.assignees = [...new Set<string>([...issue.assignees, ...accepted])];
@@ -113,20 +107,12 @@ export function builtInRoutes(model: Model): Record<string, Handler> {
     [`GET ${ISSUE}/timeline`]: onIssue((issue, call) =>
       paged(call, issue.events, (event) => eventJson(model, issue, event)),
     ),
-    [`GET ${ISSUE}/parent`]: onIssue(({ parent }) => (parent ? { json: show(parent) } : NOT_FOUND)),
-    [`GET ${ISSUE}/sub_issues`]: onIssue((issue, call) =>
-      paged(
-        call,
-        model.issues.filter(({ parent }) => parent === issue),
-        show,
-      ),
-    ),
   };
 }
 
 /** The filters and order of the issue list. Pull requests stay in, as they do on GitHub. */
 function select(issues: readonly StoredIssue[], query: URLSearchParams): StoredIssue[] {
-  const { state = "open", labels, assignee, creator, since, sort, direction } = Object.fromEntries(query);
+  const { state = "open", labels, assignee, since, sort, direction } = Object.fromEntries(query);
   const key = sort === "updated" ? "updatedAt" : "createdAt";
   const chosen = issues
     .filter((issue) => state === "all" || issue.state === state)
@@ -135,7 +121,6 @@ function select(issues: readonly StoredIssue[], query: URLSearchParams): StoredI
         !labels || labels.split(",").every((name) => issue.labels.some((label) => sameName(label, name))),
     )
     .filter((issue) => !assignee || isAssigned(issue, assignee))
-    .filter((issue) => !creator || sameName(issue.author, creator))
     .filter((issue) => !since || Date.parse(issue.updatedAt) >= Date.parse(since))
     .sort((left, right) => Date.parse(left[key]) - Date.parse(right[key]));
   return direction === "asc" ? chosen : chosen.reverse();

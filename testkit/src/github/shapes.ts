@@ -16,7 +16,7 @@ const USER_LINKS = [
   "subscriptions",
 ];
 
-export function userJson(login: string): object {
+function userJson(login: string): object {
   const name = encodeURIComponent(login);
   const url = `${API}/users/${name}`;
   return {
@@ -53,7 +53,7 @@ export function labelJson(repo: string, name: string): object {
   return { id: 1, node_id: "LA_1", url, name, color: "ededed", default: false, ...unset };
 }
 
-export function issueUrl(issue: StoredIssue): string {
+function issueUrl(issue: StoredIssue): string {
   return `${API}/repos/${issue.repo}/issues/${issue.number}`;
 }
 
