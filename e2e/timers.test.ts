@@ -35,7 +35,7 @@ test.each(Object.keys(SCHEDULERS))("the jobs of %s work with no PATH and no term
   box.write({ [asked]: { ...box.readJson(asked), timestamp: new Date(Date.now() - 5 * 3_600_000) } });
   box.write({ "watchbill.json": { ntfy_url: ntfy.url } }, box.fleet);
   expect(await box.run(SETUP)).toMatchObject({ exitCode: 0, stderr: "" });
-  box.write({ ".config/watchbill/env": "NTFY_TOKEN=tk_trial\n" }, box.home);
+  box.write({ ".config/watchbill/env": "\ufeffNTFY_TOKEN=tk_trial\r\nWATCH_LOOP_SLICE=20\r\n" }, box.home);
 
   expect(await start("forgotten").finished).toMatchObject({ exitCode: 0, stderr: "" });
   expect(ntfy.pushes).toMatchObject([

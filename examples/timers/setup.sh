@@ -33,7 +33,10 @@ mkdir -p "$folder" "$HOME/.local/state/watchbill"
     if value=$(printenv "$name"); then printf 'export %s=%s\n' "$name" "$(quoted "$value")"; fi
   done
   cat <<'END'
-if [ -f "${0%/*}/env" ]; then set -a && . "${0%/*}/env"; fi
+# An editor may have added a byte-order mark or carriage returns, which a shell takes for text.
+if [ -f "${0%/*}/env" ]; then
+  set -a && eval "$(LC_ALL=C sed "1s/^$(printf '\357\273\277')//" "${0%/*}/env" | tr -d '\r')"
+fi
 exec "$@"
 END
 } >"$folder/run.new"
