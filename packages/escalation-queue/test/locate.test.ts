@@ -92,3 +92,14 @@ test("a question that cannot be stored names the folder and the way round", asyn
   expect(result).toMatchObject({ exitCode: 1, json: { code: "cannot_store" } });
   expect(result.stderr).toMatch(/fleet\/queues\/shop-.*escalation-queue mcp/s);
 });
+
+test("where warns of a project root in which agents would find another project", async () => {
+  const box = sandbox();
+  box.repository({ "src/a": "" });
+  box.git(["worktree", "add", "--quiet", "../side"]);
+  const warnings = async (root) =>
+    (await box.run("escalation-queue", ["where", "--project-root", root])).stderr;
+  for (const root of ["../side", "src"])
+    expect(await warnings(root)).toContain(`the project ${box.project},`);
+  expect(await warnings(".")).toBe("");
+});

@@ -1,10 +1,12 @@
-import { lines, type Outcome } from "@watchbill/shared/cli";
+import { lines, type Outcome, warn } from "@watchbill/shared/cli";
+import { findProjectRoot, projectAround } from "@watchbill/shared/project/root";
 import { ensureQueue, locateQueue, type QueueOptions } from "../store/locate.ts";
 import { loopOf } from "../store/watch-loop.ts";
 import { watcherLease } from "../store/watcher-lease.ts";
 
 export async function run(options: QueueOptions & { create?: boolean }): Promise<Outcome> {
   const queue = await locateQueue(options);
+  if (options.projectRoot !== undefined) warnIfAgentsFileElsewhere(findProjectRoot(options.projectRoot));
   if (options.create) ensureQueue(queue);
   const loop = loopOf(queue);
   const facts = {
@@ -22,4 +24,10 @@ export async function run(options: QueueOptions & { create?: boolean }): Promise
     `${name}=${value ?? ""}`.replace(/\p{Cc}/gu, "?"),
   );
   return { output: lines(text, facts) };
+}
+
+/** A watcher that is given a linked worktree or a subfolder would wait on a queue that nobody files to. */
+function warnIfAgentsFileElsewhere(root: string): void {
+  const usual = projectAround(root);
+  if (usual !== root) warn(`agents in ${root} file to the project ${usual}, unless they name this one too`);
 }

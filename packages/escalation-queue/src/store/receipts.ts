@@ -18,7 +18,9 @@ import {
 } from "@watchbill/shared/files";
 import { indentedJson } from "@watchbill/shared/json";
 import { withLock } from "@watchbill/shared/lock";
+import { worktreeAddedAt } from "@watchbill/shared/project/root";
 import { receiptSchema, type StoredReceipt } from "@watchbill/shared/schemas/receipt";
+import { parseTimestamp } from "@watchbill/shared/time";
 import { validate } from "@watchbill/shared/validate";
 import { checkId, type QueueFolder } from "./layout.ts";
 import { findEscalations } from "./read.ts";
@@ -58,10 +60,12 @@ export function readReceipt(queue: QueueFolder, id: string, stage: Stage): Recei
   }
 }
 
+/** Fleets reuse folders, so an ask from before the worktree was added was another agent's. */
 export function receiptsOf(queue: QueueFolder, worktree: string, stage: Stage): Receipt[] {
+  const addedAt = Math.floor(worktreeAddedAt(worktree) ?? 0);
   return idsOf(queue, stage)
     .flatMap((id) => readReceipt(queue, id, stage) ?? [])
-    .filter((receipt) => receipt.worktree === worktree);
+    .filter((receipt) => receipt.worktree === worktree && (parseTimestamp(receipt.asked_at) ?? 0) >= addedAt);
 }
 
 export function saveReceipt(queue: QueueFolder, { id, ...receipt }: Receipt): void {

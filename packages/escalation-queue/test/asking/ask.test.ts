@@ -24,6 +24,32 @@ test("with no set-up, linked worktrees share a queue but never an answer", async
   expect(box.git(["status", "--porcelain"])).toBe("");
 });
 
+test("a new worktree in a reused folder does not get the old one's yes", async () => {
+  const box = sandbox();
+  box.repository({ a: "" });
+  const queue = (...args) => box.run("escalation-queue", args, { cwd: "../slot" });
+  box.git(["worktree", "add", "--quiet", "-b", "first", "../slot"]);
+  const { id } = (await queue("ask", QUESTION)).json;
+  await queue("resolve", id, "--resolution", "Yes");
+  box.git(["worktree", "repair", "../slot"]);
+  expect((await queue("answers", "--peek")).json).toMatchObject([{ id }]);
+
+  box.git(["worktree", "remove", "../slot"]);
+  box.git(["worktree", "add", "--quiet", "-b", "second", "../slot"]);
+  expect((await queue("answers")).json).toEqual([]);
+  expect((await queue("ask", QUESTION)).json).toMatchObject({ status: "pending", joined: false });
+  expect((await queue("ask", QUESTION)).json.joined).toBe(true);
+  expect((await queue("wait", id)).json.resolution).toBe("Yes");
+});
+
+test("a question that starts with a dash is refused with the way to ask it", async () => {
+  const box = project();
+  const ask = (...args) => box.run("escalation-queue", ["ask", ...args]);
+  expect((await ask("--force is needed; may I?")).stderr).toContain("after --");
+  expect((await ask(QUESTION, "--force")).stderr).not.toContain("after --");
+  expect((await ask("--", "--force is needed; may I?")).json.status).toBe("pending");
+});
+
 test("the question is filed at level 2 as given, with nothing of ours in the record", async () => {
   const box = project();
   const flags = ["--option", "Drop", "--option", "Keep", "--task-id", "7", "--severity", "urgent"];

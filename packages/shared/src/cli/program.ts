@@ -10,6 +10,9 @@ export interface VerbModule {
   run: (options: never, ...positionals: never[]) => Outcome | Promise<Outcome>;
 }
 
+/** No flag has a space in it, so this is a sentence that starts with a dash. */
+const TEXT_AS_FLAG = /^error: unknown option '[^\s']*\s/;
+
 /** Commander's own help does not say which flags a call must have. */
 function describeOption(option: Option): string {
   const description = new Help().optionDescription(option);
@@ -23,7 +26,12 @@ export class Verb extends Command {
 
   constructor(name?: string) {
     super(name);
-    this.configureOutput({ writeOut: writeStdout, writeErr: (text) => writeStderr(plainText(text)) });
+    this.configureOutput({
+      writeOut: writeStdout,
+      writeErr: (text) => writeStderr(plainText(text)),
+      outputError: (text, write) =>
+        write(TEXT_AS_FLAG.test(text) ? `${text}If that is text, put it last, after --\n` : text),
+    });
     this.configureHelp({ optionDescription: describeOption });
   }
 

@@ -1,5 +1,5 @@
 // Finds the project by reading git's own pointer files, since starting git would double a call's time.
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { UsageError } from "../errors.ts";
 import { canonicalPath, isDirectory, readText } from "../files/index.ts";
@@ -7,7 +7,7 @@ import { canonicalPath, isDirectory, readText } from "../files/index.ts";
 /** The flag wins over `$PROJECT_ROOT`. With neither, it is `cwd`'s main checkout, or `cwd` outside git. */
 export function findProjectRoot(given?: string, cwd: string = process.cwd()): string {
   const named = given ?? (process.env.PROJECT_ROOT || undefined);
-  if (named === undefined) return mainCheckoutOf(findWorktree(cwd));
+  if (named === undefined) return projectAround(cwd);
   const root = canonicalPath(named);
   if (named === "" || !isDirectory(root)) {
     const source = given === undefined ? "PROJECT_ROOT" : "--project-root";
@@ -33,7 +33,15 @@ export function gitFolderOf(worktree: string): string | undefined {
   return pointer && resolve(worktree, pointer.trim());
 }
 
-function mainCheckoutOf(worktree: string): string {
+/** When a linked worktree was added. Git writes this file then, and not when it moves or repairs one. */
+export function worktreeAddedAt(worktree: string): number | undefined {
+  const gitDir = gitFolderOf(worktree);
+  return gitDir ? statSync(join(gitDir, "commondir"), { throwIfNoEntry: false })?.mtimeMs : undefined;
+}
+
+/** The project that a command in `folder` finds when none is named. */
+export function projectAround(folder: string): string {
+  const worktree = findWorktree(folder);
   const gitDir = gitFolderOf(worktree);
   if (gitDir === undefined) return worktree;
   // A submodule has a pointer too, but only a linked worktree shares a common folder.
