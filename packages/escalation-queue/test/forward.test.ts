@@ -41,7 +41,9 @@ test("closes and parks on an owned queue go through the configured server", asyn
   });
   expect((await run(close("esc-2-1", "--action", "park"))).json).toMatchObject({ applied: true, level: 2 });
   const { call } = await overStdio(box, { identity: "worker", levels: "0" });
-  expect(await call("resolve_issue", ruling())).toMatchObject({ resolved_by: "worker" });
+  expect(await call("resolve_issue", ruling({ ruled_by_human: false }))).toMatchObject({
+    resolved_by: "worker",
+  });
   expect(await call("resolve_issue", ruling({ escalation_id: "esc-2-1" }))).toMatchObject({
     code: "level_forbidden",
   });

@@ -19,6 +19,7 @@ export interface Ruling {
   recut?: boolean;
   /** Only an orchestrator acts on it. */
   escalate_model?: boolean;
+  ruled_by_human?: boolean;
 }
 
 /** What a close says of every record that it reaches. */
