@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { sandbox } from "@watchbill/testkit";
+import { orchestrate } from "@watchbill/testkit/orchestrator";
 import { expect, test } from "vitest";
 import { Agent, idsOf, queueFiles, stepsOf, valuesOf } from "./agent.ts";
 
@@ -57,9 +58,7 @@ test("beside an orchestrator it takes level 2 only, and answers through the serv
     "esc-7-1": { options: ["Go"] },
   };
   const box = sandbox(queueFiles("data/escalations", records));
-  const server = box.start("escalation-queue", ["mcp", "--http", "0", "--direct"]);
-  const [, port] = await server.printed(/:(\d+)\/mcp/);
-  box.write({ "dark-factory-orchestrator.yaml": `escalation: {host: 127.0.0.1, port: ${port}}\n` });
+  await orchestrate(box);
 
   const { agent, facts } = await launch(box);
   expect(facts).toMatchObject({ orchestrator: "true", watcher_lease: "watcher-shop" });

@@ -1,7 +1,5 @@
 // The reference files of the escalation-watcher skill.
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { sandbox } from "@watchbill/testkit";
+import { sandbox, serveOnLoopback } from "@watchbill/testkit";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
 import { expect, onTestFinished, test } from "vitest";
 import { Agent, idsOf, queueFiles, stepsOf } from "./agent.ts";
@@ -91,10 +89,8 @@ test("the health checks notice a lost task and a project missing from the gauge"
   expect(await agent.start(database).finished).toMatchObject({ exitCode: 1, json: { status: "tasks_lost" } });
 
   const body = JSON.stringify({ served_at: "2026-03-02T09:15:00+00:00", INVARIANTS: [] });
-  const server = createServer((_, response) => response.end(body)).listen(0, "127.0.0.1");
-  onTestFinished(() => void server.close());
-  await once(server, "listening");
-  const values = { PROJECT_ROOT: agent.box.project, GAUGE_URL: `http://127.0.0.1:${server.address().port}/` };
+  const origin = await serveOnLoopback((_, response) => response.end(body));
+  const values = { PROJECT_ROOT: agent.box.project, GAUGE_URL: origin };
   expect((await agent.run(gauge, values)).json.lines).toContainEqual(
     expect.stringMatching(/^FINDING absent/),
   );

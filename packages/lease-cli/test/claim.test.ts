@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, symlinkSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { needs } from "@watchbill/testkit";
+import { holdLock, needs } from "@watchbill/testkit";
 import { expect, test } from "vitest";
 import { claimLease } from "../src/claiming.ts";
 import { LeaseStore } from "../src/store.ts";
@@ -54,8 +54,9 @@ test("warn-and-proceed goes on, and a holder's broken record changes no decision
 test.for(["free", "stale"])("of 24 claimants racing on a %s lease, exactly one wins", async (state) => {
   const { box, file, plant, verb } = leases();
   if (state === "stale") plant({}, PAST_TTL);
+  const patient = { WATCHBILL_LOCK_TIMEOUT: "100" };
   const claims = await Promise.all(
-    Array.from({ length: 24 }, (_, index) => verb("claim", ["--slug", `racer-${index}`, "--json"])),
+    Array.from({ length: 24 }, (_, index) => verb("claim", ["--slug", `racer-${index}`, "--json"], patient)),
   );
   const winners = claims.filter(({ json }) => json.decision !== "stand-down");
   expect(winners.map(({ json }) => [json.decision, json.slug])).toEqual([
@@ -129,7 +130,7 @@ needs("flock", "with /proc and flock(1)", () => {
   test("a timeout on the lock is contention, and nothing is deleted without the lock", async () => {
     const { box, file, plant, verb } = leases();
     plant({}, PAST_TTL);
-    await box.start("flock", [`${file()}.lock`, "sh", "-c", "echo locked; read line"]).printed(/locked/);
+    await holdLock(box, `${file()}.lock`);
     const env = { WATCHBILL_LOCK_TIMEOUT: "0.05" };
     const { lines } = await verb("claim", [], env);
     expect(lines[0]).toBe("decision=stand-down");
