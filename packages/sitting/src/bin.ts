@@ -22,6 +22,7 @@ const brief = program.command("brief");
 withSourceFlags(brief)
   .description("list every open question, numbered")
   .option("--apply-closes", "list items that pass all six gates as closes, with their payloads")
+  .option("--peek", "write nothing, so that this does not count as what the operator has read")
   .option("--multi-sitting", "recommend the docket page however few the items are")
   .addOption(
     brief.createOption("--docket-json", "print the numbered list as rows of a form").conflicts("json"),

@@ -35,6 +35,14 @@ export interface Question {
   /** The prepared question, else the summary. */
   question: string;
   detail: string;
+  /** The record's latest new framing, which `detail` also opens with. */
+  amendment: { text: string; at: number | undefined } | undefined;
+  /** The records that an answer closes along with this one. */
+  members: readonly string[];
+  /** The pending clusters that would close this one. */
+  clusters: readonly string[];
+  /** Identifies the amendment and the members. */
+  revision: string;
   triageNote: string;
   options: Option[];
   /** Holds the recommendation with its evidence, and what applying does. Most items have none. */
@@ -45,7 +53,7 @@ export interface Question {
   reconciliation: boolean;
   /** The project has no orchestrator or task store, so nobody expects probes or preparation of it. */
   plain: boolean;
-  /** A digest of the key, question and options. Send it back with an answer. */
+  /** A digest of what is being asked. Send it back with an answer. */
   shown: string;
 }
 

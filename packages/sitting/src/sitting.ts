@@ -3,14 +3,14 @@ import type { Ledger } from "@watchbill/shared/schemas/ledger";
 import { DAY } from "@watchbill/shared/time";
 import type { Sources } from "./flags.ts";
 import { type Gathering, gather } from "./gather/gather.ts";
-import { emptyLedger, forgetDone, markShown } from "./ledger/numbering.ts";
+import { emptyLedger, forgetDone } from "./ledger/numbering.ts";
+import { type Audience, markShown } from "./ledger/showing.ts";
 import { ledgerPath, readLedger, saveLedger, withLedgerLock } from "./ledger/store.ts";
 import type { Sitting } from "./model.ts";
 
 export interface Presentation {
   applyCloses?: boolean;
-  /** For a page that polls: leave what a brief last showed of an item as it is. */
-  keepShown?: boolean;
+  audience?: Audience;
 }
 
 /** Nobody ends the current ledger's sitting, so it lets go of finished items by itself. */
@@ -19,22 +19,23 @@ const KEEP_DONE: number = 7 * DAY;
 /** The sitting as a person is about to see it. Its numbers are saved, and can then be answered. */
 export function presentSitting(
   sources: Sources,
-  { applyCloses, keepShown = false }: Presentation = {},
+  { applyCloses, audience = "pipe" }: Presentation = {},
 ): Promise<Sitting> {
   const path = ledgerPath(sources.ledger);
   return withLedgerLock(path, async () => {
     const stored = readLedger(path);
     const { sitting } = await gather(gatheringOf(sources, stored, applyCloses));
     const items = [...sitting.numbered, ...sitting.standing, ...sitting.closeable];
-    const ledger = markShown(sitting.ledger, items, keepShown, sitting.generatedAt);
-    if (!keepShown || JSON.stringify(ledger) !== JSON.stringify(stored)) saveLedger(path, ledger);
+    const ledger = markShown(sitting.ledger, items, audience, sitting.generatedAt);
+    if (audience !== "background" || JSON.stringify(ledger) !== JSON.stringify(stored))
+      saveLedger(path, ledger);
     return { ...sitting, ledger };
   });
 }
 
 /** The sitting, with nothing written. An item that no brief has shown has only a provisional number. */
-export async function peekSitting(sources: Sources): Promise<Sitting> {
-  return (await gather(gatheringOf(sources, readLedger(ledgerPath(sources.ledger))))).sitting;
+export async function peekSitting(sources: Sources, { applyCloses }: Presentation = {}): Promise<Sitting> {
+  return (await gather(gatheringOf(sources, readLedger(ledgerPath(sources.ledger)), applyCloses))).sitting;
 }
 
 export function gatheringOf(

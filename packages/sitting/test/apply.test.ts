@@ -66,6 +66,32 @@ test("answering a decision closes its escalation, even one that is not listed", 
   expect([record("esc-1-1").resolution, decision("d").state]).toEqual(["A: Keep it", "answered"]);
 });
 
+test("a park leaves the decision open for the answer that comes later", async () => {
+  const { answer, cli, decision, file, present } = desk();
+  file("esc-1-1", { severity: "blocking" });
+  await present();
+  const { json } = await cli(["resolve-answers", "--answer", "1=B/park:not yet", "--json"]);
+  expect(json.resolved[0].payloads.find(({ tool }) => tool === "cli:session_registry").args).toEqual([
+    expect.arrayContaining(["write-decision"]),
+  ]);
+  expect(await answer("1=B/park:not yet")).toMatchObject([{ status: "applied" }]);
+  expect(decision("shop-esc-1-1").state).toBe("open");
+  expect(await answer("1=A")).toMatchObject([{ status: "applied", notices: [] }]);
+  expect(decision("shop-esc-1-1").closing_evidence).toContain("A: Keep it");
+});
+
+test("apply refuses a number that names no item, and applies nothing", async () => {
+  const { cli, file, present, record } = desk();
+  file("esc-1-1");
+  await present();
+  await resolveOnly("1=A");
+  expect(await cli(["apply", "1", "99"])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("99"),
+  });
+  expect(record("esc-1-1").status).toBe("pending");
+});
+
 test("on an orchestrator's queue a missing action is asked back before anything is written", async () => {
   const { answer, apply, file, present, record } = desk(ORCHESTRATED);
   file("esc-1-1");

@@ -76,7 +76,7 @@ test("anything doubtful is asked back, and closes nothing", async () => {
   file("esc-2-1", { options: ["Drop it", "Keep it"] });
   file("esc-5-1");
   // A page that polls must not pass for the operator having read the new options.
-  await present({ keepShown: true, projectRoot: [box.home] });
+  await present({ audience: "background", projectRoot: [box.home] });
   const results = await answer("1=A", "1=B", "2=A", "3=", "4=A", "5=A", "6=A");
   expect(results.map(({ code }) => code)).toEqual([
     "conflict",
@@ -87,7 +87,7 @@ test("anything doubtful is asked back, and closes nothing", async () => {
     "not_shown",
     "unknown_item",
   ]);
-  await present({ keepShown: true });
+  await present({ audience: "background" });
   expect(await answer("2=A", "5=B")).toMatchObject([{ code: "changed" }, { status: "applied" }]);
   expect(ids.map((id) => record(id).status)).toEqual([
     "pending",

@@ -27,6 +27,10 @@ const rulingSchema = z.looseObject({
     escalation_id: reference,
     decision_id: reference,
     task_id: reference,
+    /** A digest of the record's latest amendment and its members, as they were when it was answered. */
+    revision: z.string(),
+    /** Closing the record closes others. */
+    cluster: z.boolean(),
     /** Only the queue's watcher may close the record. */
     reconciliation: z.boolean(),
     /** The project has no orchestrator or task store. */
@@ -50,10 +54,12 @@ const entrySchema = z
     first_answered_at: z.nullable(timeSchema),
     last_answered_at: z.nullable(timeSchema),
     /**
-     * The last showing: a digest of the question and options, and when. Null if the item has a number
+     * The last showing: a digest of what was asked, when, and where. Null if the item has a number
      * that nobody has seen. Absent if another program wrote the entry.
      */
-    shown: z.optional(z.nullable(z.looseObject({ digest: z.string(), at: timeSchema }))),
+    shown: z.optional(
+      z.nullable(z.looseObject({ digest: z.string(), at: timeSchema, on_terminal: z.optional(z.boolean()) })),
+    ),
     /** When the operator was last told that another ledger gives this number to another item. */
     doubted_at: z.optional(timeSchema),
     /** Whether the item has only ever been listed as standing. */

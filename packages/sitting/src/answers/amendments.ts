@@ -5,6 +5,7 @@ import type { Ruling } from "@watchbill/shared/schemas/ledger";
 import { resolutionOf } from "./wording.ts";
 
 const TITLE = "The operator's ruling of";
+const PART = /^Part \d+ of \d+: /;
 const PARTS = new RegExp(`.{1,${AMENDMENT_DETAIL_CAP}}`, "gsu");
 
 /** In code points. A record keeps twenty amendments, and a ruling may take half of them. */
@@ -33,6 +34,11 @@ export function missingParts({ amendments }: Escalation, ruling: Ruling): Ruling
 
 export function holdsRuling(record: Escalation, ruling: Ruling): boolean {
   return missingParts(record, ruling).length === 0;
+}
+
+/** The latest amendment that is no part of a ruling, and so may change what is being asked. */
+export function latestFraming({ amendments }: Escalation): Escalation["amendments"][number] | undefined {
+  return amendments.findLast(({ summary }) => !String(summary).replace(PART, "").startsWith(TITLE));
 }
 
 /** Whether the last word on a record is the end of a ruling that a sitting put there. */

@@ -60,16 +60,23 @@ function askedBack({ attempt: { item, answer }, id, question, code, reason }: As
 export async function runJobs(sources: Sources, jobs: readonly Job[]): Promise<Application> {
   const registry = registryOf(sources);
   const finished: [Job, AnswerResult][] = [];
-  for (const job of jobs) finished.push([job, await carryOut(job, sources.now ?? Date.now(), registry)]);
+  // Clusters go last, or they would close a member that has an answer of its own.
+  const isCluster = ({ ruling }: Job): number => Number(ruling.subject.cluster);
+  for (const job of jobs.toSorted((left, right) => isCluster(left) - isCluster(right))) {
+    finished.push([job, await carryOut(job, sources.now ?? Date.now(), registry)]);
+  }
   return {
-    results: finished.map(([, result]) => result),
+    results: finished
+      .map(([, result]) => result)
+      .sort((left, right) => (left.number ?? 0) - (right.number ?? 0)),
     settle: () => settle(sources, finished),
   };
 }
 
 async function settle(sources: Sources, finished: readonly [Job, AnswerResult][]): Promise<void> {
   const over = finished.filter(
-    ([job, { status }]) => job.ruling.applied_at === null && status !== "failed" && status !== "ask_back",
+    ([job, { status, code }]) =>
+      job.ruling.applied_at === null && status !== "failed" && code !== "needs_action",
   );
   if (over.length === 0) return;
   const byNumber = new Map(over.map((pair) => [pair[0].number, pair]));

@@ -1,3 +1,4 @@
+import { UsageError } from "@watchbill/shared/errors";
 import type { Ledger, LedgerEntry } from "@watchbill/shared/schemas/ledger";
 import type { AnswerAction } from "@watchbill/shared/schemas/preparation";
 import type { Sources } from "../flags.ts";
@@ -40,6 +41,10 @@ export function applyRecorded(options: ApplyOptions, numbers: readonly number[] 
       if (updated && JSON.stringify(updated) !== JSON.stringify(stored)) saveLedger(path, updated);
       return updated?.entries ?? [];
     });
+    const unknown = numbers.filter((number) => !entries.some((entry) => entry.number === number));
+    if (unknown.length > 0) {
+      throw new UsageError(`no item has the number ${unknown.join(" or ")}`, "Nothing was applied.");
+    }
     const jobs = entries
       .filter(isDue)
       .flatMap(({ number, key, answer }) => (answer ? { number, id: key.at(-1) ?? "", ruling: answer } : []));

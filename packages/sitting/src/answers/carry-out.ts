@@ -11,11 +11,13 @@ import {
 } from "@watchbill/escalation-queue";
 import { codeOf, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
+import { revisionOf } from "../rules/framing.ts";
 import { deliver, isDelivered, wakeWatcher } from "./deliver.ts";
 import type { AnswerResult } from "./model.ts";
 import { memoryPayloads, taskPayloads } from "./payloads.ts";
 import { closeWithEvidence, decisionOf, findDecision, rivalClose } from "./register.ts";
 import { needsAction } from "./resolve.ts";
+import { leavesOpen } from "./rulings.ts";
 import { resolutionOf } from "./wording.ts";
 
 export interface Job {
@@ -27,6 +29,7 @@ export interface Job {
 /** Errors that a retry would only meet again. After any other, the answer stays on record. */
 const VERDICTS = new Map<string | undefined, AnswerResult["status"]>([
   ["needs_action", "ask_back"],
+  ["changed", "ask_back"],
   ["closed_elsewhere", "closed_elsewhere"],
   ["not_found", "closed_elsewhere"],
   ["declared_pin_refused", "refused"],
@@ -59,8 +62,10 @@ async function takeSteps(
   if (linked === undefined || !isDelivered(linked.record, ruling)) checkStillAsked(job, linked, registry);
 
   const delivered = linked && (await deliver(linked.queue, linked.record, ruling));
-  const closing = await closeWithEvidence(await decisionOf(ruling, now, registry), ruling, now, registry);
-  if (closing.rival && linked === undefined) throw new WatchbillError("closed_elsewhere", closing.rival);
+  const decision = await decisionOf(ruling, now, registry);
+  const isParked = linked !== undefined && leavesOpen(ruling);
+  const closing = isParked ? undefined : await closeWithEvidence(decision, ruling, now, registry);
+  if (closing?.rival && linked === undefined) throw new WatchbillError("closed_elsewhere", closing.rival);
   // Last, so that the watcher finds the decision answered and does not park it again.
   const isAmended = linked?.queue.kind === "reconciliation";
   const woke = isAmended && (await wakeWatcher(linked.queue, linked.record.id));
@@ -68,15 +73,15 @@ async function takeSteps(
   const { escalation_id, earlier_ruling, plain } = ruling.subject;
   const notices = [
     isAmended && "the ruling is an amendment; the reconciliation watcher will close the record",
-    ruling.action === "park" && linked && !isAmended && "parked, so the record stays open",
+    isParked && "parked, so the record and its decision stay open",
     escalation_id !== null &&
       linked === undefined &&
       `${escalation_id} was not found, so only the decision was closed`,
-    closing.rival,
+    closing?.rival,
     earlier_ruling && `the task update supersedes an earlier ruling: ${earlier_ruling}`,
   ];
   return {
-    status: delivered || closing.wrote || woke ? "applied" : "already_applied",
+    status: delivered || closing?.wrote || woke ? "applied" : "already_applied",
     message: resolutionOf(ruling),
     twins: linked ? twinsOf(linked) : [],
     notices: notices.filter((notice) => typeof notice === "string").filter(Boolean),
@@ -110,6 +115,12 @@ function checkStillAsked({ number, id, ruling }: Job, linked: Linked | undefined
   const isWaiting = linked === undefined || isPending(linked.record);
   const rival = decision && isWaiting && rivalClose(decision, ruling);
   if (rival) throw new WatchbillError("closed_elsewhere", rival);
+  if (linked && isWaiting && revisionOf(linked.record) !== ruling.subject.revision) {
+    throw new WatchbillError(
+      "changed",
+      "it was amended or gained a member after this answer; read the brief and answer again",
+    );
+  }
   if (linked?.queue.orchestrated && isWaiting && ruling.action === null) {
     throw new WatchbillError(...needsAction(number, ruling));
   }

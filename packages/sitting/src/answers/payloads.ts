@@ -6,7 +6,7 @@ import { firstCodePoints } from "@watchbill/shared/text";
 import type { Sources } from "../flags.ts";
 import type { Sitting } from "../model.ts";
 import type { Payload } from "./model.ts";
-import { closingState } from "./rulings.ts";
+import { closingState, leavesOpen } from "./rulings.ts";
 import { evidenceOf, resolutionOf, resolverOf } from "./wording.ts";
 
 const RULING_CAP = 600;
@@ -32,11 +32,11 @@ export function closePayloads(
     resolved_by: resolverOf(ruling),
     resolution_turns: ruling.turns,
   };
-  const registry = { tool: "cli:session_registry", args: registryCommands(ruling, projects) };
+  const commands = registryCommands(ruling, projects);
   return [
     ...(escalation_id === null ? [] : [{ tool: "resolve_issue", args: resolve }]),
     ...between,
-    registry,
+    ...(commands.length === 0 ? [] : [{ tool: "cli:session_registry", args: commands }]),
   ];
 }
 
@@ -74,15 +74,15 @@ function registryCommands(ruling: Ruling, projects: Sitting["projects"]): string
     verb,
     ...Object.entries(flags).flatMap(([name, value]) => (value === null ? [] : [`--${name}`, value])),
   ];
-  const close = (id: string): string[] =>
-    command("close-decision", {
-      id,
-      state: closingState(ruling),
-      evidence: evidenceOf(ruling),
-      project,
-      "escalations-dir": queue,
-    });
-  if (decision_id !== null) return [close(decision_id)];
+  const closing = {
+    state: closingState(ruling),
+    evidence: evidenceOf(ruling),
+    project,
+    "escalations-dir": queue,
+  };
+  const close = (id: string): string[][] =>
+    leavesOpen(ruling) ? [] : [command("close-decision", { id, ...closing })];
+  if (decision_id !== null) return close(decision_id);
 
   const hasNamesake = projects.filter(({ name }) => name === project).length > 1;
   const id = (hasNamesake ? queueScopedId : localDecisionId)(queue, escalation_id ?? "");
@@ -95,7 +95,7 @@ function registryCommands(ruling: Ruling, projects: Sitting["projects"]): string
     "escalation-id": escalation_id,
     severity: severity || null,
   });
-  return [write, close(qualifiedId(project, id))];
+  return [write, ...close(qualifiedId(project, id))];
 }
 
 /** The ruling on its task, where it has one. */

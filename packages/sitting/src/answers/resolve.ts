@@ -5,6 +5,7 @@ import { formatTimestamp } from "@watchbill/shared/time";
 import { indexBy } from "../keys.ts";
 import { isUnapplied } from "../ledger/numbering.ts";
 import { type Peer, rivalFor } from "../ledger/peers.ts";
+import { outdated } from "../ledger/showing.ts";
 import type { Item, Sitting } from "../model.ts";
 import { LONGEST_AMENDED } from "./amendments.ts";
 import type { Answer } from "./model.ts";
@@ -64,7 +65,8 @@ export function resolveAttempts(
       for (const attempt of group) verdicts.set(attempt, { attempt, id, question, code, reason });
       if (entry.state === "done") return entry;
       const doubted_at = code === "two_meanings" ? at : entry.doubted_at;
-      return { ...entry, answer_rounds: entry.answer_rounds + 1, doubted_at };
+      const shown = code === "changed" ? outdated(entry.shown) : entry.shown;
+      return { ...entry, answer_rounds: entry.answer_rounds + 1, doubted_at, shown };
     }
     const resolved = { number: entry.number, id, ruling: judged, needsAction: item?.needsAction ?? false };
     for (const attempt of group) verdicts.set(attempt, resolved);
@@ -115,7 +117,11 @@ function judge(
   if (item.reconciliation && [...resolutionOf(ruling)].length > LONGEST_AMENDED) {
     return ["too_long", `a reconciliation record takes a ruling of up to ${LONGEST_AMENDED} characters`];
   }
-  const isRetry = earlier && isUnapplied(entry) && earlier.action === ruling.action;
+  const isRetry =
+    earlier &&
+    isUnapplied(entry) &&
+    earlier.action === ruling.action &&
+    earlier.subject.revision === item.revision;
   return isRetry && resolutionOf(earlier) === resolutionOf(ruling) ? earlier : ruling;
 }
 
@@ -147,7 +153,11 @@ function doubtOfNumber(
   }
   const seen = answer.shown ?? entry.shown?.digest ?? item.shown;
   if (seen === item.shown) return undefined;
-  return ["changed", "the question or its options have changed since they were shown; read them again"];
+  const where = answer.shown === undefined ? " in `prepare-sitting brief`" : "";
+  return [
+    "changed",
+    `its question, options or members have changed since it was shown; read it again${where}`,
+  ];
 }
 
 function doubtOfChoice({ kind, label, note }: Answer, { number, options }: Item): Doubt | undefined {

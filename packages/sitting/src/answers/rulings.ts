@@ -70,6 +70,8 @@ function subjectOf(item: Item): Ruling["subject"] {
     escalation_id: item.escalationId,
     decision_id: item.decisionId,
     task_id: item.taskId,
+    revision: item.revision,
+    cluster: item.members.length > 0,
     reconciliation: item.reconciliation,
     plain: item.plain,
     earlier_ruling: ruled?.result === "unavailable" ? "" : (ruled?.evidence ?? ""),
@@ -84,6 +86,11 @@ export function repeats(answer: Answer, ruling: Ruling): boolean {
     answer.note === (ruling.kind === "text" ? ruling.text : ruling.note) &&
     (answer.action === undefined || answer.action === (ruling.action ?? "resume"))
   );
+}
+
+/** A parked record still waits for an answer, so its decision must stay open for that one. */
+export function leavesOpen({ action, subject }: Ruling): boolean {
+  return action === "park" && subject.escalation_id !== null && !subject.reconciliation;
 }
 
 /** The state that the item's decision ends in. */

@@ -2,6 +2,7 @@
 import { formatAge } from "@watchbill/shared/time";
 import { resolutionOf } from "../answers/wording.ts";
 import type { Item, Option, Probe, Sitting } from "../model.ts";
+import { amendedSincePrepared, describeCluster } from "../rules/context.ts";
 import { describeRelease } from "../rules/standing.ts";
 import { inline } from "./markdown.ts";
 import { Prose } from "./prose.ts";
@@ -21,6 +22,7 @@ export function entryLines(item: Item, sitting: Sitting, onScreen: boolean): str
     [heading, particulars(item, sitting, onScreen)],
     isAsked ? [] : [`**Question:** ${prose.inline(item.question)}`],
     item.preparation || item.detail.trim() === "" ? [] : prose.excerpt(item.detail, "the record has more"),
+    lateAmendmentLines(item, prose),
     item.preparation || !expectsPreparation ? [] : ["_awaiting preparation_"],
     item.options.flatMap((option) => optionLines(option, prose)),
     preparedLines(item, prose),
@@ -38,8 +40,13 @@ function particulars(item: Item, { projects }: Sitting, withId: boolean): string
   const hasNamesake = projects.some(({ name, root }) => name === item.project && root !== item.projectRoot);
   const project = (hasNamesake && item.projectRoot) || item.project || item.queueDir;
   const asked = `asked ${askedBy && `by ${askedBy} `}${formatAge(age)} ago`;
-  const parts = [project, severity, taskId && `task ${taskId}`, asked, withId && id];
+  const parts = [project, severity, taskId && `task ${taskId}`, describeCluster(item), asked, withId && id];
   return `_${inline(parts.filter(Boolean).join(" · "))}_`;
+}
+
+function lateAmendmentLines(item: Item, prose: Prose): string[] {
+  const text = amendedSincePrepared(item);
+  return text ? ["**Amended since it was prepared:**", ...prose.excerpt(text, "the record has more")] : [];
 }
 
 function optionLines({ label, text, ramification, action }: Option, prose: Prose): string[] {

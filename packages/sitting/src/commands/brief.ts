@@ -7,13 +7,16 @@ import { peekSitting, presentSitting } from "../sitting.ts";
 
 interface Options extends Sources {
   applyCloses?: boolean;
+  peek?: boolean;
   multiSitting?: boolean;
   docketJson?: boolean;
   json?: boolean;
 }
 
 export async function run(options: Options): Promise<Outcome> {
-  const sitting = await (isConfined() ? peekSitting(options) : presentSitting(options, options));
+  const read = options.peek || isConfined() ? peekSitting : presentSitting;
+  const audience = isTerminal("stdout") ? "terminal" : "pipe";
+  const sitting = await read(options, { applyCloses: options.applyCloses, audience });
   const output = await outputOf(sitting, options);
   for (const { reason } of sitting.shortfalls) warn(`left out of the brief: ${reason}`);
   return { output };

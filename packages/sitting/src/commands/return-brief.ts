@@ -23,7 +23,7 @@ export async function run(options: Sources & Destinations & { windowDays: string
   // A timer shows nobody anything, so it must not change what an answer is checked against.
   const sitting = await presentSitting(
     { ...options, ledger: ledgerOut, now },
-    { keepShown: ledgerOut === undefined },
+    { audience: ledgerOut === undefined ? "background" : "pipe" },
   );
   sitting.shortfalls.push(...faults);
 

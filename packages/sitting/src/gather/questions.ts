@@ -6,6 +6,7 @@ import type { ItemKey } from "@watchbill/shared/schemas/preparation";
 import { parseTimestamp } from "@watchbill/shared/time";
 import { indexBy, keyText } from "../keys.ts";
 import type { AwaitingClose, Question } from "../model.ts";
+import { framingOf, revisionOf } from "../rules/framing.ts";
 import { digestOf, labelOptions, preparedOptions } from "../rules/options.ts";
 import type { QueueView } from "./queue-view.ts";
 import type { Stores } from "./stores.ts";
@@ -48,7 +49,9 @@ export function findQuestions(
   const awaitingClose: AwaitingClose[] = [];
   for (const decision of open) {
     const origin = ofDecision(decision, stores);
-    const { record } = origin;
+    const { record, view } = origin;
+    // A park that only repeats a member's summary asks nothing that its cluster does not.
+    if (record?.summary === decision.text && view?.isAskedByCluster(record.id)) continue;
     if (record === undefined || !isClosed(record)) origins.push(origin);
     else {
       const { id: decisionId, project, escalations_dir: queueDir } = decision;
@@ -99,9 +102,14 @@ function ofDecision(decision: Decision, { views, projects }: Stores): Origin {
 function describe(origin: Origin, { preparations }: Stores, now: number): Found {
   const { key, view, record, decision } = origin;
   const preparation = preparations.get(keyText(key));
-  // A preparation that only records a standing has no options of its own.
-  const options = preparation?.options.length ? preparedOptions(preparation) : labelOptions(origin.options);
-  const question = preparation?.question ?? origin.summary;
+  const { detail, amendment, options } = framingOf(record, origin.options);
+  const asked = {
+    key,
+    question: preparation?.question ?? origin.summary,
+    // A preparation that only records a standing has no options of its own.
+    options: preparation?.options.length ? preparedOptions(preparation) : labelOptions(options),
+    revision: revisionOf(record),
+  };
   const taskId = key[0] === "esc" ? record?.task_id : decision?.task_id || record?.task_id;
   const filedAt = parseTimestamp(origin.filed);
   return {
@@ -109,7 +117,7 @@ function describe(origin: Origin, { preparations }: Stores, now: number): Found 
     record,
     filedAt,
     question: {
-      key,
+      ...asked,
       id: key[0] === "esc" ? key[2] : key[1],
       escalationId: record?.id ?? (decision?.escalation_id || null),
       decisionId: decision?.id ?? null,
@@ -123,22 +131,15 @@ function describe(origin: Origin, { preparations }: Stores, now: number): Found 
       askedBy: record?.agent_role ?? "",
       age: Math.max(0, now - (filedAt ?? now)),
       summary: origin.summary,
-      question,
-      detail: record ? detailOf(record) : "",
+      detail,
+      amendment,
+      members: record?.members ?? [],
+      clusters: (record && view?.clustersOf(record.id)) ?? [],
       triageNote: record?.triage_note ?? "",
-      options,
       preparation,
       needsAction: record !== undefined && view?.queue.orchestrated === true,
       reconciliation: view?.queue.kind === "reconciliation",
-      shown: digestOf(key, question, options),
+      shown: digestOf(asked),
     },
   };
-}
-
-// The latest amendment comes first, since it may overturn what follows and a brief shows only the start.
-function detailOf({ detail, amendments, resolution, resolution_action }: Escalation): string {
-  const { summary, detail: more, options } = amendments.at(-1) ?? {};
-  const amended = [summary, more, options].flat().filter(Boolean).join("\n");
-  const parked = resolution_action === "park" ? `Parked: ${resolution ?? ""}` : "";
-  return [parked, amended && `Amended: ${amended}`, detail].filter((part) => part !== "").join("\n\n");
 }

@@ -21,6 +21,8 @@ export class QueueView {
   readonly #unreadable = new Set<string>();
   readonly #clustersByMember: Map<string, Escalation[]>;
   readonly #vetoesByTask: Map<string, Escalation[]>;
+  readonly #hasLowerTiers: boolean;
+  readonly #covered: Set<string>;
   readonly #isListed: boolean;
   readonly #isWhole: boolean;
 
@@ -32,6 +34,8 @@ export class QueueView {
     this.#records = new Map(records.map((record) => [record.id, record]));
     this.#clustersByMember = indexBy(records, ({ level, members }) => (level === 2 ? members : []));
     this.#vetoesByTask = indexBy(records.filter(isVetoPin), ({ task_id }) => [task_id]);
+    this.#hasLowerTiers = queue.orchestrated || queue.kind === "reconciliation";
+    this.#covered = this.#hasLowerTiers ? new Set() : this.#coveredByClusters();
     this.#isListed = unreadable[0]?.path !== queue.dir;
     this.#isWhole = unreadable.length === 0;
     for (const fault of unreadable) {
@@ -42,10 +46,18 @@ export class QueueView {
 
   /** The records that wait for a person. With no orchestrator, nobody stands between an agent and one. */
   questions(): Escalation[] {
-    const hasLowerTiers = this.queue.orchestrated || this.queue.kind === "reconciliation";
-    return this.pending.filter(
-      ({ id, level }) => level === 2 || !(hasLowerTiers || this.#clustersByMember.has(id)),
+    return this.pending.filter(({ id, level }) =>
+      this.#hasLowerTiers ? level === 2 : !this.isAskedByCluster(id),
     );
+  }
+
+  /** Whether a pending record is left out because a cluster stands for it. */
+  isAskedByCluster(id: string): boolean {
+    return this.#covered.has(id);
+  }
+
+  clustersOf(id: string): string[] {
+    return this.#clustersByMember.get(id)?.map((cluster) => cluster.id) ?? [];
   }
 
   /** Whether this reading could have missed the record. */
@@ -86,6 +98,18 @@ export class QueueView {
       vetoes: this.#vetoesByTask.get(record.task_id)?.map(({ id }) => id) ?? [],
       queueIsWhole: this.#isWhole,
     };
+  }
+
+  /** It starts from the outermost clusters, so that two which contain each other both stay listed. */
+  #coveredByClusters(): Set<string> {
+    const outermost = this.pending.filter(({ id, level }) => level === 2 && !this.#clustersByMember.has(id));
+    const covered = new Set(outermost.flatMap(({ members }) => members));
+    for (const id of covered) {
+      const member = this.#records.get(id);
+      if (member === undefined) covered.delete(id);
+      else if (member.level === 2) for (const inner of member.members) covered.add(inner);
+    }
+    return covered;
   }
 }
 

@@ -4,7 +4,7 @@ import { severityRank } from "@watchbill/shared/severity";
 import { compareText, ellipsize } from "@watchbill/shared/text";
 import { formatTimestamp, parseTimestamp } from "@watchbill/shared/time";
 import { indexBy, keyText } from "../keys.ts";
-import type { Item, Question } from "../model.ts";
+import type { Question } from "../model.ts";
 
 export type Candidate = Pick<Question, "key" | "severity" | "age" | "summary">;
 
@@ -91,23 +91,6 @@ function newEntry(candidate: Candidate, number: number, time: string): LedgerEnt
     shown: null,
     title: titleOf(candidate),
   };
-}
-
-/** Remembers what a person now sees. With `keepShown`, an earlier showing of an item stands. */
-export function markShown(ledger: Ledger, items: readonly Item[], keepShown: boolean, now: number): Ledger {
-  const at = formatTimestamp(now);
-  const byNumber = new Map(items.map((item) => [item.number, item]));
-  const entries = ledger.entries.map((entry): LedgerEntry => {
-    const item = byNumber.get(entry.number);
-    if (item === undefined) return entry;
-    const isNew = entry.shown === null || entry.footer_only === true;
-    return {
-      ...entry,
-      shown: keepShown && entry.shown ? entry.shown : { digest: item.shown, at },
-      footer_only: (item.bucket === "standing" && isNew) || undefined,
-    };
-  });
-  return { ...ledger, entries };
 }
 
 /**

@@ -1,11 +1,6 @@
 import { sha256 } from "@watchbill/shared/digest";
-import {
-  ANSWER_ACTIONS,
-  type AnswerAction,
-  type ItemKey,
-  type Preparation,
-} from "@watchbill/shared/schemas/preparation";
-import type { Option } from "../model.ts";
+import { ANSWER_ACTIONS, type AnswerAction, type Preparation } from "@watchbill/shared/schemas/preparation";
+import type { Option, Question } from "../model.ts";
 
 const ACTION_TAG = /[[(]action[:=] ?(\w+)[\])]$/;
 
@@ -41,12 +36,8 @@ export function withActionInText({ action, ...option }: Option): Option {
   return action === undefined ? option : { ...option, text: `${option.text} [action: ${action}]` };
 }
 
-/** Changes whenever a number or a label could come to mean something else. */
-export function digestOf(key: ItemKey, question: string, options: readonly Option[]): string {
-  const shown = JSON.stringify([
-    key,
-    question,
-    options.map(({ label, text, action }) => [label, text, action]),
-  ]);
-  return sha256(shown, 16);
+/** Changes whenever a number or a label could come to mean something else, or to close more. */
+export function digestOf(asked: Pick<Question, "key" | "question" | "options" | "revision">): string {
+  const choices = asked.options.map(({ label, text, action }) => [label, text, action]);
+  return sha256(JSON.stringify([asked.key, asked.question, choices, asked.revision]), 16);
 }

@@ -27,7 +27,7 @@ export class Desk {
   look(): Promise<SittingView> {
     return this.#inTurn(async () => {
       // A page left open must not change what `answer 1=B` is checked against.
-      const sitting = await presentSitting(this.#sources, { keepShown: true });
+      const sitting = await presentSitting(this.#sources, { audience: "background" });
       const decisions = decisionsFolder(this.#sources.decisionsRoot ?? fleetRoot());
       this.folders = [...sitting.queuesScanned, decisions, knownQueuesFolder()];
       return presentView(sitting);

@@ -4,6 +4,7 @@ import { counted, ellipsize, firstCodePoints, oneLine, plainText } from "@watchb
 import { type AnswerResult, succeeded } from "../answers/model.ts";
 import { remarksOn } from "../answers/wording.ts";
 import type { DoneItem, Item, Sitting, StandingItem } from "../model.ts";
+import { amendedSincePrepared, describeCluster } from "../rules/context.ts";
 import { describeRelease } from "../rules/standing.ts";
 import type { QuestionView, RowView, SittingView, Verdict } from "./view.ts";
 
@@ -78,10 +79,14 @@ function recommendationOf({ preparation }: Item): QuestionView["recommendation"]
   return { label: line(lean.option), evidence: passage(lean.evidence_chain) };
 }
 
-function cautionsOf({ answer, hold, preparation, ruledMembers }: Item): string[] {
+function cautionsOf(item: Item): string[] {
+  const { answer, hold, preparation, ruledMembers } = item;
+  const cluster = describeCluster(item);
   const ruling = preparation?.gate_facts.ruling;
   return [
     answer && "An earlier answer is on record, and `prepare-sitting apply` would carry it out.",
+    amendedSincePrepared(item) && "It was amended after these options were prepared.",
+    cluster ? `This is a ${cluster}. Answering a cluster closes its members.` : undefined,
     hold && `Just released: ${hold.release?.observed}`,
     ruling?.held && `This may be settled already: ${ruling.evidence}`,
     ...ruledMembers.map(({ id, resolution }) => `Its member ${id} was closed: ${resolution}`),

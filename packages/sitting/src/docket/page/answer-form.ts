@@ -39,7 +39,7 @@ export class AnswerForm {
     element.addEventListener("input", () => this.#refresh());
   }
 
-  /** Returns true if the options changed under a choice, which is then undone. */
+  /** Returns true if the question changed under a choice, which is then undone. */
   update(question: QuestionView): boolean {
     const changed = question.shown !== this.#question.shown;
     const undone = changed && this.#choice()?.kind === "option";

@@ -51,7 +51,7 @@ export class Card {
     this.#question = question;
     drawQuestion(this.element, question);
     if (this.#form?.update(question) && this.state === "open") {
-      this.#enter("open", "The options have just changed. Read them and choose again.");
+      this.#enter("open", "This question has just changed. Read it and choose again.");
     }
   }
 
