@@ -26,6 +26,7 @@ function taskVerb(name: string, description: string): Verb {
 }
 
 const PROPOSAL = ["--proposal <file>", "read the proposal from a JSON file, or - for stdin"] as const;
+const WORKTREE = ["--worktree <dir>", "the task's worktree, used only to find the project"] as const;
 const MAIN_BRANCH = ["--main-branch <name>", "the main branch (default: the config's, else main)"] as const;
 
 verb("anchor", "print the two commits and the time that a new proposal must carry")
@@ -46,7 +47,7 @@ taskVerb("check", "judge a task's latest proposal: fresh, drift or abort; writes
   .runs(() => import("./commands/check.ts"));
 
 taskVerb("record-launch", "record that a proposal is being launched; launch only if `recorded` is true")
-  .option("--worktree <dir>", "the task's worktree, used only to find the project")
+  .option(...WORKTREE)
   .option(...PROPOSAL)
   .option("--expect-head-sha <sha>", "refuse unless the proposal has the head_sha that check printed")
   .option("--expect-investigated-at <time>", "refuse unless it has the investigated_at that check printed")
@@ -57,6 +58,7 @@ taskVerb("record-launch", "record that a proposal is being launched; launch only
   .runs(() => import("./commands/record-launch.ts"));
 
 taskVerb("charge", "take one slot of the 24-hour merge cap; merge only if `charged` is true")
+  .option(...WORKTREE)
   .examples("b3-gate charge --task-id 42")
   .runs(() => import("./commands/charge.ts"));
 

@@ -15,6 +15,7 @@ import { gitFolderOf } from "@watchbill/shared/project/root";
 import { type Span, touchedPaths } from "./drift.ts";
 import { readFootprint } from "./footprint.ts";
 import type { Policy } from "./policy.ts";
+import { clonedFrom } from "./store/project.ts";
 import { abort, drift, type Ruling } from "./verdict.ts";
 
 export interface Site {
@@ -90,6 +91,10 @@ async function mainsSince(
   const own = { cwd: checkout.root, then, now };
   const project = gitFolderOf(projectRoot);
   const isApart = project !== undefined && !`${checkout.gitDir}/`.startsWith(`${project}/`);
-  if (!isApart || (await resolveCommitId(projectRoot, then)) === undefined) return [own];
+  if (!isApart) return [own];
+  if ((await resolveCommitId(projectRoot, then)) === undefined) {
+    if (clonedFrom(checkout.root) === undefined) return [own];
+    throw new Error(`main_sha ${mainSha} is a commit of the clone, and not of ${projectRoot}`);
+  }
   return [own, { cwd: projectRoot, then, now: await mainTip(projectRoot, policy.mainBranch) }];
 }

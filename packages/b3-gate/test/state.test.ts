@@ -5,6 +5,7 @@ import { CONFIG, NOW, project, STATE } from "./project.ts";
 
 test("24 concurrent charges against a cap of 6 charge exactly 6", async () => {
   const box = sandbox();
+  box.repository();
   const env = { WATCHBILL_LOCK_TIMEOUT: "100" };
   const runs = await Promise.all(
     Array.from({ length: 24 }, (_, id) => box.run("b3-gate", ["charge", "--task-id", `${id}`], { env })),
@@ -85,6 +86,7 @@ test("corrupt state refuses both writers and is left as it is", async () => {
 
 test("a broken config charges nothing, and a time without an offset is a usage error", async () => {
   const box = sandbox({ [CONFIG]: "git: [" });
+  box.repository();
   expect((await box.run("b3-gate", ["charge", "--task-id", "1"])).json.charged).toBe(false);
   expect(
     await box.run("b3-gate", ["charge", "--task-id", "1", "--now", "2026-03-01T10:00:00"]),
@@ -97,6 +99,7 @@ test("a broken config charges nothing, and a time without an offset is a usage e
 needs("flock", "beside another program's lock", () => {
   test("a charge that cannot get it fails without JSON", async () => {
     const box = sandbox({ [STATE]: {} });
+    box.repository();
     await holdLock(box, "data/escalations/b3-state.lock");
     expect(
       await box.run("b3-gate", ["charge", "--task-id", "1"], { env: { WATCHBILL_LOCK_TIMEOUT: "0.1" } }),

@@ -1,15 +1,15 @@
 import { type Outcome, report, warn } from "@watchbill/shared/cli";
 import { WatchbillError } from "@watchbill/shared/errors";
 import { uncommittedWork } from "@watchbill/shared/git/checkout";
-import { findProjectRoot } from "@watchbill/shared/project/root";
 import { formatTimestamp } from "@watchbill/shared/time";
 import { mainTip, openWorktree } from "../freshness.ts";
 import type { ProjectOptions } from "../options.ts";
 import { loadPolicy } from "../policy.ts";
+import { findProject } from "../store/project.ts";
 
 export async function run(options: ProjectOptions & { worktree: string }): Promise<Outcome> {
   const checkout = await openWorktree(options.worktree);
-  const policy = await loadPolicy(findProjectRoot(options.projectRoot, checkout.root), options);
+  const policy = await loadPolicy(findProject(options), options);
   if (policy.fault !== undefined) throw new WatchbillError("bad_config", policy.fault);
   const anchor = {
     head_sha: checkout.head,

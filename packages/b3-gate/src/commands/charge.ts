@@ -1,14 +1,14 @@
 import { jsonLine, type Outcome } from "@watchbill/shared/cli";
 import { checkName } from "@watchbill/shared/limits";
-import { findProjectRoot } from "@watchbill/shared/project/root";
 import { slotsLeft, withCharge } from "../ledger.ts";
 import type { TaskOptions } from "../options.ts";
 import { loadPolicy } from "../policy.ts";
+import { findProject } from "../store/project.ts";
 import { updateState } from "../store/state.ts";
 
 export async function run(options: TaskOptions): Promise<Outcome> {
   const taskId = checkName("--task-id", options.taskId);
-  const projectRoot = findProjectRoot(options.projectRoot);
+  const projectRoot = findProject(options);
   const { cap } = await loadPolicy(projectRoot, options);
   return updateState(projectRoot, ({ state, fault }, save) => {
     if (state === undefined) return refuse(fault);

@@ -1,12 +1,12 @@
 import { jsonLine, type Outcome, warn } from "@watchbill/shared/cli";
 import { checkName } from "@watchbill/shared/limits";
-import { findProjectRoot } from "@watchbill/shared/project/root";
 import { type Age, ageOf, whyAgeIsDoubtful } from "../age.ts";
 import { whyIneligible } from "../eligibility.ts";
 import { findStaleness, type Site } from "../freshness.ts";
 import { launchKey, slotsLeft, wasLaunched } from "../ledger.ts";
 import type { TaskOptions } from "../options.ts";
 import { loadPolicy } from "../policy.ts";
+import { findProject } from "../store/project.ts";
 import { findProposal, type Lookup } from "../store/proposal.ts";
 import { readState } from "../store/state.ts";
 import { abort, type Ruling } from "../verdict.ts";
@@ -19,7 +19,7 @@ interface Options extends TaskOptions {
 export async function run(options: Options): Promise<Outcome> {
   const { worktree, category, now = Date.now() } = options;
   const taskId = checkName("--task-id", options.taskId);
-  const projectRoot = findProjectRoot(options.projectRoot, worktree);
+  const projectRoot = findProject(options);
   const policy = await loadPolicy(projectRoot, options);
   const found = await findProposal(projectRoot, options);
   const { proposal } = found;

@@ -1,8 +1,8 @@
 import { jsonLine, type Outcome } from "@watchbill/shared/cli";
 import { checkName } from "@watchbill/shared/limits";
-import { findProjectRoot } from "@watchbill/shared/project/root";
 import { launchKey, withLaunch } from "../ledger.ts";
 import type { TaskOptions } from "../options.ts";
+import { findProject } from "../store/project.ts";
 import { findProposal } from "../store/proposal.ts";
 import { updateState } from "../store/state.ts";
 
@@ -13,7 +13,7 @@ interface Options extends TaskOptions {
 
 export async function run(options: Options): Promise<Outcome> {
   const taskId = checkName("--task-id", options.taskId);
-  const projectRoot = findProjectRoot(options.projectRoot, options.worktree);
+  const projectRoot = findProject(options);
   const { proposal, reason } = await findProposal(projectRoot, options);
   if (proposal === undefined) return refuse({ error: "no proposal found", reason });
 
