@@ -18,8 +18,7 @@ export async function planMove(request: Request): Promise<Plan> {
   const settings = await loadGitSettings(request);
   const guard = guardOf(settings, cwd);
 
-  const to = await resolveCommit(cwd, targetSha);
-  if (to === undefined) throw refusal(`--target-sha ${targetSha} is not a commit in ${cwd}`);
+  const to = await resolveTarget(request);
   if (!isObjectId(expectedMain)) {
     throw refusal(
       `--expected-main must be a commit id in hex: a name such as ${expectedMain} moves with main`,
@@ -41,4 +40,11 @@ export async function planMove(request: Request): Promise<Plan> {
     throw refusal(`${ref} is being rebased; finish or abort that first`);
   for (const checkout of await checkoutsOf(ref, request)) await requireClean(checkout, to);
   return { move: { ref, from, to }, guard, tip };
+}
+
+async function resolveTarget({ targetSha, viewpoints }: Request): Promise<string> {
+  const [commit, ...others] = await Promise.all(viewpoints.map((folder) => resolveCommit(folder, targetSha)));
+  if (commit === undefined) throw refusal(`--target-sha ${targetSha} is not a commit in ${viewpoints[0]}`);
+  if (others.every((other) => other === commit)) return commit;
+  throw refusal(`--target-sha ${targetSha} is not one commit in ${viewpoints.join(" and ")}; give its id`);
 }

@@ -15,6 +15,8 @@ export interface Request extends Options {
   projectRoot: string;
   /** The part of the repository that all its worktrees share. */
   commonDir: string;
+  /** The folders in which `--target-sha` could be meant. Each worktree has a HEAD of its own. */
+  viewpoints: string[];
 }
 
 export type GitSettings = OrchestratorConfig["git"];

@@ -32,6 +32,21 @@ test("syncs the linked worktree that holds main, and leaves the others alone", a
   expect([box.read("../trunk/cart.ts"), box.read("cart.ts")]).toEqual(["good\n", "my edit\n"]);
 });
 
+test("reads a relative target in the worktree where the caller stands", async () => {
+  const { box, good, bad, recover, main } = redMain();
+  box.git(["switch", "--quiet", "--create", "feature"]);
+  box.git(["worktree", "add", "--quiet", "../trunk", "main"]);
+  const worse = box.commit({ "cart.ts": "worse\n" }, "../trunk");
+  const back = ["--target-sha", "HEAD~1", "--expected-main", worse];
+  expect((await recover([...back, "--project-root", "../trunk"])).json).toMatchObject(error(/one commit in/));
+  expect((await recover(back, { cwd: "../trunk" })).json.result).toBe("rewound");
+  expect(main()).toBe(bad);
+
+  const elsewhere = { cwd: box.repository({ "other.ts": "" }, "../other") };
+  await recover(["--target-sha", "HEAD~1", "--project-root", "../trunk"], elsewhere);
+  expect(main()).toBe(good);
+});
+
 test("syncs the branch for which main is another name", async () => {
   const { box, recover } = redMain();
   box.git(["branch", "--move", "trunk"]);

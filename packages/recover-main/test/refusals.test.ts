@@ -8,6 +8,7 @@ function planner() {
   const { box, good, bad } = setup;
   const request = {
     projectRoot: box.project,
+    viewpoints: [box.project],
     commonDir: box.path(".git"),
     targetSha: good,
     expectedMain: bad,

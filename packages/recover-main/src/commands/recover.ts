@@ -2,7 +2,7 @@ import { jsonLine, note, type Outcome, warn } from "@watchbill/shared/cli";
 import { EXIT, messageOf } from "@watchbill/shared/errors";
 import { canonicalPath } from "@watchbill/shared/files";
 import { git, gitList } from "@watchbill/shared/git/run";
-import { findProjectRoot } from "@watchbill/shared/project/root";
+import { findProjectRoot, findWorktree } from "@watchbill/shared/project/root";
 import { counted } from "@watchbill/shared/text";
 import { describeLeftover, settleLeftover } from "../leftover.ts";
 import { planMove } from "../plan.ts";
@@ -29,8 +29,15 @@ export async function run(options: Options): Promise<Outcome> {
 
 async function locate(options: Options): Promise<Request> {
   const projectRoot = findProjectRoot(options.projectRoot);
-  const commonDir = await git(projectRoot, ["rev-parse", "--path-format=absolute", "--git-common-dir"]);
-  return { ...options, projectRoot, commonDir: canonicalPath(commonDir) };
+  const commonDir = await commonDirOf(projectRoot);
+  const isInside = (await commonDirOf(".").catch(() => undefined)) === commonDir;
+  const here = isInside ? findWorktree() : projectRoot;
+  const viewpoints = options.projectRoot === undefined ? [here] : [...new Set([here, projectRoot])];
+  return { ...options, projectRoot, commonDir, viewpoints };
+}
+
+async function commonDirOf(folder: string): Promise<string> {
+  return canonicalPath(await git(folder, ["rev-parse", "--path-format=absolute", "--git-common-dir"]));
 }
 
 async function recover(request: Request): Promise<Result> {
