@@ -75,11 +75,16 @@ test("wait exits 124 at its timeout", async () => {
 });
 
 test("wait ends at the reset", async () => {
-  const { guard, report } = machine();
-  const reset = inSeconds(2);
-  report(limits(95, reset));
-  expect((await guard(["wait"])).exitCode).toBe(0);
-  expect(inSeconds(0)).toBeGreaterThanOrEqual(reset);
+  // A start so slow that it misses the pause proves nothing, so it is given longer.
+  for (let lead = 2; ; lead *= 2) {
+    const { guard, report } = machine();
+    const reset = inSeconds(lead);
+    report(limits(95, reset));
+    const { exitCode, stderr } = await guard(["wait"]);
+    expect(exitCode).toBe(0);
+    expect(inSeconds(0)).toBeGreaterThanOrEqual(reset);
+    if (stderr.includes(`pause until ${iso(reset)}`)) return;
+  }
 });
 
 test("resume says whether it ended a pause", async () => {
