@@ -93,6 +93,6 @@ export class Guard {
   }
 }
 
-function gist({ latch, waiver, resumedAt, switchedAt }: Memory): string {
-  return JSON.stringify([latch, waiver, resumedAt, switchedAt]);
+function gist({ latch, waiver, left, resumedAt, switchedAt }: Memory): string {
+  return JSON.stringify([latch, waiver, left, resumedAt, switchedAt]);
 }

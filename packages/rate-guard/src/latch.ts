@@ -24,28 +24,32 @@ export function isSameWindow(one: UsageWindow, other: UsageWindow): boolean {
   return one.name === other.name && Math.abs(one.resetsAt - other.resetsAt) <= RESET_JITTER;
 }
 
-/** The latched windows that have neither reset nor been seen to roll over on the same account. */
+/**
+ * The latched windows that have not reset, and that the same account has not shown another in place of:
+ * a later one, or a current one with room. An account has one at a time, so ours was then not its own.
+ */
 export function stillLatched(
   latch: Reading | undefined,
   reading: Reading | undefined,
+  withRoom: readonly UsageWindow[],
   now: number,
 ): Reading | undefined {
   const seen = reading?.account !== undefined && reading.account === latch?.account ? reading.windows : [];
-  return keeping(
-    latch,
-    ({ name, resetsAt }) =>
-      resetsAt > now && !seen.some((next) => next.name === name && next.resetsAt > resetsAt + RESET_JITTER),
-  );
+  const replaces = (next: UsageWindow, held: UsageWindow): boolean =>
+    next.name === held.name &&
+    !isSameWindow(next, held) &&
+    (next.resetsAt > held.resetsAt || (next.resetsAt > now && withRoom.includes(next)));
+  return keeping(latch, (held) => held.resetsAt > now && !seen.some((next) => replaces(next, held)));
 }
 
-/** A waiver ends once its window shows room again, so that filling a raised limit is a new pause. */
-export function stillWaived(
-  waiver: Reading | undefined,
+/** The tripped windows that have neither reset nor shown room, after which filling up is a new pause. */
+export function stillFull(
+  tripped: Reading | undefined,
   withRoom: readonly UsageWindow[],
   now: number,
 ): Reading | undefined {
   return keeping(
-    waiver,
+    tripped,
     (window) => window.resetsAt > now && !withRoom.some((other) => isSameWindow(window, other)),
   );
 }

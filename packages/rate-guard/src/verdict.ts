@@ -1,4 +1,4 @@
-import { differ, isSameWindow, joined, keeping, stillLatched, stillWaived } from "./latch.ts";
+import { differ, isSameWindow, joined, keeping, stillFull, stillLatched } from "./latch.ts";
 import { CLOCK_SLACK, type NoReading, type Reading, type UsageWindow } from "./snapshot.ts";
 
 export interface Policy {
@@ -23,6 +23,8 @@ export interface Memory {
   latch?: Reading;
   /** Tripped windows that the operator chose to work through. */
   waiver?: Reading;
+  /** What had tripped on the account that was left. Idle sessions go on repeating it under the new login. */
+  left?: Reading;
   resumedAt?: number;
   switchedAt?: number;
 }
@@ -42,14 +44,15 @@ export interface Judgement {
 
 export function judge(evidence: Evidence, before: Memory, policy: Policy, now: number): Judgement {
   const switched = differ(before.latch?.account ?? before.waiver?.account, evidence.account);
-  const carried: Memory = switched ? { resumedAt: now, switchedAt: now } : before;
-  const usable = attribute(evidence, carried.switchedAt);
+  const carried: Memory = switched ? { left: before.latch, resumedAt: now, switchedAt: now } : before;
+  const usable = attribute(evidence, carried, policy);
   const reading = typeof usable === "string" ? undefined : usable;
   const withRoom = reading?.windows.filter(({ used }) => used < policy.threshold) ?? [];
-  const waiver = stillWaived(carried.waiver, withRoom, now);
+  const waiver = stillFull(carried.waiver, withRoom, now);
+  const left = stillFull(carried.left, withRoom, now);
   const full = keeping(reading, ({ used, resetsAt }) => used >= policy.threshold && resetsAt > now);
   const tripped = keeping(full, (window) => !waiver?.windows.some((other) => isSameWindow(window, other)));
-  const latch = joined(stillLatched(carried.latch, reading, now), tripped);
+  const latch = joined(stillLatched(carried.latch, reading, withRoom, now), tripped);
 
   if (latch !== undefined) {
     const fresh = tripped?.windows ?? [];
@@ -58,11 +61,11 @@ export function judge(evidence: Evidence, before: Memory, policy: Policy, now: n
       reading !== undefined && fresh.some(({ resetsAt }) => resetsAt === until)
         ? { decision: "pause", reason: "threshold", until, windows: reading.windows }
         : { decision: "pause", reason: "latched", until, windows: latch.windows };
-    return { verdict, memory: { ...carried, latch, waiver } };
+    return { verdict, memory: { ...carried, latch, waiver, left } };
   }
 
   const resumedAt = carried.latch ? Math.min(now, latestReset(carried.latch.windows)) : carried.resumedAt;
-  const memory: Memory = { waiver, resumedAt, switchedAt: carried.switchedAt };
+  const memory: Memory = { waiver, left, resumedAt, switchedAt: carried.switchedAt };
   const windows = reading?.windows ?? [];
   if (reading !== undefined && full === undefined) {
     return { verdict: { decision: "proceed", reason: "under_threshold", windows }, memory };
@@ -77,15 +80,23 @@ export function judge(evidence: Evidence, before: Memory, policy: Policy, now: n
 }
 
 /** The memory once the operator has ended the pause, whatever its cause. */
-export function resumed({ latch, waiver, switchedAt }: Memory, now: number): Memory {
-  return { waiver: joined(waiver, latch), resumedAt: now, switchedAt };
+export function resumed({ latch, waiver, left, switchedAt }: Memory, now: number): Memory {
+  return { waiver: joined(waiver, latch), left, resumedAt: now, switchedAt };
 }
 
 /** The reading, unless it may describe an account that the operator has left. */
-function attribute({ reading, account }: Evidence, switchedAt: number = 0): Reading | UnknownReason {
+function attribute(
+  { reading, account }: Evidence,
+  { left, switchedAt = 0 }: Memory,
+  { threshold }: Policy,
+): Reading | UnknownReason {
   if (typeof reading === "string") return reading;
   if (differ(reading.account, account)) return "other_account";
-  return reading.account === undefined && reading.capturedAt <= switchedAt ? "account_switched" : reading;
+  if (reading.account === undefined && reading.capturedAt <= switchedAt) return "account_switched";
+  const repeatsLeft = reading.windows.some(
+    (window) => window.used >= threshold && left?.windows.some((old) => isSameWindow(window, old)),
+  );
+  return repeatsLeft && differ(left?.account, reading.account ?? account) ? "other_account" : reading;
 }
 
 function latestReset(windows: readonly UsageWindow[]): number {

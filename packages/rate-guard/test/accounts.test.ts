@@ -1,0 +1,43 @@
+import { expect, test } from "vitest";
+import { inSeconds, machine, ONE, TWO } from "./helpers.ts";
+
+const weekly = (used_percentage: number, resets_at: number) => ({
+  seven_day: { used_percentage, resets_at },
+});
+
+function twoAccounts() {
+  const { guard, logIn } = machine();
+  const [oldReset, newReset] = [inSeconds(5 * 86_400), inSeconds(2 * 86_400)];
+  const verdictAfter = async (session_id: string, rate_limits: object) => {
+    await guard(["tee"], { session_id, rate_limits });
+    const { exitCode, json } = await guard(["check"]);
+    return [exitCode, json.reason];
+  };
+  return {
+    logIn,
+    idle: () => verdictAfter("s1", weekly(93, oldReset)),
+    busy: (used: number) => verdictAfter("s2", weekly(used, newReset)),
+  };
+}
+
+test("an idle session that repeats the old account's reading neither starts nor ends a pause", async () => {
+  const { logIn, idle, busy } = twoAccounts();
+  logIn(ONE);
+  expect(await idle()).toEqual([75, "threshold"]);
+  logIn(TWO);
+  expect(await busy(4)).toEqual([0, "under_threshold"]);
+  expect(await idle()).toEqual([0, "other_account"]);
+  expect(await busy(5)).toEqual([0, "under_threshold"]);
+  expect(await busy(95)).toEqual([75, "threshold"]);
+  expect(await idle()).toEqual([75, "latched"]);
+  logIn(ONE);
+  await busy(96);
+  expect(await idle()).toEqual([75, "threshold"]);
+});
+
+test("where no check saw the switch, the new account's next reading ends the mistaken pause", async () => {
+  const { logIn, idle, busy } = twoAccounts();
+  logIn(TWO);
+  expect(await idle()).toEqual([75, "threshold"]);
+  expect(await busy(5)).toEqual([0, "under_threshold"]);
+});
