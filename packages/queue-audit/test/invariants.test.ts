@@ -92,3 +92,20 @@ test.each([
   expect([exitCode, lines]).toEqual([1, [expect.stringMatching(/^GAUGE UNREADABLE: /)]]);
   expect(lines[0]).toMatch(cause);
 });
+
+test("an address that cannot be used is refused without being repeated", async () => {
+  const box = sandbox();
+  const { host } = new URL(await serveOnLoopback((_request, response) => response.end(body())));
+  for (const start of [
+    "http://u:secret",
+    "http://secret",
+    "ftp://u:secret",
+    "u:secret",
+    "http://u:secret#",
+  ]) {
+    const url = `${start}@${host}/x`;
+    const { exitCode, stdout, stderr } = await box.run("queue-audit", ["invariants", "--url", url]);
+    expect(stdout + stderr, url).not.toContain("secret");
+    expect([exitCode, stderr], url).toEqual([2, expect.stringContaining("--url")]);
+  }
+});

@@ -18,8 +18,7 @@ interface Options {
 const readingSchema = z.object({ findings: z._default(z.array(z.string()), []) });
 
 export async function run({ url, timeout, previous }: Options, root: string | undefined): Promise<Outcome> {
-  if (!/^https?:\/\//i.test(url))
-    throw new UsageError(`--url must start with http:// or https://, not ${url}`);
+  checkUrl(url);
   const earlier = previous === undefined ? [] : await readFindings(previous);
   let gauge: Gauge;
   try {
@@ -36,6 +35,14 @@ export async function run({ url, timeout, previous }: Options, root: string | un
   return {
     output: lines([oneLine(`served_at ${served_at}`), ...shown], { served_at, lines: shown, findings }),
   };
+}
+
+/** Never repeats the address, which may hold a password. `fetch` would, in refusing it. */
+function checkUrl(text: string): void {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url === undefined || !/^https?:$/.test(url.protocol) || url.username || url.password) {
+    throw new UsageError("--url must be an http:// or https:// address with no user or password in it");
+  }
 }
 
 function digest({ INVARIANTS: roster }: Gauge, filter: string | undefined): Entry[] {
