@@ -1,7 +1,12 @@
 // What main has changed within a proposal's footprint.
 import { changedPaths } from "@watchbill/shared/git/commits";
 import { gitList } from "@watchbill/shared/git/run";
-import { isPattern, patternPathspecs, reaches, readingsOf, resembles, wordsOf } from "./footprint.ts";
+import { ellipsize } from "@watchbill/shared/text";
+import { patternPathspecs, reaches } from "./footprint.ts";
+import { place, resembles, type Tree } from "./placement.ts";
+import { isPlainFile } from "./store/worktree.ts";
+
+const LINK_MODE = "120000";
 
 /** Main in one repository, as the proposal saw it and as it is. */
 export interface Span {
@@ -10,41 +15,56 @@ export interface Span {
   now: string;
 }
 
+/** The changed paths that the footprint covers, or an entry that could cover any. */
 export async function touchedPaths(
-  { cwd, then, now }: Span,
+  span: Span,
   footprint: readonly string[],
+  worktree: string,
 ): Promise<string[]> {
-  const changed = then === now ? [] : await changedPaths(cwd, then, now);
+  const changed = span.then === span.now ? [] : await changedPaths(span.cwd, span.then, span.now);
   const reaching = (entries: readonly string[]): string[] =>
     changed.filter((path) => entries.some((entry) => reaches(path, entry)));
   const literal = reaching(footprint);
   if (changed.length === 0 || literal.length > 0) return literal;
 
-  const lookalikes = (entry: string): string[] =>
-    wordsOf(entry).filter((word) => changed.some((path) => resembles(path, word)));
+  // Most entries are files of the worktree, which need no more of git.
   const unclear = footprint.filter(
-    (entry) => isPattern(entry) || readingsOf(entry).length > 1 || lookalikes(entry).length > 0,
+    (entry) => !isPlainFile(worktree, entry) || changed.some((path) => resembles(path, entry)),
   );
   if (unclear.length === 0) return [];
 
-  // A name that is in the tree means that file alone. Any other is read in every way that it could be.
-  const present = await namesIn(cwd, now, [...unclear.flatMap(readingsOf), ...unclear.flatMap(lookalikes)]);
-  const absent = unclear.filter((entry) => !present.has(entry));
-  const guesses = absent.flatMap(readingsOf);
-  const patterns = guesses.filter((guess) => isPattern(guess) && !present.has(guess));
-  const matched =
-    patterns.length > 0 ? await changedPaths(cwd, then, now, patterns.flatMap(patternPathspecs)) : [];
-
-  const words = absent.flatMap(lookalikes);
-  const tasksOwn = await namesIn(cwd, "HEAD", words);
-  const unplaced = words.filter((word) => !present.has(word) && !tasksOwn.has(word));
-  const similar = changed.filter((path) => unplaced.some((word) => resembles(path, word)));
-  return [...new Set([...reaching([...guesses, ...words]), ...matched, ...similar])];
+  const tree = await readTree(span, worktree, changed);
+  for (const entry of unclear) {
+    const covered = await place(entry, tree);
+    if (covered === undefined) return [`${JSON.stringify(ellipsize(entry, 200))} could lead to any file`];
+    const touched = reaching(covered);
+    if (touched.length > 0) return touched;
+  }
+  return [];
 }
 
-/** Holds each of `names` that is a file or folder in the commit. */
-async function namesIn(cwd: string, commit: string, names: readonly string[]): Promise<Set<string>> {
-  if (names.length === 0) return new Set();
-  const literally = names.map((name) => `:(top,literal)${name}`);
-  return new Set(await gitList(cwd, ["ls-tree", "-t", "-z", "--name-only", commit, "--", ...literally]));
+/** `changed` supplies the files that main has deleted. */
+async function readTree(
+  { cwd, then, now }: Span,
+  worktree: string,
+  changed: readonly string[],
+): Promise<Tree> {
+  const listings = await Promise.all([
+    gitList(cwd, ["ls-tree", "-r", "-z", "--full-tree", now]),
+    gitList(worktree, ["ls-files", "--stage", "-z"]),
+  ]);
+  const rows = listings.flat();
+  const pathOf = (row: string): string => row.slice(row.indexOf("\t") + 1);
+  return {
+    files: [...new Set([...rows.map(pathOf), ...changed])],
+    links: rows.filter((row) => row.startsWith(LINK_MODE)).map(pathOf),
+    matching: async (pattern: string): Promise<string[]> => {
+      const pathspecs = patternPathspecs(pattern);
+      const found = await Promise.all([
+        changedPaths(cwd, then, now, pathspecs),
+        gitList(worktree, ["ls-files", "-z", "--", ...pathspecs]),
+      ]);
+      return found.flat();
+    },
+  };
 }

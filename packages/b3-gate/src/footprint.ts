@@ -11,8 +11,7 @@ export function readFootprint(value: unknown, roots: readonly string[]): string[
   if (!Array.isArray(entries)) return undefined;
   if (!entries.every((entry) => typeof entry === "string" && !entry.includes("\0"))) return undefined;
   if (entries.length === 0) return [WHOLE_TREE];
-  const spaced: string[] = entries.flatMap((entry) => [entry, entry.trim()]);
-  return [...new Set(spaced.map((entry) => fromTop(entry, roots)))];
+  return [...new Set(entries.map((entry) => fromTop(entry, roots)))];
 }
 
 // A path that cannot be placed in the tree might be any part of it.
@@ -28,37 +27,18 @@ export function reaches(path: string, entry: string): boolean {
   return entry === WHOLE_TREE || `${path}/`.startsWith(`${entry}/`) || entry.startsWith(`${path}/`);
 }
 
-/** The entry, then each shorter path that it could be with a note after it, such as `:12` or `::name`. */
-export function readingsOf(entry: string): string[] {
-  const cuts = [...entry.matchAll(/(?<=[^:/])(?::|#| \()/g)].map(({ index }) => entry.slice(0, index));
-  return [entry, ...cuts.reverse()];
-}
-
-/** The paths that an entry could hold among quotes, commas or other words. */
-export function wordsOf(entry: string): string[] {
-  const words = entry.replaceAll("\\", "/").split(/[\s,;:#`'"()]+/);
-  const unquoted = entry.replace(/^[`'"]|[`'"]$/g, "");
-  const paths = words.map((word) => posix.normalize(word).replace(/^\/|[./]+$/g, ""));
-  return [...new Set([unquoted, ...paths])].filter(Boolean);
-}
-
-/** Whether `word` could be `path` or its folder, in another case or as seen from another folder. */
-export function resembles(path: string, word: string): boolean {
-  const [inPath, inWord] = [fold(path), fold(word)];
-  return inPath.includes(inWord) || inWord.endsWith(inPath);
-}
-
-function fold(name: string): string {
-  return `/${name.normalize().toLowerCase()}/`;
+/** The entry less a note such as `:12`, `#L12`, `::name` or ` (new)`, which can hold no second path. */
+export function withoutNote(entry: string): string {
+  return entry.match(/^([^:#]+)(?:[:#][\w:#-]+|::[\w:.]+| \(\w+\))$/)?.[1] ?? entry;
 }
 
 export function isPattern(entry: string): boolean {
   return /[*?[{]/.test(entry);
 }
 
-/** Pathspecs for everything that a pattern could mean. Git has no braces, so they match anything. */
+/** Pathspecs for all that a pattern could mean. Git has no braces, and brackets may be literal, so both match anything. */
 export function patternPathspecs(pattern: string): string[] {
-  const widened = pattern.replace(/\{.*\}/s, "*");
+  const widened = pattern.replace(/[{[].*[}\]]/s, "*");
   // Plain pathspecs let `*` cross folders; only glob ones let `**/` match no folder at all.
   return [`:(top)${widened}`, `:(top)${widened}/*`, `:(top,glob)${widened}`, `:(top,glob)${widened}/**`];
 }

@@ -38,7 +38,9 @@ export async function findStaleness(proposal: JsonObject, site: Site): Promise<R
   if (site.policy.fault !== undefined) return abort(`the main branch is unknown, as ${site.policy.fault}`);
   try {
     const spans = await mainsSince(mainSha, checkout, site);
-    const touched = (await Promise.all(spans.map((span) => touchedPaths(span, footprint)))).flat();
+    const touched = (
+      await Promise.all(spans.map((span) => touchedPaths(span, footprint, checkout.root)))
+    ).flat();
     return touched.length > 0 ? drift(`main has changed in the footprint: ${listPaths(touched)}`) : undefined;
   } catch (error) {
     return drift(`the footprint cannot be compared: ${messageOf(error)}`);

@@ -1,4 +1,4 @@
-import { chmodSync } from "node:fs";
+import { chmodSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { findStaleness } from "../src/freshness.ts";
 import { project } from "./project.ts";
@@ -45,6 +45,37 @@ test("finds a change on main however the footprint spells it, and no other", asy
   }
   for (const files_referenced of ["lib", "", 0, {}, [1], ["lib", null]]) {
     expect(await judge({ files_referenced })).toMatch(/^abort: files_referenced/);
+  }
+});
+
+test("an entry that cannot be placed, or that leads through a link, drifts with the file meant", async () => {
+  const { box, worktree, judge } = site({ "src/a.ts": "", "src/pkg/mod.py": "", "docs/real.md": "" });
+  const links = { lib: "src", "README.md": "docs/real.md", "site/index.md": "../docs/real.md" };
+  box.write({ "site/style.css": "" });
+  for (const [link, target] of Object.entries(links)) symlinkSync(target, box.path(link));
+  box.git(["add", "site", ...Object.keys(links)]);
+  const sha = box.commit({});
+  box.git(["merge", "--quiet", "main"], worktree);
+  const verdict = (entry) => judge({ head_sha: sha, main_sha: sha, files_referenced: [entry] });
+  const doubtful = [
+    ...["lib/a.ts", "lib", "lib/*.ts", "shop/lib/a.ts", "README.md", "readme.md:3", "site", "site/*.md"],
+    ...["pkg/*.py", "SRC/*.ts", "src.pkg.mod", "pkg.mod.run", "src/a", "src/a.js", "src/a.ts@L3", "src/..."],
+    ...["<src/a.ts>", "[src/a.ts]", "**src/a.ts**", "notes.md, src/a.ts", "n/a", "none", "the whole repo"],
+  ];
+  for (const entry of doubtful) expect(await verdict(entry), entry).toBe("fresh");
+  box.commit({ "src/a.ts": "new", "src/pkg/mod.py": "new", "docs/real.md": "new" });
+  for (const entry of doubtful) expect.soft(await verdict(entry), entry).toMatch(/^drift: main has changed/);
+  expect(await verdict("n/a")).toContain('"n/a"');
+});
+
+test("a plain new file stays fresh while main changes elsewhere", async () => {
+  const { box, judge } = site({ "app/[id]/page.tsx": "", "bin/build": "" });
+  box.commit({ "src/cart.ts": "new\n", "notes.md": "new\n" });
+  for (const entry of [
+    ...["src/till.ts", "src/cart.test.ts", "src/till.ts (new)", "new/folder/née.py", "ruff.toml"],
+    ...[".gitignore", "Dockerfile", "bin/deploy", "app/[id]/loading.tsx"],
+  ]) {
+    expect(await judge({ files_referenced: [entry] }), entry).toBe("fresh");
   }
 });
 
