@@ -70,11 +70,18 @@ async function requireNothingInTheWay(root: string, from: string, to: string): P
   }
 }
 
+/** Whether the checkout's index is that commit's, so that a sync to it has nothing to do. */
+export async function hasFilesOf(root: string, commit: string): Promise<boolean> {
+  const args = ["diff-index", "--cached", "--quiet", "--ignore-submodules=none", commit, "--"];
+  return (await tryGit(root, args)).failure === undefined;
+}
+
 /**
  * Brings a checkout's files from one commit to the other. Unlike a reset, a two-way merge stops at
  * any edit made since the checks, and does nothing to a checkout that has already followed.
  */
 export async function sync({ root }: Checkout, { from, to }: Move): Promise<void> {
+  if (await hasFilesOf(root, to)) return;
   await requireNothingInTheWay(root, from, to);
   // A file that was only touched would look edited. Any real trouble is reported by the merge.
   await tryGit(root, ["update-index", "-q", "--refresh"], { timeout: HOUR });

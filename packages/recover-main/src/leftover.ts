@@ -4,16 +4,27 @@ import type { RecoveryJournal } from "@watchbill/shared/schemas/recovery-journal
 import { engage, type Guard, guardOf, release, type StoredGuard } from "./guard.ts";
 import { loadGitSettings, type Request, refusal } from "./request.ts";
 import { journalPath, readJournal } from "./store/journal.ts";
-import { type Attempt, conclude, wasMade } from "./swap.ts";
+import { type Attempt, backupRef, conclude, wasMade } from "./swap.ts";
 
 export function describeLeftover({ guard }: RecoveryJournal): string {
   return `an earlier run did not finish${guard ? `, and its ${guard.kind} may still be on` : ""}`;
 }
 
-/** Returns an attempt only if the earlier run had made the very move that is asked for now. */
-export async function settleLeftover(request: Request, signal: AbortSignal): Promise<Attempt | undefined> {
+interface Settled {
+  /** The earlier run had made the very move that is asked for now. */
+  finished?: Attempt;
+  /** The earlier run's sync cannot be finished, and need not be, as its move is now to be taken back. */
+  undoes?: RecoveryJournal;
+}
+
+/** Whether this is the `undo` command that the move printed. */
+export function isUndoOf(move: RecoveryJournal, { targetSha, expectedMain, mainBranch }: Request): boolean {
+  return targetSha === backupRef(move) && expectedMain === move.to && `refs/heads/${mainBranch}` === move.ref;
+}
+
+export async function settleLeftover(request: Request, signal: AbortSignal): Promise<Settled> {
   const journal = readJournal(request.commonDir);
-  if (journal === undefined) return undefined;
+  if (journal === undefined) return {};
   warn(describeLeftover(journal));
   const { guard, arguments: asked } = journal;
   const isRetry = asked[0] === request.targetSha && asked[1] === request.expectedMain;
@@ -24,9 +35,11 @@ export async function settleLeftover(request: Request, signal: AbortSignal): Pro
 
   const advice = `once you have made sure that it is off, delete ${journalPath(request.commonDir)}`;
   const faults = await conclude(journal, moved, stuck && `${stuck}; ${advice}`, request);
-  if (isRetry && moved) return { move: journal, moved, faults };
-  if (faults.length > 0) throw refusal(`an earlier run did not finish: ${faults.join("; ")}`);
-  return undefined;
+  if (isRetry && moved) return { finished: { move: journal, moved, faults } };
+  if (faults.length === 0) return journal.undoes === undefined ? {} : settleLeftover(request, signal);
+  if (moved && stuck === undefined && isUndoOf(journal, request))
+    return { undoes: { ...journal, guard: undefined } };
+  throw refusal(`an earlier run did not finish: ${faults.join("; ")}`);
 }
 
 /**

@@ -1,7 +1,8 @@
 // Everything that can refuse a move without changing anything.
 import { findMainBranch, isObjectId, resolveCommit, resolveCommitId } from "@watchbill/shared/git/commits";
 import { git, tryGit } from "@watchbill/shared/git/run";
-import { checkoutsOf, type Move, requireClean } from "./checkouts.ts";
+import type { RecoveryJournal } from "@watchbill/shared/schemas/recovery-journal";
+import { checkoutsOf, hasFilesOf, type Move, requireClean } from "./checkouts.ts";
 import { type Guard, guardOf } from "./guard.ts";
 import { loadGitSettings, type Request, refusal } from "./request.ts";
 import { isBeingRebased } from "./store/obstacles.ts";
@@ -11,9 +12,11 @@ export interface Plan {
   guard: Guard | undefined;
   /** Where main was when the plan was made. */
   tip: string;
+  /** The move that this one takes back, if a checkout has yet to follow that. */
+  undoes: RecoveryJournal | undefined;
 }
 
-export async function planMove(request: Request): Promise<Plan> {
+export async function planMove(request: Request, undoes?: RecoveryJournal): Promise<Plan> {
   const { projectRoot: cwd, targetSha, expectedMain } = request;
   const settings = await loadGitSettings(request);
   const guard = guardOf(settings, cwd);
@@ -38,8 +41,11 @@ export async function planMove(request: Request): Promise<Plan> {
   const ref = (await tryGit(cwd, ["symbolic-ref", "--quiet", named])).stdout.trim() || named;
   if (isBeingRebased(request.commonDir, ref))
     throw refusal(`${ref} is being rebased; finish or abort that first`);
-  for (const checkout of await checkoutsOf(ref, request)) await requireClean(checkout, to);
-  return { move: { ref, from, to }, guard, tip };
+  for (const checkout of await checkoutsOf(ref, request)) {
+    // A checkout that never followed is left as it is, with whatever stopped it.
+    if (undoes === undefined || !(await hasFilesOf(checkout.root, to))) await requireClean(checkout, to);
+  }
+  return { move: { ref, from, to }, guard, tip, undoes };
 }
 
 async function resolveTarget({ targetSha, viewpoints }: Request): Promise<string> {

@@ -8,7 +8,7 @@ import { checkoutsOf, type Move, sync } from "./checkouts.ts";
 import { engage, release } from "./guard.ts";
 import type { Plan } from "./plan.ts";
 import type { Request } from "./request.ts";
-import { removeJournal, writeJournal } from "./store/journal.ts";
+import { removeJournal, undoneBy, writeJournal } from "./store/journal.ts";
 
 export interface Attempt {
   move: Move;
@@ -23,11 +23,12 @@ export function backupRef({ ref, from }: Move): string {
 }
 
 export async function attemptMove(plan: Plan, request: Request, signal: AbortSignal): Promise<Attempt> {
-  const { move, guard } = plan;
+  const { move, guard, undoes } = plan;
   const journal: RecoveryJournal = {
     arguments: [request.targetSha, request.expectedMain],
     ...move,
     guard: guard && { kind: guard.kind, release: guard.release, cwd: guard.cwd },
+    undoes,
   };
   // First, so that a run killed at any later point leaves the next one what it needs.
   writeJournal(request.commonDir, journal);
@@ -84,7 +85,10 @@ export async function conclude(
     }
   }
   try {
-    if (faults.length === 0) removeJournal(request.commonDir);
+    if (faults.length > 0) return faults;
+    const unfinished = moved ? undefined : undoneBy(journal, request.commonDir);
+    if (unfinished === undefined) removeJournal(request.commonDir);
+    else writeJournal(request.commonDir, unfinished);
   } catch (error) {
     faults.push(`the journal is left over: ${messageOf(error)}`);
   }

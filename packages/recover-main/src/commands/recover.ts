@@ -4,7 +4,7 @@ import { canonicalPath } from "@watchbill/shared/files";
 import { git, gitList } from "@watchbill/shared/git/run";
 import { findProjectRoot, findWorktree } from "@watchbill/shared/project/root";
 import { counted } from "@watchbill/shared/text";
-import { describeLeftover, settleLeftover } from "../leftover.ts";
+import { describeLeftover, isUndoOf, settleLeftover } from "../leftover.ts";
 import { planMove } from "../plan.ts";
 import type { Options, Request } from "../request.ts";
 import { type Commit, type Result, resultOf } from "../result.ts";
@@ -42,9 +42,9 @@ async function commonDirOf(folder: string): Promise<string> {
 
 async function recover(request: Request): Promise<Result> {
   const signal = catchSignals();
-  const finished = await settleLeftover(request, signal);
+  const { finished, undoes } = await settleLeftover(request, signal);
   if (finished !== undefined) return resultOf(finished, request);
-  const plan = await planMove(request);
+  const plan = await planMove(request, undoes);
   signal.throwIfAborted();
   const attempt = await attemptMove(plan, request, signal);
   if (signal.aborted) attempt.faults.unshift(messageOf(signal.reason));
@@ -63,7 +63,8 @@ function catchSignals(): AbortSignal {
 async function preview(request: Request): Promise<Result> {
   const leftover = readJournal(request.commonDir);
   if (leftover !== undefined) warn(`${describeLeftover(leftover)}; a run without --dry-run will finish it`);
-  const { move, tip } = await planMove(request);
+  const undoes = leftover && isUndoOf(leftover, request) ? leftover : undefined;
+  const { move, tip } = await planMove(request, undoes);
   if (tip !== move.from) return { result: "cas_failed", current_main: tip };
   const log = ["log", "-z", "--no-show-signature", "--format=%H%n%an%n%s", `${move.to}..${move.from}`, "--"];
   const leaving = (await gitList(request.projectRoot, log)).map((entry): Commit => {
