@@ -69,7 +69,7 @@ test.each([
   ["watcher-rearm --level 2", `${QUEUE}/.watcher-rearm-exclude-l2`],
   ["prepare-sitting brief", "../fleet/sitting/ledger.json"],
   ["prepare-sitting handover --reconcile", `${QUEUE}/l2-handover.md`],
-  ["b3-gate charge --task-id 1", `${QUEUE}/b3-state.json`],
+  ["b3-gate charge --project-root . --task-id 1", `${QUEUE}/b3-state.json`],
   ["queue-audit tasks-db", ".taskmaster/tasks/tasks.db"],
   ["rate-guard record-stop", "../home/.claude/rate-limit-guard/stop-events.jsonl"],
 ])("%s ends, and says what is wrong with %s", async (command, file) => {
@@ -111,7 +111,7 @@ test("a record may reach each limit, and one step past it is refused by name", a
 test.each([
   "escalation-queue ask why --detail -",
   "prepare-sitting record --from -",
-  "b3-gate record-launch --task-id 1 --proposal -",
+  "b3-gate record-launch --project-root . --task-id 1 --proposal -",
 ])("%s stops reading an endless input", async (command) => {
   const { stdout, stderr } = await capped(sandbox(), `${command} < /dev/zero`);
   expect(stdout + stderr).toContain("8 MiB");

@@ -37,14 +37,14 @@ function highUsage(box: Sandbox): void {
 export const TOOLS: Scenario[] = [
   {
     title: "record a launch",
-    command: "b3-gate record-launch --task-id 7 --proposal -",
+    command: "b3-gate record-launch --project-root . --task-id 7 --proposal -",
     input: JSON.stringify(PROPOSAL),
     claimsSuccess: prints(/"recorded":true/),
     alreadyDone: /"already_attempted":true/,
   },
   {
     title: "charge",
-    command: "b3-gate charge --task-id 7",
+    command: "b3-gate charge --project-root . --task-id 7",
     claimsSuccess: prints(/"charged":true/),
     countsTwice: true,
   },
