@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { holdLock, needs, sandbox } from "@watchbill/testkit";
 import { expect, test } from "vitest";
 import { readState } from "../src/store/state.ts";
@@ -94,6 +95,15 @@ test("a broken config charges nothing, and a time without an offset is a usage e
     exitCode: 2,
     stdout: "",
   });
+});
+
+test("a config that is a link to nowhere is broken, not absent", async () => {
+  const box = sandbox();
+  box.repository();
+  symlinkSync("moved.yaml", box.path(CONFIG));
+  const { json, stderr } = await box.run("b3-gate", ["charge", "--task-id", "1"]);
+  expect(json.charged).toBe(false);
+  expect(stderr).toContain(CONFIG);
 });
 
 needs("flock", "beside another program's lock", () => {

@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from "node:fs";
+import { lstatSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join } from "node:path";
 
@@ -17,6 +17,15 @@ function followLinks(path: string): string {
   } catch {
     const parent = dirname(path);
     return parent === path ? path : join(followLinks(parent), basename(path));
+  }
+}
+
+/** Like `existsSync`, but true of a symbolic link that leads nowhere. */
+export function hasEntry(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  } catch {
+    return false;
   }
 }
 

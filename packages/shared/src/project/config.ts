@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { hasEntry } from "../files/index.ts";
 import type { OrchestratorConfig } from "./config-file.ts";
 
 export type { OrchestratorConfig };
@@ -7,7 +7,8 @@ export type { OrchestratorConfig };
 /** The project's orchestrator config, if it has one. Its mere presence means an orchestrator runs it. */
 export function findConfigFile(projectRoot: string): string | undefined {
   const path = join(projectRoot, "dark-factory-orchestrator.yaml");
-  return existsSync(path) ? path : undefined;
+  // A link to nowhere is a broken config, not an absent one.
+  return hasEntry(path) ? path : undefined;
 }
 
 /** Loads a config, with its defaults filled in. A missing or invalid file throws `bad_config`. */
