@@ -8,7 +8,7 @@ import { checkoutsOf, type Move, sync } from "./checkouts.ts";
 import { engage, release } from "./guard.ts";
 import type { Plan } from "./plan.ts";
 import type { Request } from "./request.ts";
-import { removeJournal, undoneBy, writeJournal } from "./store/journal.ts";
+import { removeJournal, writeJournal } from "./store/journal.ts";
 
 export interface Attempt {
   move: Move;
@@ -86,7 +86,7 @@ export async function conclude(
   }
   try {
     if (faults.length > 0) return faults;
-    const unfinished = moved ? undefined : undoneBy(journal, request.commonDir);
+    const unfinished = moved ? undefined : journal.undoes;
     if (unfinished === undefined) removeJournal(request.commonDir);
     else writeJournal(request.commonDir, unfinished);
   } catch (error) {

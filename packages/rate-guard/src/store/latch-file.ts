@@ -5,7 +5,6 @@ import { fleetRoot } from "@watchbill/shared/fleet";
 import { indentedJson } from "@watchbill/shared/json";
 import { rateLatchSchema } from "@watchbill/shared/schemas/rate-latch";
 import { validate } from "@watchbill/shared/validate";
-import { fieldOf } from "../snapshot.ts";
 import type { Memory } from "../verdict.ts";
 import { loginPath, PRIVATE_FOLDER } from "./paths.ts";
 
@@ -26,9 +25,7 @@ export class LatchFile {
   }
 
   read(): Memory {
-    const stored = readJson(this.#path) ?? {};
-    const left = validate(rateLatchSchema.shape.latch, fieldOf(stored, "left"), this.#path);
-    return { ...validate(rateLatchSchema, stored, this.#path), left };
+    return validate(rateLatchSchema, readJson(this.#path) ?? {}, this.#path);
   }
 
   /** For a pause that is on file already: the check that stored it may not have lived to sync it. */

@@ -24,11 +24,6 @@ export function readJournal(commonDir: string): RecoveryJournal | undefined {
   return stored === undefined ? undefined : validate(recoveryJournalSchema, stored, path);
 }
 
-/** The journal of the move that this one was to take back, which stands again if it did not. */
-export function undoneBy({ undoes }: RecoveryJournal, commonDir: string): RecoveryJournal | undefined {
-  return undoes === undefined ? undefined : validate(recoveryJournalSchema, undoes, journalPath(commonDir));
-}
-
 export function writeJournal(commonDir: string, journal: RecoveryJournal): void {
   replaceFile(journalPath(commonDir), indentedJson(journal), { underLock: true });
 }

@@ -16,6 +16,7 @@ const tripSchema = z.object({
 export const rateLatchSchema = z.object({
   latch: z.optional(tripSchema),
   waiver: z.optional(tripSchema),
+  left: z.optional(tripSchema),
   resumedAt: z.optional(z.number()),
   switchedAt: z.optional(z.number()),
 });

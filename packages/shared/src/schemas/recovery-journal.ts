@@ -1,7 +1,6 @@
 import * as z from "zod/mini";
 
-/** What `recover-main` is in the middle of. It exists from before the first change until the last. */
-export const recoveryJournalSchema = z.looseObject({
+const moveSchema = z.looseObject({
   /** `--target-sha` and `--expected-main` as typed, by which a retry knows its own move. */
   arguments: z.tuple([z.string(), z.string()]),
   ref: z.string(),
@@ -9,6 +8,12 @@ export const recoveryJournalSchema = z.looseObject({
   to: z.string(),
   /** Present while the bypass or the mark may be on. `release` is a shell command to run in `cwd`. */
   guard: z.optional(z.object({ kind: z.enum(["bypass", "mark"]), release: z.string(), cwd: z.string() })),
+});
+
+/** What `recover-main` is in the middle of. It exists from before the first change until the last. */
+export const recoveryJournalSchema = z.extend(moveSchema, {
+  /** The unfinished move that this one is to take back, which stands again if it does not. */
+  undoes: z.optional(moveSchema),
 });
 
 export type RecoveryJournal = z.output<typeof recoveryJournalSchema>;
