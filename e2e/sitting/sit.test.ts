@@ -36,6 +36,24 @@ needs("script", "sit", () => {
     ]);
   });
 
+  test("a paste of many lines is one note, and answers nothing else", async () => {
+    const box = sandbox();
+    const ids = [await ask(box, "First?"), await ask(box, "Second?", ...options("Drop", "Keep"))];
+    const lines = Array.from({ length: 400 }, (_, index) => `key${index} = a value from a café's config`);
+    const paste = `\x1b[200~${lines.join("\r")}\r\x1b[201~`;
+    const terminal = sit(box);
+    await terminal.at("Your answer (1 of 2)", `${paste}o${ENTER}`);
+    await terminal.at("In your own words", `Use ${paste}!${ENTER}`);
+    await terminal.at("Your answer (2 of 2)", CTRL_D);
+
+    const { screen } = await terminal.end();
+    expect(screen.lastIndexOf("\x1b[?2004l")).toBeGreaterThan(screen.indexOf("\x1b[?2004h"));
+    expect(await Promise.all(ids.map((id) => show(box, id)))).toMatchObject([
+      { resolution: `Use ${lines.join(" ")}!` },
+      { status: "pending" },
+    ]);
+  });
+
   test("asks what happens to an orchestrator's task", async () => {
     const box = sandbox();
     await orchestrate(box);

@@ -3,6 +3,7 @@ import { UsageError } from "@watchbill/shared/errors";
 import { printableJson } from "@watchbill/shared/json";
 import type { AnswerResult } from "../answers/model.ts";
 import type { Sources } from "../flags.ts";
+import { withKeyboard } from "../sit/keyboard.ts";
 import { holdSitting } from "../sit/session.ts";
 import { Desk } from "../surface/desk.ts";
 
@@ -17,7 +18,8 @@ export async function run(options: Sources & { json?: boolean }): Promise<Outcom
   process.once("beforeExit", () => stop.abort());
 
   const results: AnswerResult[] = [];
-  const tally = await holdSitting(new Desk(options, (result) => results.push(result)), stop.signal);
+  const desk = new Desk(options, (result) => results.push(result));
+  const tally = await withKeyboard(() => holdSitting(desk, stop.signal));
 
   const payloads = results.flatMap((result) => result.payloads).map((payload) => printableJson(payload));
   if (payloads.length === 0 && !options.json && isTerminal("stdout")) return {};

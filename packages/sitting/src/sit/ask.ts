@@ -8,6 +8,7 @@ import {
   type Reply,
   type SittingView,
 } from "../surface/view.ts";
+import { input } from "./keyboard.ts";
 import { type MenuEntry, menu } from "./menu.ts";
 import { output, showDetail, showQuestion } from "./screen.ts";
 
@@ -80,6 +81,7 @@ async function complete(
       : undefined;
   const placeholder = "Enter sends, Esc goes back";
   const words = await text({
+    input,
     output,
     signal,
     message: promptFor(choice),
@@ -102,8 +104,8 @@ async function watchingForEscape<T>(prompts: Promise<T>): Promise<{ result: T; e
   const remember = (_text: unknown, key: Key): void => {
     escaped = key.name === "escape";
   };
-  process.stdin.on("keypress", remember);
+  input.on("keypress", remember);
   const result = await prompts;
-  process.stdin.off("keypress", remember);
+  input.off("keypress", remember);
   return { result, escaped };
 }

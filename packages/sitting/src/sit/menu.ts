@@ -1,6 +1,7 @@
 // The library's own menu ignores letters, so someone who typed "B" and Enter would have chosen A.
 import { SelectPrompt } from "@clack/core";
 import { limitOptions, S_BAR, S_BAR_END, S_RADIO_ACTIVE, S_RADIO_INACTIVE, symbol } from "@clack/prompts";
+import { input } from "./keyboard.ts";
 import { colour, output, wrap } from "./screen.ts";
 
 export interface MenuEntry<Value> {
@@ -21,6 +22,7 @@ export async function menu<Value>(
   signal: AbortSignal,
 ): Promise<Value | undefined> {
   const prompt: SelectPrompt<MenuEntry<Value>> = new SelectPrompt({
+    input,
     output,
     signal,
     options: entries,
