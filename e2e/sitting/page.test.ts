@@ -40,6 +40,19 @@ needs("chromium", "the docket in a browser", () => {
     await page.getByRole("alert").getByText("Cannot reach").waitFor();
   });
 
+  test("words typed before an amendment are kept, and not sent until they are chosen again", async () => {
+    const box = sandbox();
+    const id = await ask(box, "Drop it?", ...options("Yes", "No"));
+    const { page, card } = await openDocket(box, browser);
+    await card("Drop it?").getByRole("textbox").fill("go ahead");
+    await box.run("escalation-queue", ["amend", id, "--detail", "Billing reads it"]);
+    await page.getByText("This question has just changed").waitFor();
+    expect(await card("Billing reads it").getByRole("button", { name: "Send" }).isDisabled()).toBe(true);
+    await page.keyboard.type(" later\n");
+    await page.locator(".verdict", { hasText: "go ahead later" }).waitFor();
+    expect((await show(box, id)).resolution).toBe("go ahead later");
+  });
+
   test("a long docket draws a form only as its question comes near", async () => {
     const box = sandbox();
     for (let task = 100; task < 200; task++) {

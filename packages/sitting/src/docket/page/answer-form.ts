@@ -42,12 +42,13 @@ export class AnswerForm {
   /** Returns true if the question changed under a choice, which is then undone. */
   update(question: QuestionView): boolean {
     const changed = question.shown !== this.#question.shown;
-    const undone = changed && this.#choice()?.kind === "option";
+    const chosen = changed ? this.element.querySelector<HTMLInputElement>("input:checked") : null;
+    if (chosen) chosen.checked = false;
     this.#question = question;
     if (changed) find(this.element, ".options").replaceChildren();
     this.#drawOptions();
     this.#refresh();
-    return undone;
+    return chosen !== null;
   }
 
   /** Undefined until there is something to send. */
