@@ -11,6 +11,13 @@ export interface Option {
   action?: AnswerAction;
 }
 
+export interface Amendment {
+  text: string;
+  /** Those that the record was not filed with. */
+  options: string[];
+  at: number | undefined;
+}
+
 /** One open question: a pending escalation, an open decision, or both. */
 export interface Question {
   key: ItemKey;
@@ -35,13 +42,13 @@ export interface Question {
   /** The prepared question, else the summary. */
   question: string;
   detail: string;
-  /** The record's latest new framing, which `detail` also opens with. */
-  amendment: { text: string; at: number | undefined } | undefined;
+  /** Newest first. `detail` opens with them too. */
+  amendments: readonly Amendment[];
   /** The records that an answer closes along with this one. */
   members: readonly string[];
   /** The pending clusters that would close this one. */
   clusters: readonly string[];
-  /** Identifies the amendment and the members. */
+  /** Identifies the latest amendment and the members. */
   revision: string;
   triageNote: string;
   options: Option[];

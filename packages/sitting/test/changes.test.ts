@@ -26,6 +26,35 @@ test("an amendment is asked back, and its options can then be chosen", async () 
   expect(record("esc-1-1").resolution).toBe("C: Back up first");
 });
 
+test("a routine amendment hides no earlier one, from any form of the brief", async () => {
+  const { cli, file, present } = desk();
+  const [warning, routine] = [
+    { detail: "Billing reads it", options: ["Archive it"] },
+    { summary: "About 1-1" },
+  ];
+  file("esc-1-1", { amendments: [warning, routine, { root_cause: "legacy" }] });
+  expect((await present()).numbered[0].options.map(({ text }) => text)).toEqual([
+    "Keep it",
+    "Drop it",
+    "Archive it",
+  ]);
+  for (const flags of [[], ["--json"], ["--docket-json"]]) {
+    expect((await cli(["brief", ...flags])).stdout).toContain("Billing reads it");
+  }
+});
+
+test("an answer closes no question that joined an inner cluster after the brief", async () => {
+  const { answer, file, present, record } = desk();
+  file("esc-1-1", { level: 0 });
+  file("esc-2-1", { members: ["esc-1-1"] });
+  file("esc-3-1", { members: ["esc-2-1"] });
+  await present();
+  file("esc-4-1");
+  file("esc-2-1", { members: ["esc-1-1", "esc-4-1"] });
+  expect(await answer("1=A")).toMatchObject([{ id: "esc-3-1", code: "changed" }]);
+  expect(record("esc-4-1").status).toBe("pending");
+});
+
 test.each([
   ["after", "2026-03-02T05:00:00Z", true],
   ["before", "2026-03-02T09:00:00Z", false],

@@ -1,4 +1,4 @@
-import { ORCHESTRATED } from "@watchbill/testkit/orchestrator";
+import { ORCHESTRATED, orchestrate } from "@watchbill/testkit/orchestrator";
 import { expect, test } from "vitest";
 import { desk, numbers } from "./fixtures.ts";
 
@@ -41,4 +41,48 @@ test("a member with a question of its own keeps its answer when its cluster is a
     { id: "d", status: "applied" },
   ]);
   expect(record("esc-1-1").resolution).toBe("skip this test");
+});
+
+test("a numbered question that joins a cluster is not called closed", async () => {
+  const { answer, file, present } = desk();
+  file("esc-1-1");
+  await present();
+  file("esc-2-1", { members: ["esc-1-1"] });
+  expect(await answer("1=B")).toMatchObject([
+    { status: "ask_back", message: expect.stringContaining("cluster") },
+  ]);
+  expect(await present()).toMatchObject({ numbered: [{ id: "esc-2-1" }], done: [] });
+});
+
+test("a cluster that a pin holds open hides no question that was put to a person", async () => {
+  const { answer, file, present } = desk();
+  file("esc-1-1", { level: 0, pin_declared_by: ["task 9"] });
+  file("esc-2-1");
+  file("esc-3-1", { members: ["esc-1-1", "esc-2-1"] });
+  expect(numbers((await present()).numbered)).toEqual(["1 esc-2-1", "2 esc-3-1"]);
+  expect(await answer("1=B", "2=A")).toMatchObject([{ status: "applied" }, { status: "refused" }]);
+});
+
+test("a cluster waits for a member's own answer, at any depth", async () => {
+  const { answer, apply, box, cli, file, present, record } = desk();
+  await orchestrate(box);
+  file("esc-1-1", { members: ["esc-2-1"] });
+  file("esc-2-1", { members: ["esc-3-1"] });
+  file("esc-3-1", { level: 0 });
+  await present();
+  const held = [{ code: "member_first", status: "ask_back" }, { code: "needs_action" }];
+  expect(await answer("1=A/resume", "2=B")).toMatchObject(held);
+  await cli(["resolve-answers", "--answer", "1=A/resume", "--answer", "2=B"]);
+  expect(await apply()).toMatchObject(held);
+  expect(record("esc-3-1").status).toBe("pending");
+
+  expect(await answer("1=A/resume", "2=B/abandon")).toMatchObject([
+    { status: "applied" },
+    { status: "applied" },
+  ]);
+  expect(["esc-1-1", "esc-2-1", "esc-3-1"].map((id) => record(id).status)).toEqual([
+    "resolved",
+    "dismissed",
+    "dismissed",
+  ]);
 });

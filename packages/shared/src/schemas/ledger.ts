@@ -29,8 +29,8 @@ const rulingSchema = z.looseObject({
     task_id: reference,
     /** A digest of the record's latest amendment and its members, as they were when it was answered. */
     revision: z.string(),
-    /** Closing the record closes others. */
-    cluster: z.boolean(),
+    /** What closing the record closes too, at any depth. */
+    members: z.array(z.string()),
     /** Only the queue's watcher may close the record. */
     reconciliation: z.boolean(),
     /** The project has no orchestrator or task store. */

@@ -36,9 +36,8 @@ export function holdsRuling(record: Escalation, ruling: Ruling): boolean {
   return missingParts(record, ruling).length === 0;
 }
 
-/** The latest amendment that is no part of a ruling, and so may change what is being asked. */
-export function latestFraming({ amendments }: Escalation): Escalation["amendments"][number] | undefined {
-  return amendments.findLast(({ summary }) => !String(summary).replace(PART, "").startsWith(TITLE));
+export function isRulingPart({ summary }: Escalation["amendments"][number]): boolean {
+  return String(summary).replace(PART, "").startsWith(TITLE);
 }
 
 /** Whether the last word on a record is the end of a ruling that a sitting put there. */

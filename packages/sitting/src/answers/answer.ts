@@ -9,7 +9,7 @@ import { ledgerPath, readLedger, saveLedger, withLedgerLock } from "../ledger/st
 import { carryOut, type Job } from "./carry-out.ts";
 import { type Answer, type AnswerResult, succeeded } from "./model.ts";
 import { inTurn, recordAnswers } from "./record.ts";
-import { type AskBack, isResolved } from "./resolve.ts";
+import { type AskBack, isResolved, memberFirst } from "./resolve.ts";
 import { type Attempt, attemptOf } from "./tokens.ts";
 
 /** Work that is done, but that the ledger still lists as waiting. */
@@ -60,10 +60,11 @@ function askedBack({ attempt: { item, answer }, id, question, code, reason }: As
 export async function runJobs(sources: Sources, jobs: readonly Job[]): Promise<Application> {
   const registry = registryOf(sources);
   const finished: [Job, AnswerResult][] = [];
-  // Clusters go last, or they would close a member that has an answer of its own.
-  const isCluster = ({ ruling }: Job): number => Number(ruling.subject.cluster);
-  for (const job of jobs.toSorted((left, right) => isCluster(left) - isCluster(right))) {
-    finished.push([job, await carryOut(job, sources.now ?? Date.now(), registry)]);
+  // A cluster goes after its members, or it would close one that has an answer of its own.
+  const size = ({ ruling }: Job): number => ruling.subject.members.length;
+  for (const job of jobs.toSorted((left, right) => size(left) - size(right))) {
+    const result = heldBack(job, finished) ?? (await carryOut(job, sources.now ?? Date.now(), registry));
+    finished.push([job, result]);
   }
   return {
     results: finished
@@ -71,6 +72,23 @@ export async function runJobs(sources: Sources, jobs: readonly Job[]): Promise<A
       .sort((left, right) => (left.number ?? 0) - (right.number ?? 0)),
     settle: () => settle(sources, finished),
   };
+}
+
+/** A cluster shares the fate of a member whose own answer failed, or must be given again. */
+function heldBack(
+  { number, id, ruling: { subject } }: Job,
+  finished: readonly [Job, AnswerResult][],
+): AnswerResult | undefined {
+  const [, member] =
+    finished.find(
+      ([{ ruling }, { status }]) =>
+        (status === "failed" || status === "ask_back") &&
+        ruling.subject.queue_dir === subject.queue_dir &&
+        subject.members.includes(ruling.subject.escalation_id ?? ""),
+    ) ?? [];
+  if (member === undefined) return undefined;
+  const [code, message] = memberFirst(member.number);
+  return { ...member, number, id, question: subject.question, code, message };
 }
 
 async function settle(sources: Sources, finished: readonly [Job, AnswerResult][]): Promise<void> {

@@ -2,6 +2,7 @@
 import type { Registry } from "@watchbill/decision-registry";
 import {
   type Escalation,
+  findEscalations,
   isPending,
   type Queue,
   queueAt,
@@ -11,7 +12,8 @@ import {
 } from "@watchbill/escalation-queue";
 import { codeOf, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
-import { revisionOf } from "../rules/framing.ts";
+import { amendmentsOf, revisionOf } from "../rules/framing.ts";
+import { membersOf } from "../rules/members.ts";
 import { deliver, isDelivered, wakeWatcher } from "./deliver.ts";
 import type { AnswerResult } from "./model.ts";
 import { memoryPayloads, taskPayloads } from "./payloads.ts";
@@ -110,12 +112,17 @@ function twinsOf({ queue, record }: Linked): string[] {
   return relatedPending(record, scanPending(queue).records).map(({ id }) => id);
 }
 
+function revisionNow({ queue, record }: Linked): string {
+  const members = membersOf(record, (ids) => findEscalations(queue, ids).records.values());
+  return revisionOf({ amendments: amendmentsOf(record), members });
+}
+
 function checkStillAsked({ number, id, ruling }: Job, linked: Linked | undefined, registry: Registry): void {
   const decision = id === ruling.subject.decision_id ? findDecision(id, registry) : undefined;
   const isWaiting = linked === undefined || isPending(linked.record);
   const rival = decision && isWaiting && rivalClose(decision, ruling);
   if (rival) throw new WatchbillError("closed_elsewhere", rival);
-  if (linked && isWaiting && revisionOf(linked.record) !== ruling.subject.revision) {
+  if (linked && isWaiting && revisionNow(linked) !== ruling.subject.revision) {
     throw new WatchbillError(
       "changed",
       "it was amended or gained a member after this answer; read the brief and answer again",

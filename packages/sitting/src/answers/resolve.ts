@@ -53,12 +53,24 @@ export function resolveAttempts(
   const verdicts = new Map<Attempt, Verdict>();
   const at = formatTimestamp(generatedAt);
 
+  const judgements = new Map<number, Ruling | Doubt>();
+  for (const entry of ledger.entries) {
+    const group = byNumber.get(`${entry.number}`);
+    if (group) judgements.set(entry.number, judge(group, entry, items.get(entry.number), context));
+  }
+  const doubted = numbered.filter(({ number }) => Array.isArray(judgements.get(number)));
+
   const entries = ledger.entries.map((entry) => {
     const group = byNumber.get(`${entry.number}`);
-    if (group === undefined) return entry;
+    const own = judgements.get(entry.number);
+    if (group === undefined || own === undefined) return entry;
     const item = items.get(entry.number);
     const id = entry.key.at(-1) ?? "";
-    const judged = judge(group, entry, item, context);
+    const member = doubted.find(
+      ({ queueDir, escalationId }) =>
+        queueDir === item?.queueDir && item.members.includes(escalationId ?? ""),
+    );
+    const judged = member && !Array.isArray(own) ? memberFirst(member.number) : own;
     if (Array.isArray(judged)) {
       const [code, reason] = judged;
       const question = item?.question ?? entry.title ?? "";
@@ -130,7 +142,11 @@ function whyNotOpen({ state, answer }: LedgerEntry, item: Item | undefined): Dou
     const { kind, owner, evidence } = item.hold.standing;
     return ["standing", `this item is standing (${kind}, ${owner}): ${evidence}`];
   }
-  if (state !== "done") return ["out_of_sight", "this item is unreadable, or outside the projects asked for"];
+  if (state !== "done")
+    return [
+      "out_of_sight",
+      "this item has joined a cluster, is unreadable, or is outside the projects asked for; read the brief again",
+    ];
   if (answer?.applied_at)
     return ["done", `this item is done; it was already answered: ${resolutionOf(answer)}`];
   const unfinished = answer ? ". An earlier answer is on record; `apply` will finish or report it" : "";
@@ -177,4 +193,8 @@ export function needsAction(number: number, { label }: Ruling): Doubt {
     "needs_action",
     `an orchestrator acts on this answer, so name its action (${ANSWER_ACTIONS.join(", ")}), ${ways}`,
   ];
+}
+
+export function memberFirst(member: number | null): Doubt {
+  return ["member_first", `this would also close item ${member}, whose own answer did not go through`];
 }

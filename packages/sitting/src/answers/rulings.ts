@@ -71,7 +71,7 @@ function subjectOf(item: Item): Ruling["subject"] {
     decision_id: item.decisionId,
     task_id: item.taskId,
     revision: item.revision,
-    cluster: item.members.length > 0,
+    members: [...item.members],
     reconciliation: item.reconciliation,
     plain: item.plain,
     earlier_ruling: ruled?.result === "unavailable" ? "" : (ruled?.evidence ?? ""),

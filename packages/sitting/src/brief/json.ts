@@ -55,6 +55,8 @@ function row(item: Item): JsonObject {
     severity: item.severity,
     question: item.question,
     options: item.options,
+    amendments: item.amendments.map(({ text }) => text),
+    members: item.members,
     probes: item.probes.map(({ probe, result, evidence }) => ({ probe, result, evidence })),
     ...item.hold,
   };
@@ -71,13 +73,13 @@ function gatedRow(item: Item): JsonObject {
 
 /** The numbered list as rows of a form, with `decision` and `note` left for the operator. */
 export function docketJson({ numbered }: Sitting): JsonObject[] {
-  return numbered.map(({ number, id, escalationId, question, options, preparation }) => {
+  return numbered.map(({ number, id, escalationId, question, amendments, options, preparation }) => {
     const lean = preparation?.recommendation;
     const recommendation = lean && ("option" in lean ? lean.option : `No lean — ${lean.no_lean}`);
     return {
       item: number,
       esc_id: escalationId ?? id,
-      issue: question,
+      issue: [question, ...amendments.map(({ text }) => `Amended: ${text}`)].join("\n\n"),
       options: options.map(({ label, text, ramification }) => ({ label, text, ramification })),
       recommendation: recommendation ?? "awaiting preparation",
       decision: "",

@@ -26,7 +26,7 @@ export async function gather(gathering: Gathering): Promise<{ sitting: Sitting; 
   const stores = await readStores(sources, gathering.ledger);
   const only = sources.project === undefined ? undefined : stores.registry.spell.project(sources.project);
   const isWanted = (project: string | undefined): boolean => only === undefined || project === only;
-  const { found: all, awaitingClose } = findQuestions(stores, now);
+  const { found: all, awaitingClose, covered } = findQuestions(stores, now);
   const found = all.filter(({ question }) => isWanted(question.project));
 
   const names = [
@@ -35,7 +35,7 @@ export async function gather(gathering: Gathering): Promise<{ sitting: Sitting; 
   ];
   if (only !== undefined && !names.includes(only)) warn(`no known project is called ${only}`);
 
-  const { projectOf, isInSight } = locator(stores);
+  const { projectOf, isInSight } = locator(stores, covered);
   const hasLeft = (key: readonly string[]): boolean => isWanted(projectOf(key)) && isInSight(key);
   const peers = readPeers(
     ledgerPath,
@@ -82,19 +82,20 @@ export async function gather(gathering: Gathering): Promise<{ sitting: Sitting; 
 
 interface Locator {
   projectOf: (key: readonly string[]) => string | undefined;
-  /** Whether this reading would have found the item, were it open. */
+  /** Whether this reading would have listed the item, were it open. */
   isInSight: (key: readonly string[]) => boolean;
 }
 
-function locator({ views, decisions, decisionsAreWhole }: Stores): Locator {
+function locator({ views, decisions, decisionsAreWhole }: Stores, covered: ReadonlySet<string>): Locator {
   const projects = new Map(decisions.map(({ id, project }) => [id, project]));
   return {
     projectOf: ([kind, place = ""]) =>
       kind === "esc" ? views.get(place)?.queue.project : projects.get(place),
     isInSight: ([kind, place = "", id = ""]) => {
-      if (kind !== "esc") return kind === "decision" && (decisionsAreWhole || projects.has(place));
+      if (kind !== "esc")
+        return kind === "decision" && !covered.has(place) && (decisionsAreWhole || projects.has(place));
       const view = views.get(place);
-      return view ? !view.hides(id) : !isDirectory(place);
+      return view ? !view.hides(id) && !view.isPendingMember(id) : !isDirectory(place);
     },
   };
 }

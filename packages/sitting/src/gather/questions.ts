@@ -6,7 +6,7 @@ import type { ItemKey } from "@watchbill/shared/schemas/preparation";
 import { parseTimestamp } from "@watchbill/shared/time";
 import { indexBy, keyText } from "../keys.ts";
 import type { AwaitingClose, Question } from "../model.ts";
-import { framingOf, revisionOf } from "../rules/framing.ts";
+import { amendmentsOf, detailOf, optionsOf, revisionOf } from "../rules/framing.ts";
 import { digestOf, labelOptions, preparedOptions } from "../rules/options.ts";
 import type { QueueView } from "./queue-view.ts";
 import type { Stores } from "./stores.ts";
@@ -29,10 +29,14 @@ interface Origin
   options: readonly string[];
 }
 
-export function findQuestions(
-  stores: Stores,
-  now: number,
-): { found: Found[]; awaitingClose: AwaitingClose[] } {
+interface Findings {
+  found: Found[];
+  awaitingClose: AwaitingClose[];
+  /** The ids of the open decisions that are left out because a cluster stands for them. */
+  covered: Set<string>;
+}
+
+export function findQuestions(stores: Stores, now: number): Findings {
   const open = new Set(stores.decisions.filter(({ state }) => state === "open"));
   const byQueue = indexBy(open, (decision) => (decision.escalation_id ? [decision.escalations_dir] : []));
   const origins: Origin[] = [];
@@ -47,18 +51,19 @@ export function findQuestions(
     }
   }
   const awaitingClose: AwaitingClose[] = [];
+  const covered = new Set<string>();
   for (const decision of open) {
     const origin = ofDecision(decision, stores);
     const { record, view } = origin;
     // A park that only repeats a member's summary asks nothing that its cluster does not.
-    if (record?.summary === decision.text && view?.isAskedByCluster(record.id)) continue;
-    if (record === undefined || !isClosed(record)) origins.push(origin);
+    if (record?.summary === decision.text && view?.isAskedByCluster(record.id)) covered.add(decision.id);
+    else if (record === undefined || !isClosed(record)) origins.push(origin);
     else {
       const { id: decisionId, project, escalations_dir: queueDir } = decision;
       awaitingClose.push({ decisionId, escalationId: record.id, project, queueDir, status: record.status });
     }
   }
-  return { found: origins.map((origin) => describe(origin, stores, now)), awaitingClose };
+  return { found: origins.map((origin) => describe(origin, stores, now)), awaitingClose, covered };
 }
 
 function ofEscalation(view: QueueView, record: Escalation, decision: Decision | undefined): Origin {
@@ -102,13 +107,16 @@ function ofDecision(decision: Decision, { views, projects }: Stores): Origin {
 function describe(origin: Origin, { preparations }: Stores, now: number): Found {
   const { key, view, record, decision } = origin;
   const preparation = preparations.get(keyText(key));
-  const { detail, amendment, options } = framingOf(record, origin.options);
+  const amendments = amendmentsOf(record);
+  const members = (record && view?.membersOf(record)) ?? [];
   const asked = {
     key,
     question: preparation?.question ?? origin.summary,
     // A preparation that only records a standing has no options of its own.
-    options: preparation?.options.length ? preparedOptions(preparation) : labelOptions(options),
-    revision: revisionOf(record),
+    options: preparation?.options.length
+      ? preparedOptions(preparation)
+      : labelOptions(optionsOf(origin.options, amendments)),
+    revision: revisionOf({ amendments, members }),
   };
   const taskId = key[0] === "esc" ? record?.task_id : decision?.task_id || record?.task_id;
   const filedAt = parseTimestamp(origin.filed);
@@ -131,9 +139,9 @@ function describe(origin: Origin, { preparations }: Stores, now: number): Found 
       askedBy: record?.agent_role ?? "",
       age: Math.max(0, now - (filedAt ?? now)),
       summary: origin.summary,
-      detail,
-      amendment,
-      members: record?.members ?? [],
+      detail: detailOf(record, amendments),
+      amendments,
+      members,
       clusters: (record && view?.clustersOf(record.id)) ?? [],
       triageNote: record?.triage_note ?? "",
       preparation,

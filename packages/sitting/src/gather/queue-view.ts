@@ -11,6 +11,8 @@ import { isVetoPin } from "@watchbill/shared/keep-open";
 import { indexBy } from "../keys.ts";
 import type { Shortfall } from "../model.ts";
 import type { Surroundings } from "../rules/gates.ts";
+import { membersOf } from "../rules/members.ts";
+import { pinOf } from "../rules/pins.ts";
 
 /** One reading of a queue, indexed so that no item costs a pass over the others. */
 export class QueueView {
@@ -18,6 +20,7 @@ export class QueueView {
   readonly pending: readonly Escalation[];
   readonly #shortfalls: Shortfall[];
   readonly #records: Map<string, Escalation | undefined>;
+  readonly #pendingIds: Set<string>;
   readonly #unreadable = new Set<string>();
   readonly #clustersByMember: Map<string, Escalation[]>;
   readonly #vetoesByTask: Map<string, Escalation[]>;
@@ -32,6 +35,7 @@ export class QueueView {
     this.pending = records;
     this.#shortfalls = shortfalls;
     this.#records = new Map(records.map((record) => [record.id, record]));
+    this.#pendingIds = new Set(this.#records.keys());
     this.#clustersByMember = indexBy(records, ({ level, members }) => (level === 2 ? members : []));
     this.#vetoesByTask = indexBy(records.filter(isVetoPin), ({ task_id }) => [task_id]);
     this.#hasLowerTiers = queue.orchestrated || queue.kind === "reconciliation";
@@ -47,13 +51,24 @@ export class QueueView {
   /** The records that wait for a person. With no orchestrator, nobody stands between an agent and one. */
   questions(): Escalation[] {
     return this.pending.filter(({ id, level }) =>
-      this.#hasLowerTiers ? level === 2 : !this.isAskedByCluster(id),
+      level === 2 ? !this.isAskedByCluster(id) : !this.#hasLowerTiers && !this.isPendingMember(id),
     );
   }
 
-  /** Whether a pending record is left out because a cluster stands for it. */
+  /** Whether a record that was put to a person is left out, since answering its cluster will close it. */
   isAskedByCluster(id: string): boolean {
     return this.#covered.has(id);
+  }
+
+  isPendingMember(id: string): boolean {
+    return this.#clustersByMember.has(id) && this.#pendingIds.has(id);
+  }
+
+  membersOf(cluster: Escalation): string[] {
+    return membersOf(cluster, (ids) => {
+      this.fetch(ids);
+      return ids.flatMap((id) => this.#records.get(id) ?? []);
+    });
   }
 
   clustersOf(id: string): string[] {
@@ -100,16 +115,16 @@ export class QueueView {
     };
   }
 
-  /** It starts from the outermost clusters, so that two which contain each other both stay listed. */
+  /** Only an outermost cluster counts, as two may contain each other, and only one that no pin holds open. */
   #coveredByClusters(): Set<string> {
+    const pendingAmong = (ids: readonly string[]): Escalation[] =>
+      ids.flatMap((id) => this.#records.get(id) ?? []);
     const outermost = this.pending.filter(({ id, level }) => level === 2 && !this.#clustersByMember.has(id));
-    const covered = new Set(outermost.flatMap(({ members }) => members));
-    for (const id of covered) {
-      const member = this.#records.get(id);
-      if (member === undefined) covered.delete(id);
-      else if (member.level === 2) for (const inner of member.members) covered.add(inner);
-    }
-    return covered;
+    const covered = outermost.flatMap((cluster) => {
+      const members = pendingAmong(membersOf(cluster, pendingAmong));
+      return [cluster, ...members].some(pinOf) ? [] : members;
+    });
+    return new Set(covered.map(({ id }) => id));
   }
 }
 

@@ -11,9 +11,10 @@ export function describeCluster({ members, clusters }: Question): string {
   ].join(", ");
 }
 
-/** The text of an amendment that the preparer may not have read. */
-export function amendedSincePrepared({ amendment, preparation }: Question): string | undefined {
-  if (amendment === undefined || preparation === undefined) return undefined;
-  const wasRead = (amendment.at ?? Number.NaN) < (parseTimestamp(preparation.prepared_at) ?? Number.NaN);
-  return wasRead ? undefined : amendment.text;
+/** The text of the amendments that the preparer may not have read. Empty if there are none. */
+export function amendedSincePrepared({ amendments, preparation }: Question): string {
+  if (preparation === undefined) return "";
+  const preparedAt = parseTimestamp(preparation.prepared_at) ?? 0;
+  const unread = amendments.filter(({ at = preparedAt }) => at >= preparedAt);
+  return unread.map(({ text }) => text).join("\n\n");
 }

@@ -1,33 +1,48 @@
-// An amendment never overwrites a record, so what is being asked now is the two read together.
+// An amendment never overwrites a record, so what is being asked now is all of them read together.
 import type { Escalation } from "@watchbill/escalation-queue";
 import { sha256 } from "@watchbill/shared/digest";
 import { parseTimestamp } from "@watchbill/shared/time";
-import { latestFraming } from "../answers/amendments.ts";
-import type { Question } from "../model.ts";
+import { isRulingPart } from "../answers/amendments.ts";
+import type { Amendment, Question } from "../model.ts";
 
-export interface Framing extends Pick<Question, "detail" | "amendment"> {
-  options: string[];
+/** The amendments that add something, newest first. A ruling that was put there is not one. */
+export function amendmentsOf(record: Escalation | undefined): Amendment[] {
+  if (record === undefined) return [];
+  return record.amendments.toReversed().flatMap((stored) => {
+    const options = [stored.options]
+      .flat()
+      .filter(isText)
+      .filter((option) => !record.options.includes(option));
+    const said = [stored.summary, stored.detail].filter(
+      (text) => text !== record.summary && text !== record.detail,
+    );
+    const text = [...said, options.length > 0 && `Also offers: ${options.join("; ")}`]
+      .filter(isText)
+      .join("\n");
+    return text === "" || isRulingPart(stored) ? [] : { text, options, at: parseTimestamp(stored.timestamp) };
+  });
 }
 
-export function framingOf(record: Escalation | undefined, filedOptions: readonly string[]): Framing {
-  const latest = record && latestFraming(record);
-  const offered = [latest?.options].flat().filter(isText);
-  const said = [latest?.summary, latest?.detail].filter(isText);
-  const text = [...said, offered.length > 0 && `Offers: ${offered.join("; ")}`].filter(isText).join("\n");
+/** Amendments come first, since they may overturn what follows and a brief shows only the start. */
+export function detailOf(record: Escalation | undefined, amendments: readonly Amendment[]): string {
   const parked = record?.resolution_action === "park" && `Parked: ${record.resolution ?? ""}`;
-  return {
-    // The amendment comes first, since it may overturn what follows and a brief shows only the start.
-    detail: [parked, text && `Amended: ${text}`, record?.detail].filter(isText).join("\n\n"),
-    amendment: text ? { text, at: parseTimestamp(latest?.timestamp) } : undefined,
-    // New options go last, so that no label changes its meaning.
-    options: [...filedOptions, ...offered.filter((option) => !filedOptions.includes(option))],
-  };
+  return [parked, ...amendments.map(({ text }) => `Amended: ${text}`), record?.detail]
+    .filter(isText)
+    .join("\n\n");
 }
 
-/** Changes with each new framing and each new member. Empty for a record that has had neither. */
-export function revisionOf(record: Escalation | undefined): string {
-  const framing = record && latestFraming(record);
-  return framing || record?.members.length ? sha256(JSON.stringify([framing, record?.members]), 16) : "";
+/** The latest new options go after those that were filed, so that no label of theirs changes its meaning. */
+export function optionsOf(filed: readonly string[], amendments: readonly Amendment[]): string[] {
+  const offered = amendments.find(({ options }) => options.length > 0)?.options ?? [];
+  return [...filed, ...offered.filter((option) => !filed.includes(option))];
+}
+
+/** Changes with each new amendment and each new member. Empty for a record that has neither. */
+export function revisionOf({
+  amendments: [latest],
+  members,
+}: Pick<Question, "amendments" | "members">): string {
+  return latest || members.length > 0 ? sha256(JSON.stringify([latest?.text, members]), 16) : "";
 }
 
 function isText(value: unknown): value is string {

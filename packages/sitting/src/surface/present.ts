@@ -85,8 +85,8 @@ function cautionsOf(item: Item): string[] {
   const ruling = preparation?.gate_facts.ruling;
   return [
     answer && "An earlier answer is on record, and `prepare-sitting apply` would carry it out.",
-    amendedSincePrepared(item) && "It was amended after these options were prepared.",
-    cluster ? `This is a ${cluster}. Answering a cluster closes its members.` : undefined,
+    amendedSincePrepared(item) !== "" && "It was amended after these options were prepared.",
+    cluster !== "" && `This is a ${cluster}. Answering a cluster closes its members.`,
     hold && `Just released: ${hold.release?.observed}`,
     ruling?.held && `This may be settled already: ${ruling.evidence}`,
     ...ruledMembers.map(({ id, resolution }) => `Its member ${id} was closed: ${resolution}`),
