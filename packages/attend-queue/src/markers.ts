@@ -52,19 +52,27 @@ export function currentEscalation(
   return escalationsBy(trusted, comments).at(-1);
 }
 
-/** The trusted questions just before `current` that no collaborator has commented on since, oldest first. */
+/** The trusted questions before `current` that may still be open, oldest first. */
 export function unansweredBefore(
   current: Escalation,
   comments: readonly Comment[],
   trusted: readonly string[],
 ): Escalation[] {
   const earlier = comments.filter(({ id }) => id < current.comment.id);
-  const lastReply = earlier.findLastIndex(
-    (comment) => isInsider(comment) && !isBookkeeping(comment) && !parseEscalation(comment),
-  );
-  return escalationsBy(trusted, earlier.slice(lastReply + 1)).filter(
-    ({ question }) => question !== current.question,
-  );
+  const decided = lastDecision(earlier)?.comment.id ?? 0;
+  const askers = escalationsBy(trusted, comments).map(({ comment }) => comment.user?.login ?? "");
+  // A worker may share the operator's login, so what an asker writes could be mere progress.
+  const replied = earlier.findLast((reply) => isByPerson(reply) && !hasName(askers, reply.user?.login ?? ""));
+  return escalationsBy(trusted, earlier).filter(({ comment, question, isRatification }) => {
+    const isRepeat = question === current.question && isRatification === current.isRatification;
+    // No remark can be told to be consent, so only a decision settles a ratification.
+    return !isRepeat && comment.id > Math.max(decided, isRatification ? 0 : (replied?.id ?? 0));
+  });
+}
+
+function isByPerson(comment: Comment): boolean {
+  const isGenerated = comment.user?.type === "Bot" || DISCLAIMER.test(comment.body);
+  return isInsider(comment) && !isGenerated && !isBookkeeping(comment) && !parseEscalation(comment);
 }
 
 export function disclaimer(lane: string): string {

@@ -62,7 +62,7 @@ test("only a trusted marker on line 1 asks a question, and the newest one counts
 test("a second question does not hide one that nobody has answered", async () => {
   const hub = newHub();
   const issue = addEscalated(hub, { question: "Answered long ago?" });
-  hub.addComment(issue, "Yes.");
+  hub.addComment(issue, "Yes.", "boss");
   hub.addComment(issue, marker("escalated", "May I drop v1?"));
   addLease(hub, issue);
   hub.addComment(issue, "+1", OUTSIDER);

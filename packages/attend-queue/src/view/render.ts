@@ -18,11 +18,11 @@ export function renderSurvey(survey: Survey, total: number, { colour, table }: T
       { text: row.title, colour: colour.bold },
     ],
     ["", "", "", ellipsize(row.question, QUESTION_LENGTH)],
-    ...(row.also_asked ?? []).map(({ question }) => [
+    ...(row.also_asked ?? []).map(({ kind, question }) => [
       "",
       "",
       "",
-      `Also: ${ellipsize(question, QUESTION_LENGTH)}`,
+      `Also${kind === "ratify-c3" ? " to ratify" : ""}: ${ellipsize(question, QUESTION_LENGTH)}`,
     ]),
     ...remarks(row).map((text) => ["", "", "", { text, colour: colour.dim }]),
   ]);

@@ -25,7 +25,7 @@ interface Ask {
   lane?: string;
   proposed_class?: string;
   /** Earlier questions that are still open. One decision takes the item out of the queue for all of them. */
-  also_asked?: { question: string; url: string }[];
+  also_asked?: { kind: string | undefined; question: string; url: string }[];
   /** A decision that was recorded on this question and left the item with a person. */
   decided?: { verb: string; url: string };
   bucket?: Bucket | "blocker-abandoned";
@@ -80,6 +80,7 @@ function escalationAsk(thread: Thread, policy: Policy): Ask | undefined {
   const { comment } = escalation;
   const decision = lastDecision(thread.comments, comment.id);
   const earlier = unansweredBefore(escalation, thread.comments, policy.trusted).map((other) => ({
+    kind: other.kind,
     question: other.question,
     url: other.comment.html_url,
   }));
