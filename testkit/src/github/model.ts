@@ -13,10 +13,13 @@ export interface StoredComment {
   author: string;
   body: string;
   createdAt: string;
+  /** Its place on the timeline, which whole seconds cannot give. */
+  eventsBefore: number;
 }
 
 export type StoredEvent =
   | { event: "labeled" | "unlabeled"; actor: string; createdAt: string; label: string }
+  | { event: "closed" | "reopened"; actor: string; createdAt: string }
   | { event: "cross-referenced"; actor: string; createdAt: string; source: StoredIssue };
 
 export interface StoredIssue {
@@ -106,7 +109,7 @@ export class Model {
     author: string = OPERATOR,
     createdAt: string = timestamp(),
   ): StoredComment {
-    const comment = { id: ++this.#lastCommentId, author, body, createdAt };
+    const comment = { id: ++this.#lastCommentId, author, body, createdAt, eventsBefore: issue.events.length };
     issue.comments.push(comment);
     issue.updatedAt = createdAt;
     return comment;

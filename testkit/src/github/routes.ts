@@ -1,6 +1,6 @@
 import { type Model, type StoredComment, type StoredIssue, sameName, timestamp } from "./model.ts";
 import { type Answer, type Call, type Handler, NOT_FOUND, paged, problem } from "./replies.ts";
-import { commentJson, eventJson, fileJson, issueJson, labelJson, profileJson } from "./shapes.ts";
+import { commentJson, fileJson, issueJson, labelJson, profileJson, timelineJson } from "./shapes.ts";
 
 const REPO = "/repos/{owner}/{repo}";
 const ISSUE = `${REPO}/issues/{issue_number}`;
@@ -66,6 +66,9 @@ export function builtInRoutes(model: Model): Record<string, Handler> {
     [`PATCH ${ISSUE}`]: onIssue((issue, { body, caller }) => {
       if (body.labels && caller.push) model.setLabels(issue, body.labels, caller.login);
       if (body.state && caller.push) {
+        const event = body.state === "closed" ? "closed" : "reopened";
+        if (body.state !== issue.state)
+          issue.events.push({ event, actor: caller.login, createdAt: timestamp() });
         issue.state = body.state;
         issue.updatedAt = timestamp();
         issue.closedAt = body.state === "closed" ? issue.updatedAt : null;
@@ -105,7 +108,7 @@ export function builtInRoutes(model: Model): Record<string, Handler> {
       return undefined;
     }),
     [`GET ${ISSUE}/timeline`]: onIssue((issue, call) =>
-      paged(call, issue.events, (event) => eventJson(model, issue, event)),
+      paged(call, timelineJson(model, issue), (entry) => entry),
     ),
   };
 }

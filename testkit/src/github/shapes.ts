@@ -133,7 +133,21 @@ export function commentJson(model: Model, issue: StoredIssue, comment: StoredCom
   };
 }
 
-export function eventJson(model: Model, issue: StoredIssue, event: StoredEvent): object {
+/** Events and comments, in the order in which they happened. */
+export function timelineJson(model: Model, issue: StoredIssue): object[] {
+  const entries = issue.events.map((event) => eventJson(model, issue, event));
+  for (const comment of issue.comments.toReversed()) {
+    const entry = {
+      ...commentJson(model, issue, comment),
+      event: "commented",
+      actor: userJson(comment.author),
+    };
+    entries.splice(comment.eventsBefore, 0, entry);
+  }
+  return entries;
+}
+
+function eventJson(model: Model, issue: StoredIssue, event: StoredEvent): object {
   const common = { event: event.event, actor: userJson(event.actor), created_at: event.createdAt };
   if (event.event === "cross-referenced") {
     return {
@@ -148,7 +162,7 @@ export function eventJson(model: Model, issue: StoredIssue, event: StoredEvent):
     id,
     node_id: `LE_${id}`,
     url: `${API}/repos/${issue.repo}/issues/events/${id}`,
-    label: { name: event.label, color: "ededed" },
+    label: "label" in event ? { name: event.label, color: "ededed" } : undefined,
     commit_id: null,
     commit_url: null,
     performed_via_github_app: null,

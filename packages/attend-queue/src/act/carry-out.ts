@@ -9,7 +9,7 @@ import { checkHolds, findOwnLease, letGo } from "../lease/handle.ts";
 import { currentEscalation } from "../markers.ts";
 import type { Policy } from "../policy.ts";
 import { type Decision, digest, keyOf } from "./decision.ts";
-import { checkLabelsExist, settleLabels } from "./edit.ts";
+import { checkLabelsExist, checkUndoesNothing, settleLabels } from "./edit.ts";
 import { type Plan, planFor } from "./plan.ts";
 
 export interface Manner {
@@ -48,6 +48,7 @@ export async function carryOut(
 
   try {
     const plan = planOn(thread);
+    if (plan.recorded && plan.edit) await checkUndoesNothing(item, plan.edit, plan.recorded);
     const hasWork = plan.draft !== undefined || plan.edit !== undefined;
     if (hasWork && given) checkHolds(item, thread.comments, given);
     const mustClaim = hasWork && !given && checkFree(item, thread, claimant) === undefined;

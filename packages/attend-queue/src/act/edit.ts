@@ -1,5 +1,5 @@
 import { WatchbillError } from "@watchbill/shared/errors";
-import type { Issue } from "@watchbill/shared/github/shapes";
+import { type Comment, hasName, type Issue } from "@watchbill/shared/github/shapes";
 import { Refusal } from "../errors.ts";
 import type { Item } from "../item.ts";
 import { without } from "../labels.ts";
@@ -26,6 +26,29 @@ export async function checkLabelsExist({ repo }: Item, edit: Edit | undefined): 
   if (missing.length === 0) return;
   throw new Refusal("label_missing", `${repo.name} has no label "${missing.join('" or "')}"`, {
     hint: "`attend-queue setup --create-labels` creates the queue's own labels, and `gh label create` any other.",
+  });
+}
+
+/**
+ * An edit that never landed and one that somebody has undone leave the same item. Only the timeline
+ * tells them apart: the second touches something that has changed since the decision was recorded.
+ */
+export async function checkUndoesNothing(
+  { id, repo, number }: Item,
+  edit: Edit,
+  recorded: Comment,
+): Promise<void> {
+  const events = await repo.timeline(number);
+  const place = events.findIndex((entry) => entry.event === "commented" && entry.id === recorded.id);
+  const since =
+    place === -1
+      ? events.filter(({ created_at }) => (created_at ?? "") > recorded.created_at)
+      : events.slice(place);
+  const touched = [...edit.add, ...edit.remove];
+  if (!since.some(({ event, label }) => (label ? hasName(touched, label) : edit.close && event === "closed")))
+    return;
+  throw new Refusal("changed_since", `${id} has been changed since this was decided: ${recorded.html_url}`, {
+    hint: "Read what has happened since. To decide it again all the same, say why in a new --body.",
   });
 }
 

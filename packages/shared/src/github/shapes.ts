@@ -56,6 +56,8 @@ export const commentShape = z.object({
 
 export const timelineEventShape = z.object({
   event: z.optional(z.string()),
+  /** On `commented`, it is the comment's. */
+  id: z.nullish(z.number()),
   created_at: z.nullish(z.string()),
   actor: z.nullish(userShape),
   /** On `labeled` and `unlabeled`. */
