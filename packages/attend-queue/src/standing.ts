@@ -5,13 +5,14 @@ import { isNeedsInfoLabel, isTriageLabel } from "./labels.ts";
 import { currentEscalation, type Escalation, isBookkeeping, isTriageNote } from "./markers.ts";
 import type { Policy } from "./policy.ts";
 import { hasSentinel, TELEMETRY_TITLE } from "./sentinel.ts";
+import { LANE_NAME } from "./vocabulary.ts";
 
 export type Bucket = "unlabelled" | "needs-triage" | "reporter-replied";
 
 export function isTelemetryIssue({ issue, comments }: Thread, pinned: readonly number[]): boolean {
   return (
     pinned.includes(issue.number) ||
-    issue.title.startsWith(TELEMETRY_TITLE) ||
+    (issue.title.startsWith(TELEMETRY_TITLE) && LANE_NAME.test(issue.title.slice(TELEMETRY_TITLE.length))) ||
     comments.some((comment) => isInsider(comment) && hasSentinel(comment.body))
   );
 }

@@ -161,3 +161,11 @@ describe("while the comment is being posted", () => {
     expect(openLeases(issue)).toHaveLength(1);
   });
 });
+
+test("an issue whose title only starts like a telemetry issue's is listed and answered", async () => {
+  const hub = newHub();
+  const issue = addEscalated(hub, { title: "Lane telemetry: status comment is duplicated after a restart" });
+  expect((await survey(repoOn(hub), POLICY)).rows).toMatchObject([{ kind: "escalated" }]);
+  await decide(hub, {});
+  expect(issue.labels).toEqual([SCOPED, READY]);
+});
