@@ -182,3 +182,16 @@ needs("gh", "the lease verbs", () => {
     ]);
   });
 });
+
+needs("gh", "a term of no length", () => {
+  test("is refused from a flag or the binding, unless minutes are added", async () => {
+    const { box, hub, run } = await throughGh(BOUND);
+    hub.addIssue();
+    const refused = { exitCode: 2, stderr: expect.stringContaining("1 minute") };
+    expect(await run(["claim", ID, "--ttl-hours", 0])).toMatchObject(refused);
+    box.write({ ".work-item-tracker.local.json": { config: { lease_ttl_hours: 0 } } });
+    expect(await run(["triage", ID, "--outcome", "human", "--body", "Later."])).toMatchObject(refused);
+    expect(hub.writes).toEqual([]);
+    expect((await run(["claim", ID, "--ttl-hours", 0, "--ttl-minutes", 5])).exitCode).toBe(0);
+  });
+});

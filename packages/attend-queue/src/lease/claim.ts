@@ -57,10 +57,12 @@ export async function claim(
   claimant: Claimant,
 ): Promise<{ lease: Lease; thread: Thread }> {
   const { login, term, sessionId, token } = claimant;
-  if (term.hours + term.minutes / 60 > MAX_LEASE_HOURS) {
+  const hours = term.hours + term.minutes / 60;
+  // Such a lease is never live, so it would keep nobody out.
+  if (hours === 0 || hours > MAX_LEASE_HOURS) {
     throw new UsageError(
-      `a lease can last at most ${MAX_LEASE_HOURS} hours`,
-      "Shorten it, and renew it as needed.",
+      `a lease must last from 1 minute to ${MAX_LEASE_HOURS} hours, but the term is ${term.hours} h ${term.minutes} min`,
+      "Change --ttl-hours or the binding's lease_ttl_hours. A lease can be renewed as needed.",
     );
   }
   const held = checkFree(item, before, claimant);
