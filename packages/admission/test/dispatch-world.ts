@@ -23,6 +23,7 @@ export async function dispatchWorld() {
     label: "legion",
     foreignKey: "MILL-1",
     pageSize: 250,
+    deletesComments: false,
     lines: { comment: /POST .*\/(comments|messages)/, label: /PATCH/, history: /\/events/ },
     open: () => openDispatch(legion.url, legion.url, {}, new GitHub(hub.transport())),
     async box() {

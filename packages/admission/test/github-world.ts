@@ -27,6 +27,7 @@ export async function githubWorld() {
     label: "admitted",
     foreignKey: "acme/mill#1",
     pageSize: 100,
+    deletesComments: true,
     lines: { comment: /POST .*\/comments/, label: /POST .*\/labels/, history: /\/graphql/ },
     open: (options = {}) => openGitHub({ ...settings, ...options }, new GitHub(hub.transport())),
     async box() {

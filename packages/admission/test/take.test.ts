@@ -91,10 +91,9 @@ scenario("a refused label says truly what it left", async (world) => {
   const key = world.add();
   world.server.fail(world.lines.label, REFUSED);
   const { failed, stopped } = await world.fill();
-  expect([stopped, failed[0].left]).toEqual([
-    "failed",
-    world.postsOn(key).length > 0 ? "announced" : "untouched",
-  ]);
+  expect([stopped, failed[0].left, world.postsOn(key).length]).toEqual(
+    world.deletesComments ? ["failed", "untouched", 0] : ["failed", "announced", 1],
+  );
   world.server.recover();
   expect(keysOf((await world.fill()).taken)).toEqual([key]);
   expect(world.postsOn(key)).toHaveLength(1);
