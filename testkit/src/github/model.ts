@@ -18,8 +18,8 @@ export interface StoredComment {
 }
 
 export type StoredEvent =
-  | { event: "labeled" | "unlabeled"; actor: string; createdAt: string; label: string }
-  | { event: "closed" | "reopened"; actor: string; createdAt: string }
+  | { event: "labeled" | "unlabeled"; id: number; actor: string; createdAt: string; label: string }
+  | { event: "closed" | "reopened"; id: number; actor: string; createdAt: string }
   | { event: "cross-referenced"; actor: string; createdAt: string; source: StoredIssue };
 
 export interface StoredIssue {
@@ -69,6 +69,7 @@ export class Model {
   readonly accounts: Account[] = [{ login: OUTSIDER, association: "NONE", push: false }];
   // Real ids no longer fit in 32 bits.
   #lastCommentId = 5_000_000_000;
+  #lastEventId = 20_000_000_000;
 
   account(login: string): Account {
     const association = login.endsWith("[bot]") ? "NONE" : "MEMBER";
@@ -121,10 +122,19 @@ export class Model {
     const createdAt = timestamp();
     for (const label of new Set([...issue.labels, ...labels])) {
       if (issue.labels.includes(label) === labels.includes(label)) continue;
-      issue.events.push({ event: labels.includes(label) ? "labeled" : "unlabeled", actor, createdAt, label });
+      const event = labels.includes(label) ? "labeled" : "unlabeled";
+      issue.events.push({ event, id: ++this.#lastEventId, actor, createdAt, label });
     }
     issue.labels = labels;
     issue.updatedAt = createdAt;
+  }
+
+  /** Closes or reopens an issue, and records that on its timeline. */
+  setState(issue: StoredIssue, state: StoredIssue["state"], actor: string = OPERATOR): void {
+    if (state === issue.state) return;
+    const event = state === "closed" ? "closed" : "reopened";
+    issue.events.push({ event, id: ++this.#lastEventId, actor, createdAt: timestamp() });
+    issue.state = state;
   }
 
   /** The stored spelling of a label. Like GitHub, it creates one that does not exist. */

@@ -66,10 +66,7 @@ export function builtInRoutes(model: Model): Record<string, Handler> {
     [`PATCH ${ISSUE}`]: onIssue((issue, { body, caller }) => {
       if (body.labels && caller.push) model.setLabels(issue, body.labels, caller.login);
       if (body.state && caller.push) {
-        const event = body.state === "closed" ? "closed" : "reopened";
-        if (body.state !== issue.state)
-          issue.events.push({ event, actor: caller.login, createdAt: timestamp() });
-        issue.state = body.state;
+        model.setState(issue, body.state, caller.login);
         issue.updatedAt = timestamp();
         issue.closedAt = body.state === "closed" ? issue.updatedAt : null;
         issue.stateReason = body.state_reason ?? (body.state === "closed" ? "completed" : "reopened");

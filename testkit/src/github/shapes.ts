@@ -156,7 +156,7 @@ function eventJson(model: Model, issue: StoredIssue, event: StoredEvent): object
       source: { type: "issue", issue: issueJson(model, event.source) },
     };
   }
-  const id = issue.events.indexOf(event) + 1;
+  const { id } = event;
   return {
     ...common,
     id,

@@ -4,6 +4,9 @@ import type { Issue as GitHubIssue } from "@watchbill/shared/github/shapes";
 import type { Issue } from "../issue.ts";
 import { keyFor } from "./keys.ts";
 
+/** The statuses in which a handed-over issue needs no slot. */
+export const STOPPED: readonly string[] = ["icebox", "backlog", "triage"];
+
 /** `status:todo` and `Status: Todo` are both `todo`. */
 export function statusIn(label: string): string | undefined {
   return /^status:\s*(\S.*)$/i.exec(label.trim())?.[1]?.toLowerCase();
@@ -19,7 +22,7 @@ export function priorityIn(label: string): number | undefined {
 export function statusOf(isOpen: boolean, labels: readonly string[]): string {
   if (!isOpen) return "done";
   const statuses = labels.flatMap((label) => statusIn(label) ?? []);
-  const stopped = ["icebox", "backlog", "triage"].find((status) => statuses.includes(status));
+  const stopped = STOPPED.find((status) => statuses.includes(status));
   return stopped ?? statuses.find((status) => status !== "todo") ?? statuses[0] ?? "unset";
 }
 

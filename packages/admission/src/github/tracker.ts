@@ -7,7 +7,7 @@ import { type Issue as GitHubIssue, hasName, isInsider } from "@watchbill/shared
 import { parseTimestamp, SECOND } from "@watchbill/shared/time";
 import * as z from "zod/mini";
 import { Family } from "../family.ts";
-import { type Facts, type Issue, isParked, PRIORITIES, type SettableStatus } from "../issue.ts";
+import { type Facts, type Issue, PRIORITIES, type SettableStatus } from "../issue.ts";
 import type { TrackerOptions } from "../options.ts";
 import { isReport } from "../report/compose.ts";
 import { type State, supervised } from "../state.ts";
@@ -15,7 +15,8 @@ import { readStateFile } from "../store.ts";
 import { type Closure, readFully, type Tracker, type Wording } from "../tracker.ts";
 import { readDossier } from "./dossier.ts";
 import { parseKey, splitKey } from "./keys.ts";
-import { priorityIn, rowOf, statusIn } from "./rows.ts";
+import { priorityIn, rowOf, STOPPED, statusIn } from "./rows.ts";
+import { allotSlots } from "./slots.ts";
 
 const DESIGN_LABELS = ["needs-design", "needs-human"];
 const LOOKS_FOR_A_NEW_LABEL = 10;
@@ -57,20 +58,15 @@ export class GitHubTracker implements Tracker {
       );
     }
     const { records, openCapabilities } = supervised(stateFile ? readStateFile(stateFile) : {});
-    const live = (await this.#handedOver()).filter((issue) => !isParked(issue) && issue.status !== "triage");
+    const live = (await this.#handedOver()).filter(({ status }) => !STOPPED.includes(status));
     const roots = await new Family(this).outside(
       live.map(({ key }) => key),
       live,
     );
-    const started = roots.filter(({ status }) => status !== "todo");
-    const trees = [...new Set([...started, ...roots])].map(({ key }) => key);
-    const admitted = Math.max(cap, started.length);
     return {
       cap,
-      active: trees.slice(0, admitted),
-      waiting: trees.slice(admitted),
+      ...(await allotSlots(this.#repo, this.label, roots, cap)),
       pending: [],
-      trees,
       records: new Map(Array.from(records, ([key, record]) => [this.keyOf(key) ?? key, record])),
       openCapabilities,
     };
