@@ -33,7 +33,7 @@ export async function assess(
 ): Promise<Assessment> {
   const { key } = issue;
   let facts: Facts = issue;
-  for await (facts of tracker.readings(issue)) {
+  for await (facts of tracker.readings(issue, true)) {
     const lineage = skipRow(facts, rules)
       ? undefined
       : await family.lineage(facts, (ancestor) => ownsItsChildren(ancestor, rules));

@@ -23,7 +23,7 @@ withWalk(program.command("walk"))
 
 withSettings(program.command("take"))
   .description("check the slots and the skip table again, then announce and label each issue")
-  .argument("<key...>", "issues whose assignee and scope you have judged, in the order to take them")
+  .argument("<key...>", "issues whose open questions you have judged, in the order to take them")
   .examples("admission take 12 15 --cap 3", "admission take SHOP-12 --design-gate root-issues")
   .runs(() => import("./commands/take.ts"));
 

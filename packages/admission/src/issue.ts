@@ -56,6 +56,8 @@ export interface Facts extends Issue {
   /** Pull requests that the tracker links to it. */
   links?: readonly PullRequestLink[];
   remarks?: readonly Remark[];
+  /** What references such as `#12` have proved to be: a pull request, or null for an issue. */
+  numbered?: ReadonlyMap<string, PullRequestLink | null>;
   /** Its description, or how to read that. */
   spec?: string;
   /** Whether it has the comment that announces a take. */

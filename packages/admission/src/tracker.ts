@@ -43,8 +43,11 @@ export interface Tracker {
   todo(): AsyncIterable<Issue>;
   handedOverInTriage(): Promise<Issue[]>;
   issue(key: string): Promise<Issue>;
-  /** Ever fuller views of one issue, so that a caller who has seen enough can stop paying for reads. */
-  readings(issue: Issue): AsyncIterable<Facts>;
+  /**
+   * Ever fuller views of one issue, so that a caller who has seen enough can stop paying for reads.
+   * `withNumbers` also asks what the numbers in its remarks are, where the tracker can tell.
+   */
+  readings(issue: Issue, withNumbers?: boolean): AsyncIterable<Facts>;
   closedSince(since: number, state: State): Promise<Closure[]>;
 
   /** Resolves to a way of withdrawing the comment, where the tracker has one. */

@@ -27,8 +27,29 @@ export function newHub() {
     return { status: 204 };
   });
   hub.query(/query Dossier/, ({ owner, name, number }) => ({
-    repository: { issue: dossierJson(hub, find(`${owner}/${name}`, number)) },
+    repository: {
+      issue: dossierJson(hub, find(`${owner}/${name}`, number)),
+      pullRequests: {
+        nodes: hub.issues
+          .filter(({ repo, pullRequest }) => pullRequest && repo === `${owner}/${name}`)
+          .slice(-100)
+          .map((pull) => ({ number: pull.number, ...pullJson(pull) })),
+      },
+    },
   }));
+  hub.query(/query Numbered/, (variables) => {
+    const places = Object.keys(variables).flatMap((name) => /^number(\d+)$/.exec(name)?.[1] ?? []);
+    return Object.fromEntries(
+      places.map((at) => {
+        const found = find(`${variables[`owner${at}`]}/${variables[`name${at}`]}`, variables[`number${at}`]);
+        if (!found)
+          throw Object.assign(new Error("Could not resolve to an issue or pull request"), {
+            type: "NOT_FOUND",
+          });
+        return [`item${at}`, { issueOrPullRequest: pullJson(found) }];
+      }),
+    );
+  });
   hub.query(/query PullStates/, (urls) => {
     const at = (url) => hub.issues.find((issue) => issue.pullRequest && pageUrl(issue) === url);
     return Object.fromEntries(

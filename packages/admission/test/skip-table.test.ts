@@ -68,7 +68,7 @@ scenario("what only resembles a row is taken", async (world) => {
   const keys = [world.add({ parent: umbrella }), world.add(), world.add(), world.add({ assignee: "ada" })];
   world.claim(keys[1], "s-gone", { live: false });
   world.revise(keys[2], Date.now() - 7.1 * DAY);
-  world.say(keys[3], "bob", "I am working on #7, which is like this.");
+  world.say(keys[3], "bob", `I am working on ${umbrella}, which is like this.`);
   expect(keysOf((await world.fill()).taken)).toEqual(keys);
 });
 

@@ -48,8 +48,13 @@ export class StandIn extends Model {
     for (const [route, handle] of Object.entries(builtInRoutes(this))) this.route(route, handle);
     this.route("POST /graphql", (call) => {
       const query = this.#queries.find(({ pattern }) => pattern.test(call.body.query));
-      if (query) return { json: { data: query.resolve(call.body.variables, call) } };
-      return { json: { errors: [{ message: "The stand-in does not know this query." }] } };
+      if (!query) return { json: { errors: [{ message: "The stand-in does not know this query." }] } };
+      try {
+        return { json: { data: query.resolve(call.body.variables, call) } };
+      } catch (error) {
+        if (!(error instanceof Error && "type" in error)) throw error;
+        return { json: { errors: [{ type: error.type, message: error.message }] } };
+      }
     });
   }
 
@@ -62,7 +67,7 @@ export class StandIn extends Model {
     this.#routes.unshift({ pattern: new RegExp(`^${source}$`), handle });
   }
 
-  /** Gives the `data` for GraphQL queries whose text matches. */
+  /** Gives the `data` for GraphQL queries whose text matches. An error thrown with a `type` is the reply's. */
   query(pattern: RegExp, resolve: Resolver): void {
     this.#queries.unshift({ pattern, resolve });
   }

@@ -30,6 +30,7 @@ const DOSSIER_QUERY = `query Dossier($owner: String!, $name: String!, $number: I
       }
       comments(first: 100) { ...thread }
     }
+    pullRequests(first: 100, orderBy: { field: UPDATED_AT, direction: DESC }) { nodes { number url state } }
   }
 }
 ${THREAD_FRAGMENT}`;
@@ -37,7 +38,7 @@ ${THREAD_FRAGMENT}`;
 const nodes = <T>(node: z.ZodMiniType<T>): z.ZodMiniType<{ nodes: T[] }> =>
   z.object({ nodes: z.array(node) });
 /** Empty when the source of a reference is an issue. */
-const pullShape = z.partial(z.object({ url: z.string(), state: pullStateShape }));
+export const pullShape = z.partial(z.object({ url: z.string(), state: pullStateShape }));
 const named = z.object({ name: z.string() });
 
 const dossierShape = z.object({
@@ -55,7 +56,13 @@ const dossierShape = z.object({
   }),
   comments: threadShape,
 });
-const replyShape = z.object({ repository: z.object({ issue: dossierShape }) });
+const replyShape = z.object({
+  repository: z.object({
+    issue: dossierShape,
+    /** Most that a comment names by number are among these, which saves asking. */
+    pullRequests: nodes(z.object({ number: z.int(), url: z.string(), state: pullStateShape })),
+  }),
+});
 
 interface Timeline {
   /** Every label that it has ever been given. */
@@ -107,12 +114,17 @@ export async function readDossier(
         text: comment.body,
         outsider: isInsider(comment) ? undefined : true,
       })),
+    numbered: new Map(
+      reply.repository.pullRequests.nodes.flatMap(({ number, url, state }) =>
+        [`#${number}`, keyFor(repo.name, number)].map((text) => [text, { text: url, state }] as const),
+      ),
+    ),
     spec: found.body,
     announced: announced !== undefined,
   };
 }
 
-function linksTo(pulls: readonly (z.output<typeof pullShape> | undefined)[]): PullRequestLink[] {
+export function linksTo(pulls: readonly (z.output<typeof pullShape> | undefined)[]): PullRequestLink[] {
   return pulls.flatMap((pull) => (pull?.url && pull.state ? [{ text: pull.url, state: pull.state }] : []));
 }
 

@@ -15,6 +15,7 @@ import { readStateFile } from "../store.ts";
 import { type Closure, readFully, type Tracker, type Wording } from "../tracker.ts";
 import { readDossier } from "./dossier.ts";
 import { parseKey, splitKey } from "./keys.ts";
+import { withNumbersIdentified } from "./numbered.ts";
 import { priorityIn, rowOf, STOPPED, statusIn } from "./rows.ts";
 import { allotSlots } from "./slots.ts";
 
@@ -102,9 +103,11 @@ export class GitHubTracker implements Tracker {
     return rowOf(repo, issue);
   }
 
-  async *readings(issue: Issue): AsyncGenerator<Facts> {
+  async *readings(issue: Issue, withNumbers?: boolean): AsyncGenerator<Facts> {
     yield this.#withLabelFacts(issue);
-    yield this.#withLabelFacts(await readDossier(this.#repo, issue, this));
+    const facts = this.#withLabelFacts(await readDossier(this.#repo, issue, this));
+    yield facts;
+    if (withNumbers) yield await withNumbersIdentified(this.#repo, facts);
   }
 
   async closedSince(since: number): Promise<Closure[]> {
