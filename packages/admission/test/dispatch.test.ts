@@ -143,3 +143,26 @@ test("without the operator's token, the report is posted and the call that parks
   expect(await world.report({ post: true })).toMatchObject({ posted: false, call });
   expect(world.keys()).toHaveLength(1);
 });
+
+test.each([
+  ["made by hand, label first", ["label s-1", "comment s-1", "label ada"], "ran-before"],
+  ["made by hand, and undone before its comment", ["label s-1", "label ada", "comment s-1"], "ran-before"],
+  ["finished by another session", ["comment s-1", "label s-2", "label ada"], "ran-before"],
+  [
+    "cut short, on an issue that a session had labelled",
+    ["label s-2", "comment s-1", "label ada"],
+    undefined,
+  ],
+  ["cut short, and then labelled by another session", ["comment s-1", "label s-2"], undefined],
+])("a take that was %s", async (_title, steps, row) => {
+  const world = await newWorld();
+  const issue = world.server.find(world.add());
+  for (const [step, id] of steps.map((text) => text.split(" "))) {
+    const actor = { kind: id === "ada" ? "user" : "session", id };
+    if (step === "label") world.server.record(issue, "issue.updated", actor, { changed: ["labels"] });
+    else
+      world.server.record(issue, "comment.created", actor, { body: "Legion took this issue: it is next." });
+  }
+  const { skipped, taken } = await world.fill();
+  expect([skipped[0]?.row, taken.length]).toEqual([row, row ? 0 : 1]);
+});

@@ -142,3 +142,14 @@ for (const when of ["before", "after"]) {
     );
   }
 }
+
+scenario("a take that was cut short is finished after people have changed other labels", async (world) => {
+  const key = world.add();
+  world.server.fail(world.lines.label);
+  await world.take([key]);
+  world.server.recover();
+  world.setLabels(key, ["bug"]);
+  world.setLabels(key, ["bug", "docs"]);
+  expect(await world.take([key])).toMatchObject({ taken: [key], skipped: [] });
+  expect(world.postsOn(key)).toHaveLength(1);
+});

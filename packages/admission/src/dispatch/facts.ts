@@ -64,10 +64,8 @@ export function historyOf(events: readonly DispatchEvent[], project: string): Om
       event.actor?.id === `legion-daemon:${project}` &&
       (event.type === "issue.closed" || mayChange(event, "status")),
   );
-  // An announcement with no change of labels after it is a take that was cut short.
-  const wasTaken =
-    announced && events.some((event) => event.seq > announced.seq && mayChange(event, "labels"));
-  const taken = wasTaken ? `it was taken on ${announced.created_at}` : undefined;
+  const taken =
+    announced && wasUndone(announced, events) ? `it was taken on ${announced.created_at}` : undefined;
   return {
     remarks: written
       .filter((event) => event !== announced)
@@ -79,6 +77,21 @@ export function historyOf(events: readonly DispatchEvent[], project: string): Om
       at: parseTimestamp(design.created_at) ?? Number.POSITIVE_INFINITY,
     },
   };
+}
+
+/**
+ * Whether a take added its label and lost it again, rather than being cut short. Events do not say which
+ * label changed, so this goes by who changed one: the announcing session, which may have labelled first,
+ * or a later session that finished the take. The removal is any change after that.
+ */
+function wasUndone(announced: DispatchEvent, events: readonly DispatchEvent[]): boolean {
+  return events
+    .filter((event) => mayChange(event, "labels"))
+    .slice(0, -1)
+    .some(
+      ({ actor, seq }) =>
+        actor?.id === announced.actor?.id || (seq > announced.seq && actor?.kind !== "user"),
+    );
 }
 
 /** Older servers do not say which fields an update changed. */
