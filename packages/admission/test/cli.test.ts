@@ -4,6 +4,7 @@ import { needs } from "@watchbill/testkit";
 import { expect, test } from "vitest";
 import { OPERATOR_TOKEN, TOKEN } from "./dispatch-stand-in.ts";
 import { dispatchWorld } from "./dispatch-world.ts";
+import { githubWorld } from "./github-world.ts";
 import { scenario } from "./scenario.ts";
 
 async function cliFor(world) {
@@ -106,4 +107,34 @@ test("mistakes in a call are usage errors, and write nothing", async () => {
     expect(await run(args, { env })).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) });
   }
   expect([...world.writes(), ...world.hub.requests]).toEqual([]);
+});
+
+needs("gh", "attend-queue's binding", () => {
+  test("an issue that waits under the binding's human label is not taken", async () => {
+    const world = await githubWorld();
+    const key = world.add();
+    const { box, run } = await cliFor(world);
+    world.hub.labels.push("hitl");
+    await box.run("attend-queue", ["setup", "--human-label", "hitl"]);
+    await box.run("attend-queue", ["escalate", "1", "--body", "May I?"]);
+    expect((await run(["walk", "--scope", "all", "--take"])).json).toMatchObject({
+      taken: [],
+      skipped: [{ key, row: "designing", evidence: "it carries the hitl label" }],
+    });
+  });
+
+  test.each([
+    ["a broken one stops a take", "{", { exitCode: 1, json: { code: "bad_binding" } }],
+    [
+      "another tracker's is ignored",
+      { schema_version: "1.0", provider: "jira", config: { lease_ttl_hours: 1 } },
+      { exitCode: 0 },
+    ],
+  ])("%s", async (_title, binding, result) => {
+    const world = await githubWorld();
+    const key = world.add();
+    const { box, run } = await cliFor(world);
+    box.write({ ".work-item-tracker.json": binding });
+    expect(await run(["take", key])).toMatchObject(result);
+  });
 });

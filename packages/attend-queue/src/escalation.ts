@@ -1,10 +1,10 @@
 import { warn } from "@watchbill/shared/cli";
 import { codeOf } from "@watchbill/shared/errors";
+import type { Roles } from "@watchbill/shared/github/binding";
 import { holdingLease } from "@watchbill/shared/github/lease";
 import { type Comment, type Issue, sameName } from "@watchbill/shared/github/shapes";
 import { checkLabelsExist, type Edit, editBetween, settleLabels } from "./act/edit.ts";
 import { checkIsWork } from "./act/plan.ts";
-import type { Roles } from "./binding.ts";
 import { type Item, readThread } from "./item.ts";
 import { classLabel, route } from "./labels.ts";
 import { findOwnLease, letGo } from "./lease/handle.ts";

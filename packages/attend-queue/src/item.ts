@@ -1,8 +1,8 @@
 import { UsageError } from "@watchbill/shared/errors";
+import { checkProvider } from "@watchbill/shared/github/binding";
 import { GitHub } from "@watchbill/shared/github/client";
 import { openRepository, Repository } from "@watchbill/shared/github/repository";
 import { type Comment, type Issue, sameName } from "@watchbill/shared/github/shapes";
-import { checkProvider } from "./binding.ts";
 
 export interface Item {
   /** `github:acme/shop#42`. */

@@ -1,9 +1,9 @@
 import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
+import type { Binding } from "@watchbill/shared/github/binding";
 import type { Repository } from "@watchbill/shared/github/repository";
 import { validate } from "@watchbill/shared/validate";
 import * as z from "zod/mini";
-import type { Binding } from "./binding.ts";
 import { pinnedTelemetry } from "./store.ts";
 
 /** What the rules need to know besides the item itself. */

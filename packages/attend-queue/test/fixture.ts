@@ -1,3 +1,4 @@
+import { DEFAULT_BINDING } from "@watchbill/shared/github/binding";
 import { GitHub } from "@watchbill/shared/github/client";
 import { Repository } from "@watchbill/shared/github/repository";
 import { sandbox } from "@watchbill/testkit";
@@ -5,7 +6,6 @@ import { threadJson } from "@watchbill/testkit/github/comment-nodes";
 import { actingAs, OPERATOR, REPO, StandIn, standInFor, timestamp } from "@watchbill/testkit/github/index";
 import { nodeId, pageUrl } from "@watchbill/testkit/github/shapes";
 import { carryOut } from "../src/act/carry-out.ts";
-import { DEFAULT_BINDING } from "../src/binding.ts";
 import { itemIn, readThread } from "../src/item.ts";
 import { claim } from "../src/lease/claim.ts";
 

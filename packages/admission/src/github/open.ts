@@ -1,3 +1,5 @@
+import { codeOf } from "@watchbill/shared/errors";
+import { loadBinding } from "@watchbill/shared/github/binding-file";
 import { GitHub } from "@watchbill/shared/github/client";
 import { openRepository } from "@watchbill/shared/github/repository";
 import type { TrackerOptions } from "../options.ts";
@@ -5,5 +7,16 @@ import type { Tracker } from "../tracker.ts";
 import { GitHubTracker } from "./tracker.ts";
 
 export async function openGitHub(options: TrackerOptions, github: GitHub = new GitHub()): Promise<Tracker> {
-  return new GitHubTracker(await openRepository(github, options.repo), options);
+  const designLabel = [...(options.designLabel ?? []), ...humanLabels()];
+  return new GitHubTracker(await openRepository(github, options.repo), { ...options, designLabel });
+}
+
+/** What `attend-queue` puts on an issue that waits for a person. It has none under another tracker. */
+function humanLabels(): string[] {
+  try {
+    return [loadBinding().roles.human];
+  } catch (error) {
+    if (codeOf(error) === "unsupported_provider") return [];
+    throw error;
+  }
 }

@@ -1,5 +1,6 @@
 import { hostname } from "node:os";
 import { type Outcome, report, warn } from "@watchbill/shared/cli";
+import { loadBinding } from "@watchbill/shared/github/binding-file";
 import { hasName } from "@watchbill/shared/github/shapes";
 import { oneLine, plainText } from "@watchbill/shared/text";
 import { type BodyOptions, readBody } from "../body.ts";
@@ -7,7 +8,7 @@ import { findItem } from "../item.ts";
 import { floorOf } from "../labels.ts";
 import { asProse } from "../markers.ts";
 import { loadPolicy } from "../policy.ts";
-import { loadBinding, lockFolder, withItemLock } from "../store.ts";
+import { lockFolder, withItemLock } from "../store.ts";
 import type { WorkClass } from "../vocabulary.ts";
 import { type Carried, carryOut } from "./carry-out.ts";
 import { checkDecision, type Decision } from "./decision.ts";

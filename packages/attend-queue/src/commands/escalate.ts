@@ -1,10 +1,11 @@
 import { type Outcome, report } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
+import { loadBinding } from "@watchbill/shared/github/binding-file";
 import { type BodyOptions, readBody } from "../body.ts";
 import { escalate, type Question } from "../escalation.ts";
 import { findItem } from "../item.ts";
 import { asProse } from "../markers.ts";
-import { loadBinding, pinnedTelemetry } from "../store.ts";
+import { pinnedTelemetry } from "../store.ts";
 import { LANE_NAME } from "../vocabulary.ts";
 
 export async function run(

@@ -1,13 +1,14 @@
 import { type Outcome, report } from "@watchbill/shared/cli";
+import { DEFAULT_BINDING, type Roles } from "@watchbill/shared/github/binding";
+import { bindingPath } from "@watchbill/shared/github/binding-file";
 import { GitHub } from "@watchbill/shared/github/client";
 import { openRepository, type Repository } from "@watchbill/shared/github/repository";
 import { hasName, labelShape } from "@watchbill/shared/github/shapes";
 import { oneLine } from "@watchbill/shared/text";
 import { validate } from "@watchbill/shared/validate";
 import * as z from "zod/mini";
-import { DEFAULT_BINDING, type Roles } from "../binding.ts";
 import { classLabel, floorOf, NEEDS_INFO, NEEDS_TRIAGE } from "../labels.ts";
-import { bindingPath, updateBinding } from "../store.ts";
+import { updateBinding } from "../store.ts";
 import { WORK_CLASSES } from "../vocabulary.ts";
 
 interface Options {

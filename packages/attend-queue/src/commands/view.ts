@@ -1,8 +1,8 @@
 import { type Outcome, progress, report } from "@watchbill/shared/cli";
+import { loadBinding } from "@watchbill/shared/github/binding-file";
 import { GitHub } from "@watchbill/shared/github/client";
 import { openRepository } from "@watchbill/shared/github/repository";
 import { loadPolicy } from "../policy.ts";
-import { loadBinding } from "../store.ts";
 import { renderSurvey } from "../view/render.ts";
 import { ROW_KINDS } from "../view/rows.ts";
 import { survey } from "../view/survey.ts";

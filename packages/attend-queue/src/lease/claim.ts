@@ -1,6 +1,7 @@
 // Comment ids put racing claimants in one order, so the lease is posted first and only the winner
 // assigns itself. Assigning first would let every claimant see another and back off.
 import { codeOf, UsageError } from "@watchbill/shared/errors";
+import type { LeaseTerm } from "@watchbill/shared/github/binding";
 import { GitHubError } from "@watchbill/shared/github/errors";
 import {
   formatLease,
@@ -11,7 +12,6 @@ import {
 } from "@watchbill/shared/github/lease";
 import { type Comment, hasName, type Issue, isInsider, sameName } from "@watchbill/shared/github/shapes";
 import { formatSeconds } from "@watchbill/shared/time";
-import type { LeaseTerm } from "../binding.ts";
 import { amended, conflict } from "../errors.ts";
 import { type Item, including, type Thread } from "../item.ts";
 import { supersede, unassign } from "./record.ts";

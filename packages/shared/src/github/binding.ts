@@ -1,7 +1,9 @@
-import { WatchbillError } from "@watchbill/shared/errors";
-import { sameName } from "@watchbill/shared/github/shapes";
-import { validate } from "@watchbill/shared/validate";
+// A project's settings for its work items: what the labels mean, and how long a lease lasts.
+
 import * as z from "zod/mini";
+import { WatchbillError } from "../errors.ts";
+import { validate } from "../validate.ts";
+import { sameName } from "./shapes.ts";
 
 export interface Roles {
   human: string;
