@@ -1,6 +1,6 @@
 import { threadJson } from "@watchbill/testkit/github/comment-nodes";
 import { NOT_FOUND, StandIn } from "@watchbill/testkit/github/index";
-import { pageUrl } from "@watchbill/testkit/github/shapes";
+import { issueJson, pageUrl } from "@watchbill/testkit/github/shapes";
 
 const ISSUES = "/repos/{owner}/{repo}/issues";
 
@@ -25,6 +25,14 @@ export function newHub() {
     for (const issue of hub.issues)
       issue.comments = issue.comments.filter(({ id }) => id !== Number(params.id));
     return { status: 204 };
+  });
+  hub.route("GET /search/issues", ({ query }) => {
+    const [, name, words] = /^repo:(\S+) is:issue is:open in:title "(.*)"$/.exec(query.get("q"));
+    const found = hub.issues.filter(
+      ({ repo, title, state, pullRequest }) =>
+        repo === name && state === "open" && !pullRequest && title.includes(words),
+    );
+    return { json: { items: found.map((issue) => issueJson(hub, issue)) } };
   });
   hub.query(/query Dossier/, ({ owner, name, number }) => ({
     repository: {

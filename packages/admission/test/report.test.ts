@@ -122,3 +122,14 @@ test("no text makes it longer than 2,000 units, or adds a line, markup or a ment
     { numRuns: 30 },
   );
 });
+
+for (const status of ["backlog", "todo"]) {
+  scenario(`every verb sees today's report once its issue is moved to ${status}`, async (world) => {
+    const { issue } = await world.report({ post: true });
+    const tracker = await world.open();
+    await tracker.setStatus(await tracker.issue(issue), status);
+    expect((await world.start()).report_due).toBe(false);
+    expect(await world.report()).toMatchObject({ issue, due: false });
+    expect(await world.report({ post: true })).toMatchObject({ issue, posted: false, due: false });
+  });
+}

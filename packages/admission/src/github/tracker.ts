@@ -158,10 +158,15 @@ export class GitHubTracker implements Tracker {
   }
 
   async findReportIssue(thorough: boolean): Promise<Issue | undefined> {
-    const parked: Query = { labels: await this.#labelFor("icebox") };
-    for (const query of thorough ? [parked, {}] : [parked]) {
-      for await (const issue of this.#issues(query)) {
-        if (issue.title === this.wording.reportTitle && isInsider(issue)) return rowOf(this.project, issue);
+    const { reportTitle } = this.wording;
+    // The search finds one that has been moved, but may not yet show one that was just created.
+    const lists = [
+      this.#issues({ labels: await this.#labelFor("icebox") }),
+      this.#repo.issuesTitled(reportTitle),
+    ];
+    for (const list of thorough ? [...lists, this.#issues({})] : lists) {
+      for await (const issue of list) {
+        if (issue.title === reportTitle && isInsider(issue)) return rowOf(this.project, issue);
       }
     }
     return undefined;

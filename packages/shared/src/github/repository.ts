@@ -55,6 +55,13 @@ export class Repository {
     return this.github.each(issueShape, `${this.path}/issues`, { ...defaults, ...query });
   }
 
+  /** The oldest 100 open issues with these words in the title. The search lags behind writes. */
+  async *issuesTitled(words: string): AsyncGenerator<Issue> {
+    const q = `repo:${this.name} is:issue is:open in:title "${words}"`;
+    const search = new URLSearchParams({ q, sort: "created", order: "asc", per_page: "100" });
+    yield* (await this.github.get(z.object({ items: z.array(issueShape) }), `search/issues?${search}`)).items;
+  }
+
   issue(number: number): Promise<Issue> {
     return this.github.get(issueShape, `${this.path}/issues/${number}`);
   }
