@@ -101,3 +101,17 @@ test("with no state file, a taken issue that a person moves to triage is still k
   world.hub.setLabels(world.at(key), ["admitted", "status:triage"]);
   expect(await world.start()).toMatchObject({ triage: [], pulled_back: [{ key }] });
 });
+
+test("the oldest comes first, however its status and priority are spelled", async () => {
+  const world = await newWorld();
+  const spellings = [
+    ["Status: Todo", "priority: P1"],
+    ["status:todo", "priority:1"],
+    ["status:todo", "priority: P1", "priority:1"],
+    ["Status: Todo", "priority:1"],
+    ["Status: Todo"],
+    ["status:todo"],
+  ];
+  for (const labels of spellings) world.hub.addIssue({ labels });
+  expect(keysOf((await world.walk({ limit: 9 })).candidates)).toEqual(world.keys());
+});

@@ -15,6 +15,7 @@ import { readStateFile } from "../store.ts";
 import { type Closure, readFully, type Tracker, type Wording } from "../tracker.ts";
 import { readDossier } from "./dossier.ts";
 import { parseKey, splitKey } from "./keys.ts";
+import { oldestFirst } from "./merge.ts";
 import { withNumbersIdentified } from "./numbered.ts";
 import { priorityIn, rowOf, STOPPED, statusIn } from "./rows.ts";
 import { allotSlots } from "./slots.ts";
@@ -81,13 +82,11 @@ export class GitHubTracker implements Tracker {
       const ranks = (await this.#knownLabels()).filter((label) => priorityIn(label) === priority);
       const filters =
         priority === null ? ready : ready.flatMap((todo) => ranks.map((rank) => `${todo},${rank}`));
-      for (const labels of filters) {
-        for await (const issue of this.#issues({ labels })) {
-          const row = rowOf(this.project, issue);
-          if (row.priority !== priority || seen.has(row.key)) continue;
-          seen.add(row.key);
-          yield row;
-        }
+      for await (const issue of oldestFirst(filters.map((labels) => this.#issues({ labels })))) {
+        const row = rowOf(this.project, issue);
+        if (row.priority !== priority || seen.has(row.key)) continue;
+        seen.add(row.key);
+        yield row;
       }
     }
   }
