@@ -33,9 +33,10 @@ function rule(
   tracker: Tracker,
   state: State,
   duties: Duties,
-  { kind, subject, id, role, channel }: Wake,
-  { slackChannel = [] }: RouteOptions,
+  wake: Wake,
+  options: RouteOptions,
 ): Ruling | Promise<Ruling> {
+  const { kind, subject, id, role } = wake;
   const key = subject === undefined ? undefined : tracker.keyOf(subject);
   const foreign = nothing(`${subject} is not part of ${tracker.project}`);
   const onIssue = (check: (key: string) => Ruling | Promise<Ruling>): Ruling | Promise<Ruling> => {
@@ -66,6 +67,24 @@ function rule(
       return onIssue((key) => duties.escalation(key, id));
     case "mention":
       return key === undefined ? MENTION : duties.mention(key, id);
+    default:
+      return { key, ...ruleWithoutState(wake, options) };
+  }
+}
+
+/** What the wake alone calls for, which holds even when nothing can be read. */
+export function ruleWithoutState({ kind, channel }: Wake, { slackChannel = [] }: RouteOptions): Ruling {
+  switch (kind) {
+    case "triage":
+    case "slot-free":
+    case "todo":
+    case "tick":
+    case "held":
+    case "worker-died":
+    case "escalation":
+      return { action: "unreadable", reason: "it depends on the state" };
+    case "mention":
+      return MENTION;
     case "slack-mention":
       return channel !== undefined && slackChannel.includes(channel)
         ? { action: "answer", reason: "answer in its thread" }
@@ -73,6 +92,6 @@ function rule(
     case "message":
       return { action: "answer-first", reason: "a person's direct message comes before all else" };
     default:
-      return { key, action: "judge", reason: `there is no rule for a wake of kind ${kind}` };
+      return { action: "judge", reason: `there is no rule for a wake of kind ${kind}` };
   }
 }

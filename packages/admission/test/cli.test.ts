@@ -50,6 +50,26 @@ needs("gh", "admission", () => {
     expect(keys.flatMap(world.postsOn)).toHaveLength(2);
   });
 
+  scenario("a wake that needs no state still gets its action in an outage", async (world) => {
+    const key = world.add();
+    const { run } = await cliFor(world);
+    world.server.fail(/./);
+    for (const [wake, action] of [
+      ["message", "answer-first"],
+      [`mention on ${key}`, "answer"],
+      ['{"from":"slack","channel_id":"C1"}', "answer"],
+      ["agent-question", "judge"],
+    ]) {
+      expect(await run(["route", wake, "--slack-channel", "C1"])).toMatchObject({
+        exitCode: 1,
+        json: { action, unreadable: [{ reason: expect.stringContaining("502") }] },
+      });
+    }
+    expect((await run(["route", "tick"])).json).toMatchObject({
+      code: expect.stringMatching(/_unavailable$/),
+    });
+  });
+
   scenario("an outage between the two writes exits 1, and says how to finish", async (world) => {
     const key = world.add();
     const { run } = await cliFor(world);
