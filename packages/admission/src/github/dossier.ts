@@ -12,7 +12,7 @@ import type { Tracker } from "../tracker.ts";
 import { keyFor, splitKey } from "./keys.ts";
 import { statusOf } from "./rows.ts";
 
-const DOSSIER_QUERY = `query Dossier($owner: String!, $name: String!, $number: Int!) {
+export const DOSSIER_QUERY: string = `query Dossier($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) {
     issue(number: $number) {
       state body lastEditedAt

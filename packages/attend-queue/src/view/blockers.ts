@@ -9,7 +9,7 @@ import { chunks } from "./chunks.ts";
 const ISSUES_PER_QUERY = 100;
 const ABANDONED = ["NOT_PLANNED", "DUPLICATE"];
 
-const BLOCKERS_QUERY = `query Blockers($ids: [ID!]!) {
+export const BLOCKERS_QUERY: string = `query Blockers($ids: [ID!]!) {
   nodes(ids: $ids) {
     ... on Issue { number blockedBy(first: 100) { nodes { url stateReason } } }
   }

@@ -13,7 +13,7 @@ const ISSUES_PER_QUERY = 50;
 const COMMENTS_PER_ISSUE = 100;
 const AT_ONCE = 6;
 
-const THREADS_QUERY = `query Threads($ids: [ID!]!) {
+export const THREADS_QUERY: string = `query Threads($ids: [ID!]!) {
   nodes(ids: $ids) {
     ... on Issue { id comments(first: ${COMMENTS_PER_ISSUE}) { ...thread } }
     ... on PullRequest { id comments(first: ${COMMENTS_PER_ISSUE}) { ...thread } }
