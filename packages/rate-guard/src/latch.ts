@@ -20,36 +20,36 @@ export function keeping(
   return reading && windows.length > 0 ? { ...reading, windows } : undefined;
 }
 
+export function has(reading: Reading | undefined, window: UsageWindow): boolean {
+  return reading?.windows.some((other) => isSameWindow(window, other)) ?? false;
+}
+
 export function isSameWindow(one: UsageWindow, other: UsageWindow): boolean {
   return one.name === other.name && Math.abs(one.resetsAt - other.resetsAt) <= RESET_JITTER;
 }
 
-/**
- * The latched windows that have not reset, and that the same account has not shown another in place of:
- * a later one, or a current one with room. An account has one at a time, so ours was then not its own.
- */
+/** The latched windows that have neither reset nor been seen to roll over on the same account. */
 export function stillLatched(
   latch: Reading | undefined,
   reading: Reading | undefined,
-  withRoom: readonly UsageWindow[],
   now: number,
 ): Reading | undefined {
   const seen = reading?.account !== undefined && reading.account === latch?.account ? reading.windows : [];
-  const replaces = (next: UsageWindow, held: UsageWindow): boolean =>
-    next.name === held.name &&
-    !isSameWindow(next, held) &&
-    (next.resetsAt > held.resetsAt || (next.resetsAt > now && withRoom.includes(next)));
-  return keeping(latch, (held) => held.resetsAt > now && !seen.some((next) => replaces(next, held)));
+  return keeping(
+    latch,
+    ({ name, resetsAt }) =>
+      resetsAt > now && !seen.some((next) => next.name === name && next.resetsAt > resetsAt + RESET_JITTER),
+  );
 }
 
-/** The tripped windows that have neither reset nor shown room, after which filling up is a new pause. */
-export function stillFull(
-  tripped: Reading | undefined,
+/** A waiver ends once its window shows room again, so that filling a raised limit is a new pause. */
+export function stillWaived(
+  waiver: Reading | undefined,
   withRoom: readonly UsageWindow[],
   now: number,
 ): Reading | undefined {
   return keeping(
-    tripped,
+    waiver,
     (window) => window.resetsAt > now && !withRoom.some((other) => isSameWindow(window, other)),
   );
 }

@@ -1,4 +1,5 @@
-import { differ, isSameWindow, joined, keeping, stillFull, stillLatched } from "./latch.ts";
+import { differ, has, joined, keeping, stillLatched, stillWaived } from "./latch.ts";
+import { type LeftAccount, learn, withoutForeign } from "./left-account.ts";
 import { CLOCK_SLACK, type NoReading, type Reading, type UsageWindow } from "./snapshot.ts";
 
 export interface Policy {
@@ -18,13 +19,11 @@ export interface Evidence {
 }
 
 /** What one check leaves for the next. */
-export interface Memory {
+export interface Memory extends LeftAccount {
   /** The windows that tripped. Paused sessions send no readings, so the pause must outlast its snapshot. */
   latch?: Reading;
   /** Tripped windows that the operator chose to work through. */
   waiver?: Reading;
-  /** What had tripped on the account that was left. Idle sessions go on repeating it under the new login. */
-  left?: Reading;
   resumedAt?: number;
   switchedAt?: number;
 }
@@ -45,14 +44,16 @@ export interface Judgement {
 export function judge(evidence: Evidence, before: Memory, policy: Policy, now: number): Judgement {
   const switched = differ(before.latch?.account ?? before.waiver?.account, evidence.account);
   const carried: Memory = switched ? { left: before.latch, resumedAt: now, switchedAt: now } : before;
-  const usable = attribute(evidence, carried, policy);
-  const reading = typeof usable === "string" ? undefined : usable;
+  const usable = attribute(evidence, carried.switchedAt);
+  const offered = typeof usable === "string" ? undefined : usable;
+  const account = offered?.account ?? evidence.account;
+  const known = learn(carried, offered, account, now);
+  const reading = withoutForeign(offered, known, account);
   const withRoom = reading?.windows.filter(({ used }) => used < policy.threshold) ?? [];
-  const waiver = stillFull(carried.waiver, withRoom, now);
-  const left = stillFull(carried.left, withRoom, now);
+  const waiver = stillWaived(carried.waiver, withRoom, now);
   const full = keeping(reading, ({ used, resetsAt }) => used >= policy.threshold && resetsAt > now);
-  const tripped = keeping(full, (window) => !waiver?.windows.some((other) => isSameWindow(window, other)));
-  const latch = joined(stillLatched(carried.latch, reading, withRoom, now), tripped);
+  const tripped = keeping(full, (window) => !has(waiver, window));
+  const latch = joined(stillLatched(withoutForeign(carried.latch, known, account), reading, now), tripped);
 
   if (latch !== undefined) {
     const fresh = tripped?.windows ?? [];
@@ -61,18 +62,18 @@ export function judge(evidence: Evidence, before: Memory, policy: Policy, now: n
       reading !== undefined && fresh.some(({ resetsAt }) => resetsAt === until)
         ? { decision: "pause", reason: "threshold", until, windows: reading.windows }
         : { decision: "pause", reason: "latched", until, windows: latch.windows };
-    return { verdict, memory: { ...carried, latch, waiver, left } };
+    return { verdict, memory: { ...carried, ...known, latch, waiver } };
   }
 
   const resumedAt = carried.latch ? Math.min(now, latestReset(carried.latch.windows)) : carried.resumedAt;
-  const memory: Memory = { waiver, left, resumedAt, switchedAt: carried.switchedAt };
+  const memory: Memory = { ...known, waiver, resumedAt, switchedAt: carried.switchedAt };
   const windows = reading?.windows ?? [];
   if (reading !== undefined && full === undefined) {
     return { verdict: { decision: "proceed", reason: "under_threshold", windows }, memory };
   }
   const until = endOfBackoff(evidence.stops, Math.max(policy.since ?? 0, resumedAt ?? 0), policy, now);
   if (until > now) return { verdict: { decision: "pause", reason: "stop_event", until, windows }, memory };
-  const unusable = typeof usable === "string" ? usable : "resumed";
+  const unusable = typeof usable === "string" ? usable : reading ? "resumed" : "other_account";
   return {
     verdict: { decision: "unknown", reason: switched ? "account_switched" : unusable, windows },
     memory,
@@ -80,23 +81,15 @@ export function judge(evidence: Evidence, before: Memory, policy: Policy, now: n
 }
 
 /** The memory once the operator has ended the pause, whatever its cause. */
-export function resumed({ latch, waiver, left, switchedAt }: Memory, now: number): Memory {
-  return { waiver: joined(waiver, latch), left, resumedAt: now, switchedAt };
+export function resumed({ latch, waiver, ...rest }: Memory, now: number): Memory {
+  return { ...rest, waiver: joined(waiver, latch), resumedAt: now };
 }
 
 /** The reading, unless it may describe an account that the operator has left. */
-function attribute(
-  { reading, account }: Evidence,
-  { left, switchedAt = 0 }: Memory,
-  { threshold }: Policy,
-): Reading | UnknownReason {
+function attribute({ reading, account }: Evidence, switchedAt: number = 0): Reading | UnknownReason {
   if (typeof reading === "string") return reading;
   if (differ(reading.account, account)) return "other_account";
-  if (reading.account === undefined && reading.capturedAt <= switchedAt) return "account_switched";
-  const repeatsLeft = reading.windows.some(
-    (window) => window.used >= threshold && left?.windows.some((old) => isSameWindow(window, old)),
-  );
-  return repeatsLeft && differ(left?.account, reading.account ?? account) ? "other_account" : reading;
+  return reading.account === undefined && reading.capturedAt <= switchedAt ? "account_switched" : reading;
 }
 
 function latestReset(windows: readonly UsageWindow[]): number {

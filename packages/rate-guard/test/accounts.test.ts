@@ -15,7 +15,7 @@ function twoAccounts() {
   };
   return {
     logIn,
-    idle: () => verdictAfter("s1", weekly(93, oldReset)),
+    idle: (used: number = 93) => verdictAfter("s1", weekly(used, oldReset)),
     busy: (used: number) => verdictAfter("s2", weekly(used, newReset)),
   };
 }
@@ -30,14 +30,8 @@ test("an idle session that repeats the old account's reading neither starts nor 
   expect(await busy(5)).toEqual([0, "under_threshold"]);
   expect(await busy(95)).toEqual([75, "threshold"]);
   expect(await idle()).toEqual([75, "latched"]);
+  expect(await idle(80)).toEqual([75, "latched"]);
   logIn(ONE);
   await busy(96);
   expect(await idle()).toEqual([75, "threshold"]);
-});
-
-test("where no check saw the switch, the new account's next reading ends the mistaken pause", async () => {
-  const { logIn, idle, busy } = twoAccounts();
-  logIn(TWO);
-  expect(await idle()).toEqual([75, "threshold"]);
-  expect(await busy(5)).toEqual([0, "under_threshold"]);
 });

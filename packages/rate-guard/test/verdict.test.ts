@@ -102,7 +102,7 @@ describe("once latched", () => {
     ["an idle session repeats a lower reading", snapshot(1, 1, ONE, later), ONE, ["latched", HOUR]],
     ["a low reading resets a moment later", fiveHour(1, HOUR + MINUTE, ONE, later), ONE, ["latched", HOUR]],
     ["a full reading resets sooner", fiveHour(95, HOUR / 2, ONE, later), ONE, ["latched", HOUR]],
-    ["a low reading resets sooner", fiveHour(1, HOUR / 2, ONE, later), ONE, ["under_threshold"]],
+    ["a low reading resets sooner", fiveHour(1, HOUR / 2, ONE, later), ONE, ["latched", HOUR]],
     ["a low reading is of a past window", fiveHour(1, later - MINUTE, ONE, later), ONE, ["latched", HOUR]],
     ["the window has rolled over", fiveHour(1, 5 * HOUR, ONE, later), ONE, ["under_threshold"]],
     ["the next window is full too", fiveHour(95, 5 * HOUR, ONE, later), ONE, ["threshold", 5 * HOUR]],
@@ -130,13 +130,14 @@ describe("once latched", () => {
     ]);
   });
 
-  test("a new account whose window resets at the same time trips once it has shown room", () => {
+  test("the old account's window pauses a new one, until that shows a window of its own", () => {
     const check = checks();
     check(tripped, { account: ONE });
-    expect(check(snapshot(95, 10), { at: -1000, account: TWO })).toEqual(["account_switched"]);
-    expect(check(snapshot(95, 10), { account: TWO })).toEqual(["other_account"]);
-    expect(check(snapshot(5, 10, TWO), { account: TWO })).toEqual(["under_threshold"]);
-    expect(check(snapshot(95, 10, TWO), { account: TWO })).toEqual(["threshold", HOUR]);
+    const asTwo = (stored: unknown) => check(stored, { account: TWO });
+    expect(asTwo(snapshot(95, 10, TWO))).toEqual(["threshold", HOUR]);
+    expect(asTwo(fiveHour(5, HOUR / 2, TWO))).toEqual(["under_threshold"]);
+    expect(asTwo(fiveHour(95, HOUR, TWO))).toEqual(["other_account"]);
+    expect(asTwo(snapshot(95, 99, TWO))).toEqual(["threshold", DAY]);
   });
 
   test("without an account there is no switch to see", () => {

@@ -17,6 +17,7 @@ export const rateLatchSchema = z.object({
   latch: z.optional(tripSchema),
   waiver: z.optional(tripSchema),
   left: z.optional(tripSchema),
+  foreign: z.optional(tripSchema),
   resumedAt: z.optional(z.number()),
   switchedAt: z.optional(z.number()),
 });
