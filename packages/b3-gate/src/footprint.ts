@@ -29,7 +29,10 @@ export function reaches(path: string, entry: string): boolean {
 
 /** The entry less a note such as `:12`, `#L12`, `::name` or ` (new)`, which can hold no second path. */
 export function withoutNote(entry: string): string {
-  return entry.match(/^([^:#]+)(?:[:#][\w:#-]+|::[\w:.]+| \(\w+\))$/)?.[1] ?? entry;
+  return (
+    entry.match(/^([^:#]+)(?:[:#][\w:#-]+(?:,[\d,-]+)?|::[\w:.]+(?:\(\)|\[[\w-]*\])?| \(\w+\))$/)?.[1] ??
+    entry
+  );
 }
 
 export function isPattern(entry: string): boolean {

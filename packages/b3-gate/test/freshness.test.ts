@@ -19,6 +19,7 @@ test("finds a change on main however the footprint spells it, and no other", asy
   const drifting = [
     ...["src/cart.ts", "./src//cart.ts", " src/cart.ts ", "src", "src/", ".", "", "../elsewhere", ":odd"],
     ...["src/cart.ts:12", "src/cart.ts:3-9:2", "src/cart.ts::Cart::add", "src/cart.ts#L4", "src/née.ts"],
+    ...["src/cart.ts:12,40", "src/cart.ts::add()", "lib/a.ts:cart.ts"],
     ...["*.ts", "src/**/*.ts", "sr?", "src/{cart,till}.ts", "src/*.ts:4", "app/[ij].ts"],
     ...["cart.ts", "`src/cart.ts`", "notes.md:1, src/cart.ts:2", "src/cart.ts line 3", "src\\Cart.ts"],
     ...["shop/src/cart.ts", box.path(".worktrees/41/src/cart.ts"), "src/ne\u0301e.ts"],
@@ -32,6 +33,7 @@ test("finds a change on main however the footprint spells it, and no other", asy
   for (const entry of [
     "app/[id].ts",
     "app/[id].ts:3",
+    ...["lib/a.ts:12,40", "lib/a.ts::add()", "lib/a.ts::test_b[x-1]"],
     "lib",
     "lib/*.ts",
     "src/car",
