@@ -32,6 +32,14 @@ test("syncs the linked worktree that holds main, and leaves the others alone", a
   expect([box.read("../trunk/cart.ts"), box.read("cart.ts")]).toEqual(["good\n", "my edit\n"]);
 });
 
+test("reads the target in a bare repository, even one inside another checkout", async () => {
+  const { box, good, recover } = redMain();
+  box.repository({ "other.ts": "" }, "../outer");
+  box.git(["clone", "--quiet", "--bare", ".", "../outer/hub.git"]);
+  expect((await recover(["--project-root", "."], { cwd: "../outer/hub.git" })).json.result).toBe("rewound");
+  expect(box.git(["-C", "../outer/hub.git", "rev-parse", "main"])).toBe(good);
+});
+
 test("reads a relative target in the worktree where the caller stands", async () => {
   const { box, good, bad, recover, main } = redMain();
   box.git(["switch", "--quiet", "--create", "feature"]);

@@ -2,7 +2,7 @@ import { jsonLine, note, type Outcome, warn } from "@watchbill/shared/cli";
 import { EXIT, messageOf } from "@watchbill/shared/errors";
 import { canonicalPath } from "@watchbill/shared/files";
 import { git, gitList } from "@watchbill/shared/git/run";
-import { findProjectRoot, findWorktree } from "@watchbill/shared/project/root";
+import { findProjectRoot } from "@watchbill/shared/project/root";
 import { counted } from "@watchbill/shared/text";
 import { describeLeftover, isUndoOf, settleLeftover } from "../leftover.ts";
 import { planMove } from "../plan.ts";
@@ -31,9 +31,14 @@ async function locate(options: Options): Promise<Request> {
   const projectRoot = findProjectRoot(options.projectRoot);
   const commonDir = await commonDirOf(projectRoot);
   const isInside = (await commonDirOf(".").catch(() => undefined)) === commonDir;
-  const here = isInside ? findWorktree() : projectRoot;
+  const here = isInside ? await topOf(".") : projectRoot;
   const viewpoints = options.projectRoot === undefined ? [here] : [...new Set([here, projectRoot])];
   return { ...options, projectRoot, commonDir, viewpoints };
+}
+
+/** A bare repository has no worktree, so the folder itself must do. */
+async function topOf(folder: string): Promise<string> {
+  return canonicalPath(await git(folder, ["rev-parse", "--show-toplevel"]).catch(() => folder));
 }
 
 async function commonDirOf(folder: string): Promise<string> {
