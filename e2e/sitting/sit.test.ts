@@ -49,7 +49,7 @@ needs("script", "sit", () => {
     const { screen } = await terminal.end();
     expect(screen.lastIndexOf("\x1b[?2004l")).toBeGreaterThan(screen.indexOf("\x1b[?2004h"));
     expect(await Promise.all(ids.map((id) => show(box, id)))).toMatchObject([
-      { resolution: `Use ${lines.join(" ")}!` },
+      { resolution: `Use ${lines.join(" ")} !` },
       { status: "pending" },
     ]);
   });

@@ -1,7 +1,7 @@
 // The prompts take each pasted line break for Enter, so the rest of a paste would answer the questions
 // that follow. Terminals can mark a paste, and it then reaches the prompts as one key.
 import { PassThrough } from "node:stream";
-import { oneLine } from "@watchbill/shared/text";
+import { plainText } from "@watchbill/shared/text";
 import { output } from "./screen.ts";
 
 const MARK_PASTES = { on: "\x1b[?2004h", off: "\x1b[?2004l" };
@@ -38,7 +38,7 @@ function passOn(text: string): string {
   if (start < 0) return "";
   const end = text.indexOf(PASTE.end, start);
   if (end < 0) return text.slice(start);
-  const pasted = oneLine(text.slice(start + PASTE.start.length, end));
+  const pasted = plainText(text.slice(start + PASTE.start.length, end).replace(/\s+/g, " "));
   input.emit("keypress", pasted, { sequence: pasted });
   return passOn(text.slice(end + PASTE.end.length));
 }
