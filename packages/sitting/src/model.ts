@@ -13,7 +13,6 @@ export interface Option {
 
 export interface Amendment {
   text: string;
-  /** Those that the record was not filed with. */
   options: string[];
   at: number | undefined;
 }

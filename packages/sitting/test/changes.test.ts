@@ -43,6 +43,17 @@ test("a routine amendment hides no earlier one, from any form of the brief", asy
   }
 });
 
+test("an amendment that goes back to the first wording withdraws the option between", async () => {
+  const { answer, file, present } = desk();
+  const bold = { summary: "Drop production too?", options: ["Drop both"] };
+  file("esc-1-1", { amendments: [bold] });
+  await present();
+  file("esc-1-1", { amendments: [bold, { summary: "About 1-1", options: ["Keep it", "Drop it"] }] });
+  expect(await answer("1=C")).toMatchObject([{ code: "changed" }]);
+  expect((await present()).numbered[0].detail).toMatch(/^Amended: About 1-1/);
+  expect(await answer("1=C")).toMatchObject([{ code: "unknown_label" }]);
+});
+
 test("an answer closes no question that joined an inner cluster after the brief", async () => {
   const { answer, file, present, record } = desk();
   file("esc-1-1", { level: 0 });

@@ -5,20 +5,12 @@ import { parseTimestamp } from "@watchbill/shared/time";
 import { isRulingPart } from "../answers/amendments.ts";
 import type { Amendment, Question } from "../model.ts";
 
-/** The amendments that add something, newest first. A ruling that was put there is not one. */
+/** The amendments that say something, newest first. A ruling that was put there is not one. */
 export function amendmentsOf(record: Escalation | undefined): Amendment[] {
-  if (record === undefined) return [];
-  return record.amendments.toReversed().flatMap((stored) => {
-    const options = [stored.options]
-      .flat()
-      .filter(isText)
-      .filter((option) => !record.options.includes(option));
-    const said = [stored.summary, stored.detail].filter(
-      (text) => text !== record.summary && text !== record.detail,
-    );
-    const text = [...said, options.length > 0 && `Also offers: ${options.join("; ")}`]
-      .filter(isText)
-      .join("\n");
+  return (record?.amendments ?? []).toReversed().flatMap((stored) => {
+    const options = [stored.options].flat().filter(isText);
+    const offers = options.length > 0 && `Offers: ${options.join("; ")}`;
+    const text = [stored.summary, stored.detail, offers].filter(isText).join("\n");
     return text === "" || isRulingPart(stored) ? [] : { text, options, at: parseTimestamp(stored.timestamp) };
   });
 }
@@ -31,7 +23,7 @@ export function detailOf(record: Escalation | undefined, amendments: readonly Am
     .join("\n\n");
 }
 
-/** The latest new options go after those that were filed, so that no label of theirs changes its meaning. */
+/** The latest options go after those that were filed, so that no label of theirs changes its meaning. */
 export function optionsOf(filed: readonly string[], amendments: readonly Amendment[]): string[] {
   const offered = amendments.find(({ options }) => options.length > 0)?.options ?? [];
   return [...filed, ...offered.filter((option) => !filed.includes(option))];
