@@ -81,8 +81,8 @@ export function judge(evidence: Evidence, before: Memory, policy: Policy, now: n
 }
 
 /** The memory once the operator has ended the pause, whatever its cause. */
-export function resumed({ latch, waiver, ...rest }: Memory, now: number): Memory {
-  return { ...rest, waiver: joined(waiver, latch), resumedAt: now };
+export function resumed({ latch, waiver, left, foreign, switchedAt }: Memory, now: number): Memory {
+  return { waiver: joined(waiver, latch), left, foreign, resumedAt: now, switchedAt };
 }
 
 /** The reading, unless it may describe an account that the operator has left. */
