@@ -1,5 +1,6 @@
 import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
+import { compareText } from "@watchbill/shared/text";
 import { readingOf } from "./snapshot.ts";
 import { digest, LatchFile } from "./store/latch-file.ts";
 import { readLogin } from "./store/login.ts";
@@ -93,6 +94,8 @@ export class Guard {
   }
 }
 
-function gist({ latch, waiver, left, resumedAt, switchedAt }: Memory): string {
-  return JSON.stringify([latch, waiver, left, resumedAt, switchedAt]);
+/** Every field that is set, in one order, so that a new field cannot go unsaved. */
+function gist(memory: Memory): string {
+  const fields = Object.entries(memory).filter(([, value]) => value !== undefined);
+  return JSON.stringify(fields.sort(([left], [right]) => compareText(left, right)));
 }

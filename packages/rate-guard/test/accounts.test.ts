@@ -14,6 +14,7 @@ function twoAccounts() {
     return [exitCode, json.reason];
   };
   return {
+    guard,
     logIn,
     idle: (used: number = 93) => verdictAfter("s1", weekly(used, oldReset)),
     busy: (used: number) => verdictAfter("s2", weekly(used, newReset)),
@@ -34,4 +35,14 @@ test("an idle session that repeats the old account's reading neither starts nor 
   logIn(ONE);
   await busy(96);
   expect(await idle()).toEqual([75, "threshold"]);
+});
+
+test("the new account's own window is remembered when it comes after the switch was seen", async () => {
+  const { guard, logIn, idle, busy } = twoAccounts();
+  logIn(ONE);
+  await idle();
+  logIn(TWO);
+  expect((await guard(["check"])).json.reason).toBe("account_switched");
+  expect(await busy(4)).toEqual([0, "under_threshold"]);
+  expect(await idle()).toEqual([0, "other_account"]);
 });
