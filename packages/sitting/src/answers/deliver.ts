@@ -16,6 +16,7 @@ import {
 import { codeOf, WatchbillError } from "@watchbill/shared/errors";
 import { isVetoPin } from "@watchbill/shared/keep-open";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
+import { membersOf } from "../rules/members.ts";
 import { pinOf } from "../rules/pins.ts";
 import { holdsRuling, missingParts } from "./amendments.ts";
 import { appendMarkers } from "./markers.ts";
@@ -64,14 +65,14 @@ function refusePins(queue: Queue, record: Escalation, ruling: Ruling): void {
       `${record.id} is pinned by ${pin.owner}: ${pin.evidence}`,
     );
   if (ruling.action === "park") return;
-  const seen = new Set([record.id]);
-  for (let reached = [record]; reached.length > 0; ) {
-    const ids = reached.flatMap(({ members }) => members).filter((id) => !seen.has(id) && seen.add(id));
-    reached = [...findEscalations(queue, ids).records.values()].filter(isPending);
-    const veto = reached.find(isVetoPin);
+  // A close reaches members only through those that are pending.
+  membersOf(record, (ids) => {
+    const pending = [...findEscalations(queue, ids).records.values()].filter(isPending);
+    const veto = pending.find(isVetoPin);
     if (veto)
       throw new WatchbillError("declared_pin_refused", `its member ${veto.id} is a pin: ${veto.root_cause}`);
-  }
+    return pending;
+  });
 }
 
 async function stamp(queue: Queue, id: string, { markers }: Ruling): Promise<void> {
