@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { UsageError } from "@watchbill/shared/errors";
 import { canonicalPath, readText } from "@watchbill/shared/files";
-import { findProjectRoot, findWorktree, gitFolderOf } from "@watchbill/shared/project/root";
+import { findProjectRoot, findWorktree, gitFolderOf, projectAround } from "@watchbill/shared/project/root";
 import type { ProjectOptions } from "../options.ts";
 
 /** The project that is named, else the current folder's, else the worktree's. Throws where that is in doubt. */
@@ -30,7 +30,7 @@ export function clonedFrom(root: string): string | undefined {
 }
 
 function repositoryAround(folder: string): string | undefined {
-  return gitFolderOf(findWorktree(folder)) && findProjectRoot(undefined, folder);
+  return gitFolderOf(findWorktree(folder)) && projectAround(folder);
 }
 
 function doubt(why: string): UsageError {

@@ -21,7 +21,7 @@ function followLinks(path: string): string {
 }
 
 /** Like `existsSync`, but true of a symbolic link that leads nowhere. */
-export function hasEntry(path: string): boolean {
+export function isPresent(path: string): boolean {
   try {
     return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
   } catch {

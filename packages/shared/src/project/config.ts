@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { hasEntry } from "../files/index.ts";
+import { isPresent } from "../files/index.ts";
 import type { OrchestratorConfig } from "./config-file.ts";
 
 export type { OrchestratorConfig };
@@ -8,7 +8,7 @@ export type { OrchestratorConfig };
 export function findConfigFile(projectRoot: string): string | undefined {
   const path = join(projectRoot, "dark-factory-orchestrator.yaml");
   // A link to nowhere is a broken config, not an absent one.
-  return hasEntry(path) ? path : undefined;
+  return isPresent(path) ? path : undefined;
 }
 
 /** Loads a config, with its defaults filled in. A missing or invalid file throws `bad_config`. */
