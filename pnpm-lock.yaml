@@ -123,6 +123,18 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/agent-hooks:
+    devDependencies:
+      '@watchbill/escalations':
+        specifier: workspace:*
+        version: link:../escalations
+      '@watchbill/shared':
+        specifier: workspace:*
+        version: link:../shared
+      '@watchbill/watch-shift':
+        specifier: workspace:*
+        version: link:../watch-shift
+
   packages/attend-queue:
     devDependencies:
       '@watchbill/shared':
@@ -159,9 +171,9 @@ importers:
 
   packages/decision-registry:
     devDependencies:
-      '@watchbill/escalation-queue':
+      '@watchbill/escalations':
         specifier: workspace:*
-        version: link:../escalation-queue
+        version: link:../escalations
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
@@ -175,11 +187,44 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/docket:
+    devDependencies:
+      '@watchbill/questions':
+        specifier: workspace:*
+        version: link:../questions
+      '@watchbill/shared':
+        specifier: workspace:*
+        version: link:../shared
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/escalation-queue:
     dependencies:
       '@photostructure/sqlite':
         specifier: 'catalog:'
         version: 1.2.1
+    devDependencies:
+      '@modelcontextprotocol/sdk':
+        specifier: 'catalog:'
+        version: 1.32.3(zod@4.6.7)
+      '@watchbill/agent-hooks':
+        specifier: workspace:*
+        version: link:../agent-hooks
+      '@watchbill/escalations':
+        specifier: workspace:*
+        version: link:../escalations
+      '@watchbill/shared':
+        specifier: workspace:*
+        version: link:../shared
+      '@watchbill/testkit':
+        specifier: workspace:*
+        version: link:../../testkit
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  packages/escalations:
     devDependencies:
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
@@ -190,12 +235,6 @@ importers:
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
-      '@watchbill/testkit':
-        specifier: workspace:*
-        version: link:../../testkit
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
 
   packages/lease-cli:
     devDependencies:
@@ -209,6 +248,21 @@ importers:
         specifier: 'catalog:'
         version: 14.0.3
 
+  packages/questions:
+    devDependencies:
+      '@watchbill/decision-registry':
+        specifier: workspace:*
+        version: link:../decision-registry
+      '@watchbill/escalations':
+        specifier: workspace:*
+        version: link:../escalations
+      '@watchbill/shared':
+        specifier: workspace:*
+        version: link:../shared
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/queue-audit:
     dependencies:
       '@photostructure/sqlite':
@@ -218,9 +272,9 @@ importers:
       '@watchbill/decision-registry':
         specifier: workspace:*
         version: link:../decision-registry
-      '@watchbill/escalation-queue':
+      '@watchbill/escalations':
         specifier: workspace:*
-        version: link:../escalation-queue
+        version: link:../escalations
       '@watchbill/lease-cli':
         specifier: workspace:*
         version: link:../lease-cli
@@ -245,9 +299,6 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 14.0.3
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
 
   packages/recover-main:
     devDependencies:
@@ -310,33 +361,76 @@ importers:
       '@clack/prompts':
         specifier: 1.9.1
         version: 1.9.1
+      '@watchbill/agent-hooks':
+        specifier: workspace:*
+        version: link:../agent-hooks
       '@watchbill/decision-registry':
         specifier: workspace:*
         version: link:../decision-registry
-      '@watchbill/escalation-queue':
+      '@watchbill/docket':
         specifier: workspace:*
-        version: link:../escalation-queue
-      '@watchbill/lease-cli':
+        version: link:../docket
+      '@watchbill/escalations':
         specifier: workspace:*
-        version: link:../lease-cli
+        version: link:../escalations
+      '@watchbill/questions':
+        specifier: workspace:*
+        version: link:../questions
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
       '@watchbill/testkit':
         specifier: workspace:*
         version: link:../../testkit
+      '@watchbill/watch-shift':
+        specifier: workspace:*
+        version: link:../watch-shift
       wrap-ansi:
         specifier: ^9.0.2
         version: 9.0.2
+
+  packages/watch-shift:
+    devDependencies:
+      '@watchbill/decision-registry':
+        specifier: workspace:*
+        version: link:../decision-registry
+      '@watchbill/escalations':
+        specifier: workspace:*
+        version: link:../escalations
+      '@watchbill/lease-cli':
+        specifier: workspace:*
+        version: link:../lease-cli
+      '@watchbill/questions':
+        specifier: workspace:*
+        version: link:../questions
+      '@watchbill/shared':
+        specifier: workspace:*
+        version: link:../shared
       zod:
         specifier: 'catalog:'
         version: 4.6.7
 
-  packages/watcher-rearm:
+  packages/watchbill:
+    dependencies:
+      '@photostructure/sqlite':
+        specifier: 'catalog:'
+        version: 1.2.1
     devDependencies:
       '@watchbill/escalation-queue':
         specifier: workspace:*
         version: link:../escalation-queue
+      '@watchbill/shared':
+        specifier: workspace:*
+        version: link:../shared
+      '@watchbill/sitting':
+        specifier: workspace:*
+        version: link:../sitting
+
+  packages/watcher-rearm:
+    devDependencies:
+      '@watchbill/escalations':
+        specifier: workspace:*
+        version: link:../escalations
       '@watchbill/lease-cli':
         specifier: workspace:*
         version: link:../lease-cli

@@ -1,6 +1,6 @@
+import { inline, quoted } from "@watchbill/shared/markdown";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { inline, quoted } from "../../packages/sitting/src/brief/markdown.ts";
 import { structureOf } from "./markdown.ts";
 import { soup } from "./soup.ts";
 

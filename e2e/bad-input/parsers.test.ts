@@ -1,5 +1,12 @@
 // The parsers that we wrote, on text made of their own syntax, and on a great deal of it.
 import { runInNewContext } from "node:vm";
+import { parseExclusions, withExclusions, withoutExclusions } from "@watchbill/escalations/rules/exclusions";
+import { appendMarkers, markerLines, readMarkers } from "@watchbill/questions/answers/markers";
+import { parseToken } from "@watchbill/questions/answers/tokens";
+import { citedEscalations } from "@watchbill/questions/rules/citations";
+import { quoted } from "@watchbill/shared/markdown";
+import { keptOutcomes } from "@watchbill/watch-shift/memory/digest";
+import { parseHandover } from "@watchbill/watch-shift/memory/handover/parse";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import {
@@ -11,20 +18,9 @@ import {
 } from "../../packages/attend-queue/src/markers.ts";
 import { hasSentinel } from "../../packages/attend-queue/src/sentinel.ts";
 import { findStopPhrase, withoutCapturedOutput } from "../../packages/b3-gate/src/stop-phrases.ts";
-import {
-  parseExclusions,
-  withExclusions,
-  withoutExclusions,
-} from "../../packages/escalation-queue/src/rules/exclusions.ts";
 import { projectOf } from "../../packages/queue-audit/src/orphans.ts";
 import { normaliseTaskId } from "../../packages/shared/src/tasks-db.ts";
 import { oneLine } from "../../packages/shared/src/text.ts";
-import { appendMarkers, markerLines, readMarkers } from "../../packages/sitting/src/answers/markers.ts";
-import { parseToken } from "../../packages/sitting/src/answers/tokens.ts";
-import { quoted } from "../../packages/sitting/src/brief/markdown.ts";
-import { keptOutcomes } from "../../packages/sitting/src/memory/digest.ts";
-import { parseHandover } from "../../packages/sitting/src/memory/handover/parse.ts";
-import { citedEscalations } from "../../packages/sitting/src/rules/citations.ts";
 import { soup } from "./soup.ts";
 
 const RUNS = { numRuns: 300 };

@@ -1,4 +1,4 @@
-import { queueAt } from "@watchbill/escalation-queue";
+import { queueAt } from "@watchbill/escalations";
 
 /** Whether two queues belong to different projects that happen to have the same name. */
 export async function areNamesakes(oneQueue: string, otherQueue: string): Promise<boolean> {

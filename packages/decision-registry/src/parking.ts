@@ -1,4 +1,4 @@
-import type { Escalation } from "@watchbill/escalation-queue";
+import type { Escalation } from "@watchbill/escalations";
 import type { Decision } from "@watchbill/shared/schemas/decision";
 import { higherSeverity } from "@watchbill/shared/severity";
 

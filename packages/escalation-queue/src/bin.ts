@@ -1,7 +1,8 @@
 #!/usr/bin/env node
-import { collect, createProgram, integer, seconds } from "@watchbill/shared/cli";
+import { collect, createProgram, integer } from "@watchbill/shared/cli";
 import { version } from "../package.json";
 import { queueVerb, withRouteFlags } from "./flags.ts";
+import { addAsk, addNotify, addWait } from "./verbs.ts";
 
 const program = createProgram(
   "escalation-queue",
@@ -9,28 +10,9 @@ const program = createProgram(
   version,
 ).examples('escalation-queue ask "Drop the legacy table?" --wait', "escalation-queue list");
 
-queueVerb(program, "ask <question>", "put a question to a person; repeating the call joins the same ask")
-  .option("--option <text>", "an answer to choose from; repeatable", collect)
-  .option("--detail <text>", "what the person needs to know; - reads stdin")
-  .option("--task-id <id>", "the task that it is about")
-  .option("--severity <severity>", "info, blocking (the default), critical or urgent")
-  .option("--key <name>", "identify the ask by this name, and keep its answer for later calls")
-  .option("--wait", "block for the answer: exit 0 resolved, 1 dismissed, 124 timed out")
-  .option("--timeout <seconds>", "how long --wait waits (default: no limit)", seconds)
-  .examples(
-    'escalation-queue ask "Drop the legacy table?" --option Drop --option Keep --wait',
-    'git diff | escalation-queue ask "Is this safe to ship?" --detail -',
-  )
-  .runs(() => import("./commands/ask.ts"));
+addAsk(program);
 
-queueVerb(
-  program,
-  "wait <id>",
-  "block until an escalation is closed: exit 0 resolved, 1 dismissed, 124 timed out",
-)
-  .option("--timeout <seconds>", "how long to wait; 0 only looks (default: no limit)", seconds)
-  .examples("escalation-queue wait esc-ask-1 --timeout 540")
-  .runs(() => import("./commands/wait.ts"));
+addWait(program);
 
 queueVerb(program, "answers", "print and collect the answers that this worktree has not had yet")
   .option("--peek", "leave them uncollected")
@@ -43,14 +25,9 @@ program
   .description("hand a starting session its uncollected answers; reads a SessionStart event on stdin")
   .examples("escalation-queue start-hook < event.json")
   .fixedOutput()
-  .runs(() => import("./commands/start-hook.ts"));
+  .runs(() => import("@watchbill/agent-hooks/commands/start-hook"));
 
-program
-  .command("notify [url]")
-  .description("test and save the ntfy topic that questions are pushed to, or test the saved one")
-  .option("--off", "stop pushing questions")
-  .examples("escalation-queue notify https://ntfy.example/a-long-random-topic")
-  .runs(() => import("./commands/notify.ts"));
+addNotify(program);
 
 queueVerb(program, "file", "file an escalation")
   .requiredOption("--task-id <id>", "the task that it is about")

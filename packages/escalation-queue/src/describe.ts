@@ -1,9 +1,10 @@
 // Records for a person at a terminal.
+
+import { isPinned } from "@watchbill/escalations/rules/pins";
 import { type Output, report, type Terminal } from "@watchbill/shared/cli";
 import type { Escalation, Headline } from "@watchbill/shared/schemas/escalation";
 import { oneLine, plainText } from "@watchbill/shared/text";
 import { formatAge, parseTimestamp } from "@watchbill/shared/time";
-import { isPinned } from "./rules/pins.ts";
 
 /** One sentence on a terminal, and `value` anywhere else. */
 export function confirmation(value: unknown, sentence: string): Output {

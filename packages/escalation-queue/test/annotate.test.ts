@@ -1,7 +1,7 @@
+import { amendEscalation, declarePin, scanPending, stampTriage } from "@watchbill/escalations";
+import { clip } from "@watchbill/escalations/rules/clip";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { amendEscalation, declarePin, scanPending, stampTriage } from "../src/index.ts";
-import { clip } from "../src/rules/clip.ts";
 import { flags, project, record } from "./queue-fixture.ts";
 
 test("a stamp keeps what it leaves out, and is no update", async () => {

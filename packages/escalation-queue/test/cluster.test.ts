@@ -1,5 +1,5 @@
+import { canonicalRootCause, promoteToL2, resolveEscalation, scanPending } from "@watchbill/escalations";
 import { describe, expect, test } from "vitest";
-import { canonicalRootCause, promoteToL2, resolveEscalation, scanPending } from "../src/index.ts";
 import { flags, project, promotion, record, ruling } from "./queue-fixture.ts";
 
 const cluster = (id, members, fields) => record(id, { level: 2, members, ...fields });

@@ -1,7 +1,7 @@
+import { addExclusions, defaultExcludeFile, readExclusions, removeExclusions } from "@watchbill/escalations";
+import { parseExclusions, withExclusions, withoutExclusions } from "@watchbill/escalations/rules/exclusions";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { addExclusions, defaultExcludeFile, readExclusions, removeExclusions } from "../src/index.ts";
-import { parseExclusions, withExclusions, withoutExclusions } from "../src/rules/exclusions.ts";
 import { project } from "./queue-fixture.ts";
 
 test("exclude files keep their comments, and concurrent edits all land", async () => {

@@ -1,9 +1,9 @@
+import { fileEscalation } from "@watchbill/escalations";
+import { dedupeKey } from "@watchbill/escalations/rules/dedupe";
 import { holdLock, needs } from "@watchbill/testkit";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { fileEscalation } from "../src/index.ts";
-import { dedupeKey } from "../src/rules/dedupe.ts";
 import { filing, flags, project, QUEUE, record } from "./queue-fixture.ts";
 
 test("file stores every flag, as ASCII JSON with no final newline", async () => {

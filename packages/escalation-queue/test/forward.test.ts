@@ -1,10 +1,10 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import { resolveEscalation } from "@watchbill/escalations";
 import { serveOnLoopback } from "@watchbill/testkit";
 import { orchestrate, setOwner, startQueueServer } from "@watchbill/testkit/orchestrator";
 import { expect, test } from "vitest";
 import * as z from "zod/mini";
-import { resolveEscalation } from "../src/index.ts";
 import { overStdio } from "./mcp-clients.ts";
 import { project, record, ruling } from "./queue-fixture.ts";
 

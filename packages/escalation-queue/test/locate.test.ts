@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { fileEscalation, knownQueues, locateQueue, queueAt } from "@watchbill/escalations";
 import { sandbox } from "@watchbill/testkit";
 import { expect, test } from "vitest";
-import { fileEscalation, knownQueues, locateQueue, queueAt } from "../src/index.ts";
 import { filing, flags } from "./queue-fixture.ts";
 
 const CONFIG = "dark-factory-orchestrator.yaml";

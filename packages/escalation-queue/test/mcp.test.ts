@@ -1,6 +1,6 @@
+import { uncollectedIds } from "@watchbill/escalations/store/receipts";
 import { until } from "@watchbill/testkit";
 import { describe, expect, test } from "vitest";
-import { uncollectedIds } from "../src/store/receipts.ts";
 import { overHttp, overStdio } from "./mcp-clients.ts";
 import { filing, project, promotion, record } from "./queue-fixture.ts";
 

@@ -1,7 +1,7 @@
 import { utimesSync } from "node:fs";
+import { askHuman, collectAnswer, fileEscalation, resolveEscalation } from "@watchbill/escalations";
+import { pruneQueue } from "@watchbill/escalations/operations/prune";
 import { expect, test } from "vitest";
-import { askHuman, collectAnswer, fileEscalation, resolveEscalation } from "../src/index.ts";
-import { pruneQueue } from "../src/operations/prune.ts";
 import { filing, project, QUEUE, record } from "./queue-fixture.ts";
 
 const closed = (id, fields) => record(id, { status: "resolved", ...fields });

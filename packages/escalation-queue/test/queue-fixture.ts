@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
+import { queueAt, readEscalation } from "@watchbill/escalations";
 import { escalationBuilder, sandbox } from "@watchbill/testkit";
-import { queueAt, readEscalation } from "../src/index.ts";
 
 export const QUEUE = "data/escalations";
 

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
+import { findEscalations, isPinned, scanAll, scanPending } from "@watchbill/escalations";
 import { needs, runOnTerminal } from "@watchbill/testkit";
 import { expect, test } from "vitest";
-import { findEscalations, isPinned, scanAll, scanPending } from "../src/index.ts";
 import { project, QUEUE, record } from "./queue-fixture.ts";
 
 const closed = (id, resolution) => record(id, { status: "resolved", resolution });

@@ -1,5 +1,5 @@
+import { resolveEscalation } from "@watchbill/escalations";
 import { describe, expect, test } from "vitest";
-import { resolveEscalation } from "../src/index.ts";
 import { flags, project, QUEUE, record, ruling } from "./queue-fixture.ts";
 
 test("a close archives the record by date and keeps every field that it does not know", async () => {

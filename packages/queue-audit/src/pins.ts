@@ -1,4 +1,4 @@
-import { type Escalation, isPinned } from "@watchbill/escalation-queue";
+import { type Escalation, isPinned } from "@watchbill/escalations";
 import { isVetoPin } from "@watchbill/shared/keep-open";
 
 /** Gives, for a record, why it must stay open. `pending` is every pending record of its queue. */

@@ -1,12 +1,6 @@
 import { join } from "node:path";
 import { isRealQueue, normalQueue, scanDecisions } from "@watchbill/decision-registry";
-import {
-  knownQueues,
-  locateQueue,
-  type Queue,
-  queueAt,
-  RECONCILIATION_QUEUE,
-} from "@watchbill/escalation-queue";
+import { knownQueues, locateQueue, type Queue, queueAt, RECONCILIATION_QUEUE } from "@watchbill/escalations";
 import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
 import { isDirectory } from "@watchbill/shared/files";

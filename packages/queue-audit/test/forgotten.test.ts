@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { ensureQueue, queueAt } from "@watchbill/escalation-queue";
+import { ensureQueue, queueAt } from "@watchbill/escalations";
 import { MAX_MESSAGE_BYTES } from "@watchbill/shared/ntfy";
 import { BIN_DIR, REPOSITORY, sandbox } from "@watchbill/testkit";
 import { ntfyStandIn } from "@watchbill/testkit/ntfy";

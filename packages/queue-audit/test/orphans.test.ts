@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { readEscalation } from "@watchbill/escalation-queue";
+import { readEscalation } from "@watchbill/escalations";
 import { sandbox } from "@watchbill/testkit";
 import { ORCHESTRATED } from "@watchbill/testkit/orchestrator";
 import { TaskStore } from "@watchbill/testkit/tasks-db";

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { collect, createProgram, instant, integer } from "@watchbill/shared/cli";
+import { collect, createProgram, instant } from "@watchbill/shared/cli";
 import { version } from "../package.json";
 import { confinementRefusal } from "./confinement.ts";
 import {
@@ -11,6 +11,7 @@ import {
   withStoreFlags,
   withWatchFlags,
 } from "./flags.ts";
+import { addAnswer, addDocket, addSit } from "./verbs.ts";
 
 const program = createProgram(
   "prepare-sitting",
@@ -31,17 +32,7 @@ withSourceFlags(brief)
   .fixedOutput()
   .runs(() => import("./commands/brief.ts"));
 
-withActionFlag(withSourceFlags(program.command("answer")))
-  .description("answer items of the brief by number, and get each answer to whoever asked")
-  .argument(
-    "<answers...>",
-    "N=LABEL[:note], N=:free text or N=dismiss[:reason]; /ACTION may follow the label",
-  )
-  .examples(
-    "prepare-sitting answer 1=B '2=A:after the release' '3=:my own ruling' 4=dismiss",
-    "prepare-sitting answer 5=A/restart",
-  )
-  .runs(() => import("./commands/answer.ts"));
+addAnswer(program);
 
 withActionFlag(withSourceFlags(program.command("apply")))
   .description("carry out the answers that are on record, or finish an interrupted run")
@@ -104,21 +95,9 @@ program
   )
   .runs(() => import("./commands/route-finding.ts"));
 
-withSourceFlags(program.command("sit"))
-  .description("answer the open questions in this terminal, one at a time")
-  .examples("prepare-sitting sit", "prepare-sitting sit --project shop")
-  .runs(() => import("./commands/sit.ts"));
+addSit(program);
 
-withSourceFlags(program.command("docket"))
-  .description("answer the open questions on a local page, whose address is printed")
-  .option("--port <number>", "the port on 127.0.0.1; 0 picks a free one", integer(0, 65_535), 0)
-  .option("--public-url <url>", "the address of your own private tunnel to that port")
-  .examples(
-    "prepare-sitting docket",
-    "prepare-sitting docket --port 7420 --public-url https://desk.example.net",
-  )
-  .fixedOutput()
-  .runs(() => import("./commands/docket.ts"));
+addDocket(program);
 
 withStoreFlags(program.command("return-brief"))
   .description("write one page for a person who has been away: what needs them, and what happened")
@@ -138,14 +117,14 @@ withQueueFlags(program.command("posture"))
     "prepare-sitting posture --human-turn",
     "prepare-sitting posture --away",
   )
-  .runs(() => import("./commands/posture.ts"));
+  .runs(() => import("@watchbill/watch-shift/commands/posture"));
 
 program
   .command("prompt-hook")
   .description("record a human turn if this session is the watcher; reads a UserPromptSubmit event on stdin")
   .examples("prepare-sitting prompt-hook < event.json")
   .fixedOutput()
-  .runs(() => import("./commands/prompt-hook.ts"));
+  .runs(() => import("@watchbill/agent-hooks/commands/prompt-hook"));
 
 const handover = withWatchFlags(program.command("handover"));
 handover
@@ -167,13 +146,13 @@ handover
     "prepare-sitting handover --reason 'low context' --note 'traps=The nightly job reports in local time'",
     "prepare-sitting handover --reconcile",
   )
-  .runs(() => import("./commands/handover.ts"));
+  .runs(() => import("@watchbill/watch-shift/commands/handover"));
 
 withWatchFlags(program.command("digest"))
   .description("rewrite the list of waiting items, and keep the gate's outcome lines")
   .option("--outcome <line>", "add a line of the form 'B3 <task> — <what happened>'; repeatable", collect)
   .examples("prepare-sitting digest", "prepare-sitting digest --outcome 'B3 42 — aborted: main moved'")
-  .runs(() => import("./commands/digest.ts"));
+  .runs(() => import("@watchbill/watch-shift/commands/digest"));
 
 program.hook("preAction", (_program, verb) => {
   const refusal = confinementRefusal(verb.name(), verb.opts());

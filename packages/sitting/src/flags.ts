@@ -1,18 +1,5 @@
 import { collect, instant, type Verb } from "@watchbill/shared/cli";
 
-/** Where a sitting is read from, as the flags give it. Everything has a default. */
-export interface Sources {
-  projectRoot?: string[];
-  decisionsRoot?: string;
-  sessionsRoot?: string;
-  handover?: string;
-  preparation?: string;
-  project?: string;
-  ledger?: string;
-  /** Default: the time of each call. */
-  now?: number;
-}
-
 export function withStoreFlags(verb: Verb): Verb {
   return verb
     .option("--project-root <dir>", "read this project, not every known one; repeatable", collect)

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
+import { inTurn, recordAnswers } from "@watchbill/questions/answers/record";
+import { parseToken } from "@watchbill/questions/answers/tokens";
 import { preparation } from "@watchbill/testkit";
 import { ORCHESTRATED } from "@watchbill/testkit/orchestrator";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
 import { expect, test } from "vitest";
-import { inTurn, recordAnswers } from "../src/answers/record.ts";
-import { parseToken } from "../src/answers/tokens.ts";
 import { ALL_FACTS, desk, numbers, RECON } from "./fixtures.ts";
 
 const resolveOnly = (...tokens) =>

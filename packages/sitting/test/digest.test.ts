@@ -1,6 +1,6 @@
 import { appendFileSync } from "node:fs";
+import { run } from "@watchbill/watch-shift/commands/digest";
 import { expect, test } from "vitest";
-import { run } from "../src/commands/digest.ts";
 import { desk, MAIN, NOW } from "./fixtures.ts";
 
 const FILE = `${MAIN}/afk-digest.md`;

@@ -1,12 +1,12 @@
 import { join } from "node:path";
-import { readEscalation } from "@watchbill/escalation-queue";
+import { readEscalation } from "@watchbill/escalations";
+import { answerAttempts } from "@watchbill/questions/answers/answer";
+import { applyRecorded } from "@watchbill/questions/answers/apply";
+import { parseToken } from "@watchbill/questions/answers/tokens";
+import { presentSitting } from "@watchbill/questions/sitting";
 import { escalationBuilder, sandbox } from "@watchbill/testkit";
 import { vi } from "vitest";
-import { answerAttempts } from "../src/answers/answer.ts";
-import { applyRecorded } from "../src/answers/apply.ts";
-import { parseToken } from "../src/answers/tokens.ts";
 import { briefLines } from "../src/brief/text.ts";
-import { presentSitting } from "../src/sitting.ts";
 
 export const NOW = "2026-03-02T08:00:00+00:00";
 export const MAIN = "data/escalations";

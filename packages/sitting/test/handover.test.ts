@@ -2,12 +2,12 @@ import { rmSync } from "node:fs";
 import { preparation } from "@watchbill/testkit";
 import { ORCHESTRATED } from "@watchbill/testkit/orchestrator";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
+import { run } from "@watchbill/watch-shift/commands/handover";
+import { renderHandover, SECTION_NAMES } from "@watchbill/watch-shift/memory/handover/document";
+import { parseHandover } from "@watchbill/watch-shift/memory/handover/parse";
+import { reconcile } from "@watchbill/watch-shift/memory/handover/reconcile";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { run } from "../src/commands/handover.ts";
-import { renderHandover, SECTION_NAMES } from "../src/memory/handover/document.ts";
-import { parseHandover } from "../src/memory/handover/parse.ts";
-import { reconcile } from "../src/memory/handover/reconcile.ts";
 import { desk, MAIN, NOW } from "./fixtures.ts";
 
 const FILE = `${MAIN}/l2-handover.md`;

@@ -1,11 +1,11 @@
+import { answerItems } from "@watchbill/questions/answers/answer";
+import { beginSitting } from "@watchbill/questions/ledger/begin";
+import { emptyLedger, renumber } from "@watchbill/questions/ledger/numbering";
+import { readLedger } from "@watchbill/questions/ledger/store";
 import { ledgerSchema } from "@watchbill/shared/schemas/ledger";
 import { DAY } from "@watchbill/shared/time";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { answerItems } from "../src/answers/answer.ts";
-import { beginSitting } from "../src/ledger/begin.ts";
-import { emptyLedger, renumber } from "../src/ledger/numbering.ts";
-import { readLedger } from "../src/ledger/store.ts";
 import { desk, NOW, numbers } from "./fixtures.ts";
 
 const candidate = (id, severity = "info", age = 0) => ({ key: ["decision", id], severity, age, summary: id });

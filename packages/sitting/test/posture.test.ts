@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { HOUR } from "@watchbill/shared/time";
+import { run } from "@watchbill/watch-shift/commands/posture";
+import { absenceAt, returnAt } from "@watchbill/watch-shift/memory/posture";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { run } from "../src/commands/posture.ts";
-import { absenceAt, returnAt } from "../src/memory/posture.ts";
 import { desk, MAIN } from "./fixtures.ts";
 
 const MORNING = Date.parse("2026-03-02T08:00:00Z");

@@ -1,12 +1,12 @@
+import { answerItems } from "@watchbill/questions/answers/answer";
+import { appendMarkers, markerLines, readMarkers } from "@watchbill/questions/answers/markers";
+import { parseToken } from "@watchbill/questions/answers/tokens";
+import { labelOptions } from "@watchbill/questions/rules/options";
 import { preparation } from "@watchbill/testkit";
 import { ORCHESTRATED } from "@watchbill/testkit/orchestrator";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { answerItems } from "../src/answers/answer.ts";
-import { appendMarkers, markerLines, readMarkers } from "../src/answers/markers.ts";
-import { parseToken } from "../src/answers/tokens.ts";
-import { labelOptions } from "../src/rules/options.ts";
 import { desk, NOW } from "./fixtures.ts";
 
 test.each([

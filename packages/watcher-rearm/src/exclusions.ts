@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { readExclusions } from "@watchbill/escalation-queue";
+import { readExclusions } from "@watchbill/escalations";
 import { messageOf } from "@watchbill/shared/errors";
 import { stemOf } from "./waking.ts";
 import { warnOnce } from "./warn-once.ts";

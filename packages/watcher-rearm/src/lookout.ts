@@ -5,7 +5,7 @@ import {
   type QueueFolder,
   readRootFile,
   rootFileNames,
-} from "@watchbill/escalation-queue";
+} from "@watchbill/escalations";
 import { messageOf } from "@watchbill/shared/errors";
 import { type Changes, fileVersion } from "@watchbill/shared/watch";
 import type { Exclusions } from "./exclusions.ts";

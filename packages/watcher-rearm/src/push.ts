@@ -1,4 +1,4 @@
-import type { Escalation } from "@watchbill/escalation-queue";
+import type { Escalation } from "@watchbill/escalations";
 import { note } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
 import { type Push, redactTopicUrl, sendPush } from "@watchbill/shared/ntfy";

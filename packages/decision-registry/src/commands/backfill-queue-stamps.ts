@@ -1,4 +1,4 @@
-import { findStatuses } from "@watchbill/escalation-queue";
+import { findStatuses } from "@watchbill/escalations";
 import { lines, note, type Outcome, warn } from "@watchbill/shared/cli";
 import { messageOf, UsageError } from "@watchbill/shared/errors";
 import { isDirectory } from "@watchbill/shared/files";

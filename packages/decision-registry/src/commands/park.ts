@@ -8,7 +8,7 @@ import {
   type QueueOptions,
   readEscalation,
   stampTriage,
-} from "@watchbill/escalation-queue";
+} from "@watchbill/escalations";
 import { type Outcome, report, textOrStdin, warn } from "@watchbill/shared/cli";
 import { codeOf, UsageError, WatchbillError } from "@watchbill/shared/errors";
 import { canonicalPath } from "@watchbill/shared/files";

@@ -1,4 +1,4 @@
-import { findStatuses } from "@watchbill/escalation-queue";
+import { findStatuses } from "@watchbill/escalations";
 import { lines, type Outcome, warn } from "@watchbill/shared/cli";
 import { oneLine } from "@watchbill/shared/text";
 import { declinedAlias, noMatches } from "../advisories.ts";

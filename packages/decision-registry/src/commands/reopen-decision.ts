@@ -1,4 +1,4 @@
-import { findStatuses } from "@watchbill/escalation-queue";
+import { findStatuses } from "@watchbill/escalations";
 import { lines, note, type Outcome } from "@watchbill/shared/cli";
 import type { Decision } from "@watchbill/shared/schemas/decision";
 import { reopenDecision, type Target } from "../close.ts";

@@ -1,9 +1,9 @@
+import { uncollectedAnswers } from "@watchbill/escalations/asking/answers";
+import { answerLines, collectOnceDelivered } from "@watchbill/escalations/asking/delivery";
+import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
+import { otherQueues } from "@watchbill/escalations/store/other-queues";
 import { lines, type Outcome, report } from "@watchbill/shared/cli";
 import { findWorktree } from "@watchbill/shared/project/root";
-import { uncollectedAnswers } from "../asking/answers.ts";
-import { answerLines, collectOnceDelivered } from "../asking/delivery.ts";
-import { locateQueue, type QueueOptions } from "../store/locate.ts";
-import { otherQueues } from "../store/other-queues.ts";
 
 export async function run(options: QueueOptions & { peek?: boolean; text?: boolean }): Promise<Outcome> {
   const queue = await locateQueue(options);

@@ -1,13 +1,19 @@
+import {
+  type Asked,
+  askHuman,
+  pushQuestion,
+  type Question,
+  waitForAnswer,
+} from "@watchbill/escalations/asking";
+import { endOfWait } from "@watchbill/escalations/asking/delivery";
+import { locateQueue, type Queue, type QueueOptions } from "@watchbill/escalations/store/locate";
+import { otherQueues } from "@watchbill/escalations/store/other-queues";
 import { note, type Outcome, report, textOrStdin, warn } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
 import { findWorktree } from "@watchbill/shared/project/root";
 import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
 import { oneLine, shellQuote } from "@watchbill/shared/text";
 import { SECOND } from "@watchbill/shared/time";
-import { endOfWait } from "../asking/delivery.ts";
-import { type Asked, askHuman, pushQuestion, type Question, waitForAnswer } from "../asking/index.ts";
-import { locateQueue, type Queue, type QueueOptions } from "../store/locate.ts";
-import { otherQueues } from "../store/other-queues.ts";
 
 interface Options extends QueueOptions, Pick<Question, "detail" | "taskId" | "severity" | "key"> {
   option?: string[];

@@ -1,9 +1,9 @@
+import { type Filed, fileEscalation } from "@watchbill/escalations/operations/file";
+import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
 import { type Outcome, textOrStdin } from "@watchbill/shared/cli";
 import { WatchbillError } from "@watchbill/shared/errors";
 import { isJsonObject, type JsonObject, parseJson } from "@watchbill/shared/json";
 import { confirmation } from "../describe.ts";
-import { type Filed, fileEscalation } from "../operations/file.ts";
-import { locateQueue, type QueueOptions } from "../store/locate.ts";
 
 interface Options extends QueueOptions {
   taskId: string;

@@ -1,10 +1,10 @@
+import { compactRow, listEscalations } from "@watchbill/escalations/operations/list";
+import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
+import { otherQueues } from "@watchbill/escalations/store/other-queues";
+import { scanHeadlines } from "@watchbill/escalations/store/read";
 import { lines, type Outcome, report, warn } from "@watchbill/shared/cli";
 import { counted, oneLine } from "@watchbill/shared/text";
 import { describeList } from "../describe.ts";
-import { compactRow, listEscalations } from "../operations/list.ts";
-import { locateQueue, type QueueOptions } from "../store/locate.ts";
-import { otherQueues } from "../store/other-queues.ts";
-import { scanHeadlines } from "../store/read.ts";
 
 interface Options extends QueueOptions {
   taskId?: string;

@@ -1,9 +1,9 @@
+import type { Route } from "@watchbill/escalations/operations/resolve";
+import { type Authority, parseLevels } from "@watchbill/escalations/rules/authority";
+import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
 import type { Outcome } from "@watchbill/shared/cli";
 import { messageOf, UsageError } from "@watchbill/shared/errors";
 import { checkName } from "@watchbill/shared/limits";
-import type { Route } from "../operations/resolve.ts";
-import { type Authority, parseLevels } from "../rules/authority.ts";
-import { locateQueue, type QueueOptions } from "../store/locate.ts";
 
 interface Options extends QueueOptions, Route, Authority {
   worker?: boolean;

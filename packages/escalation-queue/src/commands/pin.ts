@@ -1,7 +1,7 @@
+import { declarePin } from "@watchbill/escalations/operations/annotate";
+import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
 import type { Outcome } from "@watchbill/shared/cli";
 import { confirmation } from "../describe.ts";
-import { declarePin } from "../operations/annotate.ts";
-import { locateQueue, type QueueOptions } from "../store/locate.ts";
 
 interface Options extends QueueOptions {
   declaredBy: string[];

@@ -1,8 +1,8 @@
+import { promoteToL2 } from "@watchbill/escalations/operations/promote";
+import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
 import { type Outcome, textOrStdin } from "@watchbill/shared/cli";
 import { counted } from "@watchbill/shared/text";
 import { confirmation } from "../describe.ts";
-import { promoteToL2 } from "../operations/promote.ts";
-import { locateQueue, type QueueOptions } from "../store/locate.ts";
 
 interface Options extends QueueOptions {
   taskId: string;

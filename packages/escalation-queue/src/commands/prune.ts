@@ -1,7 +1,7 @@
+import { pruneQueue } from "@watchbill/escalations/operations/prune";
+import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
 import { type Outcome, report } from "@watchbill/shared/cli";
 import { counted } from "@watchbill/shared/text";
-import { pruneQueue } from "../operations/prune.ts";
-import { locateQueue, type QueueOptions } from "../store/locate.ts";
 
 export async function run(options: QueueOptions & { apply?: boolean }): Promise<Outcome> {
   const { apply = false } = options;

@@ -1,10 +1,10 @@
+import { type Resolved, type Route, resolveEscalation } from "@watchbill/escalations/operations/resolve";
+import { carriesRuling } from "@watchbill/escalations/rules/ruling";
+import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
 import { type Outcome, textOrStdin } from "@watchbill/shared/cli";
 import { UsageError, WatchbillError } from "@watchbill/shared/errors";
 import { isPending } from "@watchbill/shared/schemas/escalation";
 import { confirmation } from "../describe.ts";
-import { type Resolved, type Route, resolveEscalation } from "../operations/resolve.ts";
-import { carriesRuling } from "../rules/ruling.ts";
-import { locateQueue, type QueueOptions } from "../store/locate.ts";
 
 interface Options extends QueueOptions, Route {
   resolution: string;

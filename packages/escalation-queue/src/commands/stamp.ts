@@ -1,7 +1,7 @@
+import { stampTriage } from "@watchbill/escalations/operations/annotate";
+import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
 import { type Outcome, textOrStdin } from "@watchbill/shared/cli";
 import { confirmation } from "../describe.ts";
-import { stampTriage } from "../operations/annotate.ts";
-import { locateQueue, type QueueOptions } from "../store/locate.ts";
 
 interface Options extends QueueOptions {
   triagedBy?: string;

@@ -1,7 +1,7 @@
+import { isPaging, mayPage } from "@watchbill/escalations/rules/filing";
+import type { QueueOptions } from "@watchbill/escalations/store/locate";
 import { lines, type Outcome } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
-import { isPaging, mayPage } from "../rules/filing.ts";
-import type { QueueOptions } from "../store/locate.ts";
 import { fileFromFlags } from "./file.ts";
 
 interface Options extends QueueOptions {

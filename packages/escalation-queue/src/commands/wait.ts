@@ -1,11 +1,11 @@
+import { endOfWait } from "@watchbill/escalations/asking/delivery";
+import { holderOf } from "@watchbill/escalations/asking/holder";
+import { waitForAnswer } from "@watchbill/escalations/asking/wait";
+import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
+import { otherQueues } from "@watchbill/escalations/store/other-queues";
 import { note, type Outcome } from "@watchbill/shared/cli";
 import { findWorktree } from "@watchbill/shared/project/root";
 import { SECOND } from "@watchbill/shared/time";
-import { endOfWait } from "../asking/delivery.ts";
-import { holderOf } from "../asking/holder.ts";
-import { waitForAnswer } from "../asking/wait.ts";
-import { locateQueue, type QueueOptions } from "../store/locate.ts";
-import { otherQueues } from "../store/other-queues.ts";
 
 export async function run(options: QueueOptions & { timeout?: number }, id: string): Promise<Outcome> {
   const queue = await locateQueue(options);

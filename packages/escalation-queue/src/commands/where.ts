@@ -1,8 +1,8 @@
+import { ensureQueue, locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
+import { loopOf } from "@watchbill/escalations/store/watch-loop";
+import { watcherLease } from "@watchbill/escalations/store/watcher-lease";
 import { lines, type Outcome, warn } from "@watchbill/shared/cli";
 import { findProjectRoot, projectAround } from "@watchbill/shared/project/root";
-import { ensureQueue, locateQueue, type QueueOptions } from "../store/locate.ts";
-import { loopOf } from "../store/watch-loop.ts";
-import { watcherLease } from "../store/watcher-lease.ts";
 
 export async function run(options: QueueOptions & { create?: boolean }): Promise<Outcome> {
   const queue = await locateQueue(options);

@@ -1,13 +1,19 @@
 import { isAbsolute } from "node:path";
+import {
+  askHuman,
+  collectAnswer,
+  holderOf,
+  pushQuestion,
+  waitForAnswer,
+} from "@watchbill/escalations/asking";
+import type { QueueFolder } from "@watchbill/escalations/store/layout";
+import { otherQueues } from "@watchbill/escalations/store/other-queues";
+import { readReceipt } from "@watchbill/escalations/store/receipts";
 import { UsageError } from "@watchbill/shared/errors";
 import { findWorktree } from "@watchbill/shared/project/root";
 import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
 import { SECOND } from "@watchbill/shared/time";
 import * as z from "zod/mini";
-import { askHuman, collectAnswer, holderOf, pushQuestion, waitForAnswer } from "../asking/index.ts";
-import type { QueueFolder } from "../store/layout.ts";
-import { otherQueues } from "../store/other-queues.ts";
-import { readReceipt } from "../store/receipts.ts";
 import { type Call, escalationId, optional, required, type Tool, tool } from "./tool.ts";
 
 /** Clients commonly give up on a call after a minute. */

@@ -1,7 +1,7 @@
+import { fileEscalation } from "@watchbill/escalations/operations/file";
+import { promoteToL2 } from "@watchbill/escalations/operations/promote";
+import { checkMayPromote } from "@watchbill/escalations/rules/authority";
 import * as z from "zod/mini";
-import { fileEscalation } from "../operations/file.ts";
-import { promoteToL2 } from "../operations/promote.ts";
-import { checkMayPromote } from "../rules/authority.ts";
 import { checkProject, optional, projectRoot, required, type Tool, tool } from "./tool.ts";
 
 const observation = z.looseObject({

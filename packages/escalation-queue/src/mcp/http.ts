@@ -2,13 +2,13 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import { HEADERS } from "@watchbill/escalations/orchestrator/identity";
+import { bearerFrom } from "@watchbill/escalations/orchestrator/token";
 import { note, warn } from "@watchbill/shared/cli";
 import { messageOf, UsageError, WatchbillError } from "@watchbill/shared/errors";
 import { MAX_RECORD_BYTES } from "@watchbill/shared/limits";
 import { isLoopback, type Rejection, rejectionOf } from "./http-guard.ts";
-import { HEADERS } from "./identity.ts";
 import { createMcpServer } from "./server.ts";
-import { bearerFrom } from "./token.ts";
 import type { Session } from "./tool.ts";
 
 export interface Listener {

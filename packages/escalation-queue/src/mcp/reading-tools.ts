@@ -1,6 +1,11 @@
+import {
+  compactRow,
+  type Filter,
+  getEscalation,
+  listEscalations,
+} from "@watchbill/escalations/operations/list";
+import type { Queue } from "@watchbill/escalations/store/locate";
 import * as z from "zod/mini";
-import { compactRow, type Filter, getEscalation, listEscalations } from "../operations/list.ts";
-import type { Queue } from "../store/locate.ts";
 import { checkProject, escalationId, optional, projectRoot, required, type Tool, tool } from "./tool.ts";
 
 const listing = {

@@ -1,10 +1,10 @@
+import { amendEscalation, declarePin, stampTriage } from "@watchbill/escalations/operations/annotate";
+import { isForwarded, resolveEscalation } from "@watchbill/escalations/operations/resolve";
+import { PlainRefusal } from "@watchbill/escalations/refusal";
+import { queueAt } from "@watchbill/escalations/store/locate";
 import { WatchbillError } from "@watchbill/shared/errors";
 import { ACTIONS, RESOLUTION_CLASSES } from "@watchbill/shared/schemas/escalation";
 import * as z from "zod/mini";
-import { amendEscalation, declarePin, stampTriage } from "../operations/annotate.ts";
-import { isForwarded, resolveEscalation } from "../operations/resolve.ts";
-import { PlainRefusal } from "../refusal.ts";
-import { queueAt } from "../store/locate.ts";
 import { escalationId, optional, required, type Tool, tool } from "./tool.ts";
 
 export const rulingTools: Tool[] = [

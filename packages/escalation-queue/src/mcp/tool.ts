@@ -1,14 +1,14 @@
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { CallToolResult, RequestId } from "@modelcontextprotocol/sdk/types.js";
+import type { Route } from "@watchbill/escalations/operations/resolve";
+import { identityBlock } from "@watchbill/escalations/orchestrator/identity";
+import { PlainRefusal } from "@watchbill/escalations/refusal";
+import type { Authority } from "@watchbill/escalations/rules/authority";
+import type { Queue } from "@watchbill/escalations/store/locate";
 import { codeOf, messageOf, UsageError, WatchbillError } from "@watchbill/shared/errors";
 import { canonicalPath } from "@watchbill/shared/files";
 import type { JsonObject } from "@watchbill/shared/json";
 import * as z from "zod/mini";
-import type { Route } from "../operations/resolve.ts";
-import { PlainRefusal } from "../refusal.ts";
-import type { Authority } from "../rules/authority.ts";
-import type { Queue } from "../store/locate.ts";
-import { identityBlock } from "./identity.ts";
 
 /** One client's connection. */
 export interface Session {

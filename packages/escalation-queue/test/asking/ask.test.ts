@@ -1,9 +1,9 @@
 import { readdirSync, rmSync } from "node:fs";
+import { draftQuestion, fingerprintOf } from "@watchbill/escalations/asking/question";
 import { escalationSchema } from "@watchbill/shared/schemas/escalation";
 import { sandbox } from "@watchbill/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { draftQuestion, fingerprintOf } from "../../src/asking/question.ts";
 import { project, QUESTION, QUEUE } from "./support.ts";
 
 test("with no set-up, linked worktrees share a queue but never an answer", async () => {

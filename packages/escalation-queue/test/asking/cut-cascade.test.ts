@@ -1,7 +1,7 @@
+import { inheritedRuling } from "@watchbill/escalations/rules/inheritance";
 import { escalationSchema } from "@watchbill/shared/schemas/escalation";
 import { validate } from "@watchbill/shared/validate";
 import { expect, test } from "vitest";
-import { inheritedRuling } from "../../src/rules/inheritance.ts";
 import { record } from "../queue-fixture.ts";
 import { project, QUEUE } from "./support.ts";
 

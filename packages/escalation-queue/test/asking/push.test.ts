@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { questionPush } from "@watchbill/escalations/asking/push";
 import { until } from "@watchbill/testkit";
 import { ntfyStandIn } from "@watchbill/testkit/ntfy";
 import { expect, test } from "vitest";
-import { questionPush } from "../../src/asking/push.ts";
 import { project, QUESTION } from "./support.ts";
 
 async function pushingProject(reply) {

@@ -1,8 +1,8 @@
 import { cpSync, renameSync, rmSync } from "node:fs";
+import { askHuman, waitForAnswer } from "@watchbill/escalations/asking";
+import { applyRuling } from "@watchbill/escalations/operations/apply-ruling";
+import { queueAt } from "@watchbill/escalations/store/locate";
 import { expect, test } from "vitest";
-import { askHuman, waitForAnswer } from "../../src/asking/index.ts";
-import { applyRuling } from "../../src/operations/apply-ruling.ts";
-import { queueAt } from "../../src/store/locate.ts";
 import { project, QUESTION, QUEUE } from "./support.ts";
 
 const ASK_AND_WAIT = ["ask", QUESTION, "--wait"];

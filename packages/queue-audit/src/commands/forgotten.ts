@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { openRegistry } from "@watchbill/decision-registry";
-import { locateQueue, type Queue, scanPending } from "@watchbill/escalation-queue";
+import { locateQueue, type Queue, scanPending } from "@watchbill/escalations";
 import { note, type Outcome, report, type Terminal, warn } from "@watchbill/shared/cli";
 import { EXIT, messageOf } from "@watchbill/shared/errors";
 import { checkTopicUrl, redactTopicUrl, sendPush } from "@watchbill/shared/ntfy";

@@ -4,7 +4,7 @@ import {
   queueAt,
   scanPending,
   skippingUnreadable,
-} from "@watchbill/escalation-queue";
+} from "@watchbill/escalations";
 import { lines, type Outcome, warn } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
 import { isDirectory } from "@watchbill/shared/files";

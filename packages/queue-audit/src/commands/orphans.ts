@@ -6,7 +6,7 @@ import {
   resolveEscalation,
   scanPending,
   skippingUnreadable,
-} from "@watchbill/escalation-queue";
+} from "@watchbill/escalations";
 import { note, type Outcome, progress, report, type Terminal, warn } from "@watchbill/shared/cli";
 import { codeOf, EXIT, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import { isDirectory } from "@watchbill/shared/files";

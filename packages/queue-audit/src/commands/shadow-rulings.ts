@@ -1,4 +1,4 @@
-import { locateQueue, type QueueOptions, scanAll, skippingUnreadable } from "@watchbill/escalation-queue";
+import { locateQueue, type QueueOptions, scanAll, skippingUnreadable } from "@watchbill/escalations";
 import { lines, type Outcome } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
 import {

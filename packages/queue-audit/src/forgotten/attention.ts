@@ -9,7 +9,7 @@ import {
   readExclusions,
   uniqueWatcherLease,
   watcherLeasePrefix,
-} from "@watchbill/escalation-queue";
+} from "@watchbill/escalations";
 import { listLeases, stateOf } from "@watchbill/lease-cli";
 import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";

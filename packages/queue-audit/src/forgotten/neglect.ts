@@ -1,4 +1,4 @@
-import type { Escalation, Queue } from "@watchbill/escalation-queue";
+import type { Escalation, Queue } from "@watchbill/escalations";
 import { parseTimestamp, SECOND } from "@watchbill/shared/time";
 import { pinFinder } from "../pins.ts";
 

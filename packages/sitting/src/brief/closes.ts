@@ -1,6 +1,6 @@
 // The brief's account of items that the operator seems to have ruled on already.
-import type { Item, Sitting } from "../model.ts";
-import { allHeld } from "../rules/gates.ts";
+import type { Item, Sitting } from "@watchbill/questions/model";
+import { allHeld } from "@watchbill/questions/rules/gates";
 import { blocks } from "./entry.ts";
 import { Prose } from "./prose.ts";
 

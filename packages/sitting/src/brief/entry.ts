@@ -1,10 +1,11 @@
 // One numbered item of the brief.
+
+import { resolutionOf } from "@watchbill/questions/answers/wording";
+import type { Item, Option, Probe, Sitting } from "@watchbill/questions/model";
+import { amendedSincePrepared, describeCluster } from "@watchbill/questions/rules/context";
+import { describeRelease } from "@watchbill/questions/rules/standing";
+import { inline } from "@watchbill/shared/markdown";
 import { formatAge } from "@watchbill/shared/time";
-import { resolutionOf } from "../answers/wording.ts";
-import type { Item, Option, Probe, Sitting } from "../model.ts";
-import { amendedSincePrepared, describeCluster } from "../rules/context.ts";
-import { describeRelease } from "../rules/standing.ts";
-import { inline } from "./markdown.ts";
 import { Prose } from "./prose.ts";
 
 /** Runs of lines with a blank line before each. Empty runs leave no gap. */

@@ -1,12 +1,13 @@
 // The brief for programs.
+
+import { applyPayload, closePayloads } from "@watchbill/questions/answers/payloads";
+import { carveOut } from "@watchbill/questions/answers/rulings";
+import type { Item, Sitting } from "@watchbill/questions/model";
+import { docketReason } from "@watchbill/questions/rules/docket-threshold";
+import { allHeld } from "@watchbill/questions/rules/gates";
+import type { Sources } from "@watchbill/questions/sources";
 import type { JsonObject } from "@watchbill/shared/json";
 import { formatTimestamp } from "@watchbill/shared/time";
-import { applyPayload, closePayloads } from "../answers/payloads.ts";
-import { carveOut } from "../answers/rulings.ts";
-import type { Sources } from "../flags.ts";
-import type { Item, Sitting } from "../model.ts";
-import { docketReason } from "../rules/docket-threshold.ts";
-import { allHeld } from "../rules/gates.ts";
 
 export function briefJson(sitting: Sitting, options: Sources & { multiSitting?: boolean } = {}): JsonObject {
   const { numbered, generatedAt } = sitting;

@@ -1,7 +1,7 @@
+import type { Item, Sitting } from "@watchbill/questions/model";
+import { ESCALATION_ID } from "@watchbill/questions/rules/citations";
+import { inline, quoted } from "@watchbill/shared/markdown";
 import { ellipsize } from "@watchbill/shared/text";
-import type { Item, Sitting } from "../model.ts";
-import { ESCALATION_ID } from "../rules/citations.ts";
-import { inline, quoted } from "./markdown.ts";
 
 const TITLE_LENGTH = 500;
 const EXCERPT_LENGTH = 700;

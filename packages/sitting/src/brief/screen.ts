@@ -1,10 +1,11 @@
 // The brief for a person at a terminal: the same lines, in colour instead of Markdown, and wrapped.
+
+import type { Sitting } from "@watchbill/questions/model";
+import { docketReason } from "@watchbill/questions/rules/docket-threshold";
 import type { Terminal } from "@watchbill/shared/cli";
 import { counted, ellipsize, oneLine, shellQuote } from "@watchbill/shared/text";
 import { DAY, parseTimestamp } from "@watchbill/shared/time";
 import wrapAnsi from "wrap-ansi";
-import type { Sitting } from "../model.ts";
-import { docketReason } from "../rules/docket-threshold.ts";
 import { blocks } from "./entry.ts";
 import { briefSections, section, shortfallLine } from "./text.ts";
 

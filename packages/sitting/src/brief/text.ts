@@ -1,14 +1,15 @@
 // The brief as Markdown.
+
+import { inOneBreath } from "@watchbill/questions/answers/wording";
+import type { AwaitingClose, DoneItem, Shortfall, Sitting, StandingItem } from "@watchbill/questions/model";
+import { docketReason } from "@watchbill/questions/rules/docket-threshold";
+import { describeRelease } from "@watchbill/questions/rules/standing";
 import { namingPath } from "@watchbill/shared/errors";
+import { inline } from "@watchbill/shared/markdown";
 import { shellQuote } from "@watchbill/shared/text";
 import { formatTimestamp } from "@watchbill/shared/time";
-import { inOneBreath } from "../answers/wording.ts";
-import type { AwaitingClose, DoneItem, Shortfall, Sitting, StandingItem } from "../model.ts";
-import { docketReason } from "../rules/docket-threshold.ts";
-import { describeRelease } from "../rules/standing.ts";
 import { closesLines } from "./closes.ts";
 import { blocks, entryLines } from "./entry.ts";
-import { inline } from "./markdown.ts";
 import { Prose } from "./prose.ts";
 
 export interface Layout {

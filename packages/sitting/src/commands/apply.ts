@@ -1,7 +1,7 @@
+import { type ApplyOptions, applyRecorded } from "@watchbill/questions/answers/apply";
 import type { Outcome } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
-import { type ApplyOptions, applyRecorded } from "../answers/apply.ts";
-import { outcomeOf } from "../answers/outcome.ts";
+import { outcomeOf } from "../results/outcome.ts";
 
 export async function run(options: ApplyOptions, numbers: string[]): Promise<Outcome> {
   const odd = numbers.find((word) => !/^\d+$/.test(word));

@@ -1,9 +1,9 @@
+import type { Sitting } from "@watchbill/questions/model";
+import { peekSitting, presentSitting } from "@watchbill/questions/sitting";
+import type { Sources } from "@watchbill/questions/sources";
 import { isTerminal, jsonLine, lines, type Outcome, type Output, report, warn } from "@watchbill/shared/cli";
 import { briefLines } from "../brief/text.ts";
 import { isConfined } from "../confinement.ts";
-import type { Sources } from "../flags.ts";
-import type { Sitting } from "../model.ts";
-import { peekSitting, presentSitting } from "../sitting.ts";
 
 interface Options extends Sources {
   applyCloses?: boolean;

@@ -1,7 +1,7 @@
+import { beginSitting, continueSitting } from "@watchbill/questions/ledger/begin";
+import { ledgerPath } from "@watchbill/questions/ledger/store";
 import { lines, type Outcome, warn } from "@watchbill/shared/cli";
 import { canonicalPath } from "@watchbill/shared/files";
-import { beginSitting, continueSitting } from "../ledger/begin.ts";
-import { ledgerPath } from "../ledger/store.ts";
 
 interface Options {
   ledger?: string;

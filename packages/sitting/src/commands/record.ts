@@ -1,3 +1,5 @@
+import { defaultStore, recordPreparations } from "@watchbill/questions/preparation/store";
+import { withActionInText } from "@watchbill/questions/rules/options";
 import { lines, type Outcome, readInput, warn } from "@watchbill/shared/cli";
 import { codeOf, EXIT, isBadData, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import { canonicalPath } from "@watchbill/shared/files";
@@ -5,8 +7,6 @@ import { parseJson } from "@watchbill/shared/json";
 import { findProjectRoot } from "@watchbill/shared/project/root";
 import { type Preparation, preparationSchema } from "@watchbill/shared/schemas/preparation";
 import { validate } from "@watchbill/shared/validate";
-import { defaultStore, recordPreparations } from "../preparation/store.ts";
-import { withActionInText } from "../rules/options.ts";
 
 export async function run({ from, preparation }: { from: string; preparation?: string }): Promise<Outcome> {
   const path = preparation ?? defaultStore(findProjectRoot());

@@ -1,16 +1,21 @@
+import { appendMarkers } from "@watchbill/questions/answers/markers";
+import type { Payload } from "@watchbill/questions/answers/model";
+import {
+  applyPayload,
+  closePayloads,
+  memoryPayloads,
+  taskPayloads,
+} from "@watchbill/questions/answers/payloads";
+import { inTurn, recordAnswers } from "@watchbill/questions/answers/record";
+import { type AskBack, isResolved, type Resolved } from "@watchbill/questions/answers/resolve";
+import { parseToken } from "@watchbill/questions/answers/tokens";
+import type { Sitting } from "@watchbill/questions/model";
+import type { Sources } from "@watchbill/questions/sources";
 import { lines, type Outcome } from "@watchbill/shared/cli";
 import { EXIT } from "@watchbill/shared/errors";
 import type { JsonObject } from "@watchbill/shared/json";
 import type { AnswerAction } from "@watchbill/shared/schemas/preparation";
 import { oneLine } from "@watchbill/shared/text";
-import { appendMarkers } from "../answers/markers.ts";
-import type { Payload } from "../answers/model.ts";
-import { applyPayload, closePayloads, memoryPayloads, taskPayloads } from "../answers/payloads.ts";
-import { inTurn, recordAnswers } from "../answers/record.ts";
-import { type AskBack, isResolved, type Resolved } from "../answers/resolve.ts";
-import { parseToken } from "../answers/tokens.ts";
-import type { Sources } from "../flags.ts";
-import type { Sitting } from "../model.ts";
 
 interface Options extends Sources {
   answer: string[];

@@ -1,12 +1,12 @@
+import { registryOf } from "@watchbill/questions/gather/stores";
+import { presentSitting } from "@watchbill/questions/sitting";
+import type { Sources } from "@watchbill/questions/sources";
 import { lines, type Outcome } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
 import { oneLine } from "@watchbill/shared/text";
 import { DAY } from "@watchbill/shared/time";
-import type { Sources } from "../flags.ts";
-import { registryOf } from "../gather/stores.ts";
 import { composeReturnBrief } from "../return-brief/compose.ts";
 import { beginNight, type Destinations, findDestinations, saveReturnBrief } from "../return-brief/store.ts";
-import { presentSitting } from "../sitting.ts";
 
 const LONGEST_WINDOW = 36_500;
 

@@ -1,8 +1,8 @@
+import { findingPayload } from "@watchbill/questions/answers/payloads";
 import { jsonLine, type Outcome, textOrStdin } from "@watchbill/shared/cli";
 import { findProjectRoot } from "@watchbill/shared/project/root";
 import { DEFAULT_TAG, openTasksDb } from "@watchbill/shared/tasks-db";
 import { ellipsize, oneLine } from "@watchbill/shared/text";
-import { findingPayload } from "../answers/payloads.ts";
 
 interface Options {
   taskId: string;

@@ -1,11 +1,11 @@
+import type { AnswerResult } from "@watchbill/questions/answers/model";
+import type { Sources } from "@watchbill/questions/sources";
+import { Desk } from "@watchbill/questions/view/desk";
 import { isTerminal, type Outcome, report } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
 import { printableJson } from "@watchbill/shared/json";
-import type { AnswerResult } from "../answers/model.ts";
-import type { Sources } from "../flags.ts";
 import { withKeyboard } from "../sit/keyboard.ts";
 import { holdSitting } from "../sit/session.ts";
-import { Desk } from "../surface/desk.ts";
 
 export async function run(options: Sources & { json?: boolean }): Promise<Outcome> {
   if (!isTerminal("stdin") || !isTerminal("stderr")) {

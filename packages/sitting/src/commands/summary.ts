@@ -1,6 +1,6 @@
+import { readNamedLedger } from "@watchbill/questions/ledger/store";
+import { summarise } from "@watchbill/questions/ledger/summary";
 import { jsonLine, type Outcome } from "@watchbill/shared/cli";
-import { readNamedLedger } from "../ledger/store.ts";
-import { summarise } from "../ledger/summary.ts";
 
 export function run({ ledger }: { ledger?: string }): Outcome {
   return { output: jsonLine(summarise(readNamedLedger(ledger))) };

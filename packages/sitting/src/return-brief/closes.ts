@@ -1,9 +1,9 @@
 import type { Scan } from "@watchbill/decision-registry";
+import { isOperatorEvidence } from "@watchbill/questions/answers/wording";
+import { inline, quoted } from "@watchbill/shared/markdown";
 import type { Decision } from "@watchbill/shared/schemas/decision";
 import { ellipsize } from "@watchbill/shared/text";
 import { isWithin, parseTimestamp, type Window } from "@watchbill/shared/time";
-import { isOperatorEvidence } from "../answers/wording.ts";
-import { inline, quoted } from "../brief/markdown.ts";
 import { Section } from "./section.ts";
 
 /** Decisions that an agent closed on evidence, without the operator. One with no time is never dropped. */

@@ -1,9 +1,9 @@
 import { scanDecisions } from "@watchbill/decision-registry";
+import type { Sitting } from "@watchbill/questions/model";
+import { inline } from "@watchbill/shared/markdown";
 import { counted } from "@watchbill/shared/text";
 import { formatAge, formatTimestamp, parseTimestamp, type Window } from "@watchbill/shared/time";
-import { inline } from "../brief/markdown.ts";
 import { briefSections, shortfallLine } from "../brief/text.ts";
-import type { Sitting } from "../model.ts";
 import { autonomousCloses } from "./closes.ts";
 import { readHistory, standingPolicy, trialLines } from "./history.ts";
 import { Section } from "./section.ts";

@@ -1,12 +1,12 @@
 // What the queues' own records say about the window: how recommendations and shadow rulings fared.
 
-import { type Escalation, isPending, type Queue, queueAt, scanAll } from "@watchbill/escalation-queue";
+import { type Escalation, isPending, type Queue, queueAt, scanAll } from "@watchbill/escalations";
+import { readMarkers } from "@watchbill/questions/answers/markers";
+import { indexBy } from "@watchbill/questions/keys";
+import type { Shortfall } from "@watchbill/questions/model";
+import { inline } from "@watchbill/shared/markdown";
 import { countShadowRulings, formatRate, isShadowStamped } from "@watchbill/shared/shadow-rulings";
 import { isWithin, type Window } from "@watchbill/shared/time";
-import { readMarkers } from "../answers/markers.ts";
-import { inline } from "../brief/markdown.ts";
-import { indexBy } from "../keys.ts";
-import type { Shortfall } from "../model.ts";
 import { Section } from "./section.ts";
 
 export interface QueueHistory {

@@ -1,5 +1,5 @@
+import type { Shortfall } from "@watchbill/questions/model";
 import { messageOf } from "@watchbill/shared/errors";
-import type { Shortfall } from "../model.ts";
 
 /** The body of one section: blocks of Markdown, and what could not be read for them. */
 export class Section {

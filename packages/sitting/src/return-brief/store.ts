@@ -1,10 +1,10 @@
 import { dirname, join } from "node:path";
+import { continueSitting } from "@watchbill/questions/ledger/begin";
+import { MAX_STORE_BYTES, sittingFolder } from "@watchbill/questions/ledger/store";
+import type { Shortfall } from "@watchbill/questions/model";
 import { UsageError } from "@watchbill/shared/errors";
 import { canonicalPath, ensureFolder, isDirectory, replaceFile } from "@watchbill/shared/files";
 import { findProjectRoot } from "@watchbill/shared/project/root";
-import { continueSitting } from "../ledger/begin.ts";
-import { MAX_STORE_BYTES, sittingFolder } from "../ledger/store.ts";
-import type { Shortfall } from "../model.ts";
 
 export interface Destinations {
   output?: string;

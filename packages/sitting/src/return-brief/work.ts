@@ -1,6 +1,9 @@
 // The sections about an orchestrator's work. A project that has no task store or run log adds nothing.
 
-import { isPending } from "@watchbill/escalation-queue";
+import { isPending } from "@watchbill/escalations";
+import { indexBy } from "@watchbill/questions/keys";
+import type { Sitting } from "@watchbill/questions/model";
+import { inline } from "@watchbill/shared/markdown";
 import type { Database } from "@watchbill/shared/sqlite";
 import {
   DEFAULT_TAG,
@@ -11,9 +14,6 @@ import {
 } from "@watchbill/shared/tasks-db";
 import { counted, ellipsize } from "@watchbill/shared/text";
 import type { Window } from "@watchbill/shared/time";
-import { inline } from "../brief/markdown.ts";
-import { indexBy } from "../keys.ts";
-import type { Sitting } from "../model.ts";
 import type { QueueHistory } from "./history.ts";
 import { countCapHits, landedTasks, openRuns, runsDbPath, spendByModelAndRole } from "./runs.ts";
 import { Section } from "./section.ts";

@@ -1,13 +1,13 @@
 import type { Key } from "node:readline";
 import { text } from "@clack/prompts";
-import { ellipsize } from "@watchbill/shared/text";
 import {
   type Choice,
   needsAction,
   type QuestionView,
   type Reply,
   type SittingView,
-} from "../surface/view.ts";
+} from "@watchbill/questions/view/view";
+import { ellipsize } from "@watchbill/shared/text";
 import { input } from "./keyboard.ts";
 import { type MenuEntry, menu } from "./menu.ts";
 import { output, showDetail, showQuestion } from "./screen.ts";

@@ -1,10 +1,10 @@
 // Everything is drawn on stderr, which leaves stdout for the result.
 import { log, S_BAR } from "@clack/prompts";
+import type { QuestionView, Verdict } from "@watchbill/questions/view/view";
 import { openTerminal, type Terminal } from "@watchbill/shared/cli/terminal";
 import { counted } from "@watchbill/shared/text";
 import { formatAge } from "@watchbill/shared/time";
 import wrapAnsi from "wrap-ansi";
-import type { QuestionView, Verdict } from "../surface/view.ts";
 
 export const output: NodeJS.WriteStream = process.stderr;
 

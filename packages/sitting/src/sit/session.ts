@@ -1,7 +1,7 @@
 import { intro, outro } from "@clack/prompts";
+import type { Desk } from "@watchbill/questions/view/desk";
+import type { SittingView } from "@watchbill/questions/view/view";
 import { counted } from "@watchbill/shared/text";
-import type { Desk } from "../surface/desk.ts";
-import type { SittingView } from "../surface/view.ts";
 import { ask } from "./ask.ts";
 import { output, showVerdict, showWarning } from "./screen.ts";
 

@@ -7,7 +7,7 @@ import {
   locateQueue,
   type Queue,
   type QueueOptions,
-} from "@watchbill/escalation-queue";
+} from "@watchbill/escalations";
 import { lines, note, type Outcome, warn } from "@watchbill/shared/cli";
 import { EXIT, messageOf } from "@watchbill/shared/errors";
 import { canonicalPath, hasEntries } from "@watchbill/shared/files";

@@ -1,0 +1,27 @@
+import { lines, type Outcome } from "@watchbill/shared/cli";
+import { readHookEvent } from "@watchbill/shared/session/hook";
+import { formatSeconds } from "@watchbill/shared/time";
+import type { Return } from "@watchbill/watch-shift/memory/posture";
+import { recordHumanTurn } from "@watchbill/watch-shift/memory/presence-store";
+import { queueWatchedBy } from "@watchbill/watch-shift/memory/watched-queue";
+
+/** Claude Code submits a prompt of its own when a background command ends, as each wake of a watcher does. */
+const NOTIFICATION = "<task-notification>";
+
+export async function run(): Promise<Outcome> {
+  const { session_id, cwd, agent_id, prompt } = await readHookEvent();
+  const isHuman = !agent_id && prompt !== undefined && !prompt.includes(NOTIFICATION);
+  const queue = isHuman ? await queueWatchedBy(session_id, cwd) : undefined;
+  // Recording a turn uses up the return, so the watcher learns of it here or not at all.
+  const returned = queue && recordHumanTurn(queue.dir, Date.now());
+  const value = { recorded: queue !== undefined, brief_due: returned !== undefined };
+  return { output: lines(returned ? [announce(returned)] : [], value) };
+}
+
+function announce({ silentSince, absence }: Return): string {
+  const facts = [
+    silentSince === undefined ? [] : `last human turn ${formatSeconds(silentSince)}`,
+    absence === undefined ? [] : `away since ${formatSeconds(absence.since)}, ${absence.reason}`,
+  ];
+  return `The operator has returned (${facts.flat().join("; ")}), so a brief is due. This turn is already recorded.`;
+}

@@ -1,0 +1,52 @@
+import { once } from "node:events";
+import { type AnswerResult, succeeded } from "@watchbill/questions/answers/model";
+import type { Sources } from "@watchbill/questions/sources";
+import { Desk } from "@watchbill/questions/view/desk";
+import { note, type Outcome, warn, writeStdout } from "@watchbill/shared/cli";
+import { UsageError } from "@watchbill/shared/errors";
+import { printableJson } from "@watchbill/shared/json";
+import { serveDocket } from "./server.ts";
+import { randomToken, stableToken } from "./store.ts";
+
+interface Options extends Sources {
+  port: number;
+  publicUrl?: string;
+  json?: boolean;
+}
+
+export async function run(options: Options): Promise<Outcome> {
+  const publicUrl = options.publicUrl === undefined ? undefined : parsePublicUrl(options.publicUrl);
+  const desk = new Desk(options, logResult);
+  // A bad flag or ledger is reported here, not in a browser.
+  await desk.look();
+  const token = publicUrl === undefined ? randomToken() : stableToken();
+  const local = await serveDocket(desk, { port: options.port, token, publicUrl });
+  const stopped = Promise.race(["SIGINT", "SIGTERM"].map((signal) => once(process, signal)));
+
+  const [url, local_url] = [publicUrl ?? local, local].map(
+    ({ href }) => `${href.replace(/\/$/, "")}/${token}/`,
+  );
+  writeStdout(`${options.json ? printableJson({ url, local_url }) : url}\n`);
+  if (publicUrl !== undefined) note(`Point your tunnel at ${local.origin}.`);
+  note("Whoever has this link can answer. Ctrl-C stops the page.");
+
+  await stopped;
+  await desk.settled();
+  return {};
+}
+
+function parsePublicUrl(text: string): URL {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url === undefined || !/^https?:$/.test(url.protocol) || url.href !== url.origin + url.pathname) {
+    throw new UsageError(
+      `--public-url must be an http or https address with no user, query or fragment: ${JSON.stringify(text)}`,
+    );
+  }
+  if (url.protocol === "http:") warn("--public-url is not https, so only your tunnel keeps the link secret");
+  return url;
+}
+
+function logResult(result: AnswerResult): void {
+  note(`${result.number}. ${result.id} ${result.status.replace("_", " ")}: ${result.message}`);
+  if (succeeded(result) && result.payloads.length > 0) writeStdout(`${printableJson(result)}\n`);
+}

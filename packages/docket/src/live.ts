@@ -1,0 +1,27 @@
+// The page follows the sitting by long polling, which passes through any tunnel; many buffer a stream.
+
+import type { Desk } from "@watchbill/questions/view/desk";
+import type { Snapshot } from "@watchbill/questions/view/view";
+import { sha256 } from "@watchbill/shared/digest";
+import { SECOND } from "@watchbill/shared/time";
+import { watchFolders } from "@watchbill/shared/watch";
+
+/** Shorter than a proxy's patience. It also bounds the delay for sources that are not watched. */
+const LONGEST_WAIT = 20 * SECOND;
+
+/** The sitting, as soon as it differs from revision `after`, or else after a while. */
+export async function nextSnapshot(
+  desk: Desk,
+  after: string,
+  signal: AbortSignal,
+): Promise<Snapshot | undefined> {
+  let snapshot: Snapshot | undefined;
+  for await (const _ of watchFolders(desk.folders, { timeout: LONGEST_WAIT, signal })) {
+    const sitting = await desk.look();
+    // A new queue counts as a change, so that the next request watches it too.
+    const revision = sha256(JSON.stringify([sitting, desk.folders]));
+    snapshot = { revision, sitting };
+    if (revision !== after) break;
+  }
+  return snapshot;
+}

@@ -1,0 +1,39 @@
+// The verbs that `watchbill` offers too.
+import { collect, seconds, type Verb } from "@watchbill/shared/cli";
+import { queueVerb } from "./flags.ts";
+
+export function addAsk(program: Verb): void {
+  queueVerb(program, "ask <question>", "put a question to a person; repeating the call joins the same ask")
+    .option("--option <text>", "an answer to choose from; repeatable", collect)
+    .option("--detail <text>", "what the person needs to know; - reads stdin")
+    .option("--task-id <id>", "the task that it is about")
+    .option("--severity <severity>", "info, blocking (the default), critical or urgent")
+    .option("--key <name>", "identify the ask by this name, and keep its answer for later calls")
+    .option("--wait", "block for the answer: exit 0 resolved, 1 dismissed, 124 timed out")
+    .option("--timeout <seconds>", "how long --wait waits (default: no limit)", seconds)
+    .examples(
+      `${program.name()} ask "Drop the legacy table?" --option Drop --option Keep --wait`,
+      `git diff | ${program.name()} ask "Is this safe to ship?" --detail -`,
+    )
+    .runs(() => import("./commands/ask.ts"));
+}
+
+export function addWait(program: Verb): void {
+  queueVerb(
+    program,
+    "wait <id>",
+    "block until an escalation is closed: exit 0 resolved, 1 dismissed, 124 timed out",
+  )
+    .option("--timeout <seconds>", "how long to wait; 0 only looks (default: no limit)", seconds)
+    .examples(`${program.name()} wait esc-ask-1 --timeout 540`)
+    .runs(() => import("./commands/wait.ts"));
+}
+
+export function addNotify(program: Verb): void {
+  program
+    .command("notify [url]")
+    .description("test and save the ntfy topic that questions are pushed to, or test the saved one")
+    .option("--off", "stop pushing questions")
+    .examples(`${program.name()} notify https://ntfy.example/a-long-random-topic`)
+    .runs(() => import("./commands/notify.ts"));
+}

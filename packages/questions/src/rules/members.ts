@@ -1,0 +1,17 @@
+import type { Escalation } from "@watchbill/escalations";
+
+/** Reads some of a queue's records, and leaves out those that it cannot find. */
+export type Reader = (ids: readonly string[]) => Iterable<Escalation>;
+
+/**
+ * The ids of a cluster's members, their members, and so on. Closed ones count too, so that answering a
+ * member does not change its cluster.
+ */
+export function membersOf(cluster: Escalation, read: Reader): string[] {
+  const seen = new Set([cluster.id]);
+  for (let reached = [cluster]; ; ) {
+    const ids = reached.flatMap(({ members }) => members).filter((id) => !seen.has(id) && seen.add(id));
+    if (ids.length === 0) return [...seen].slice(1);
+    reached = [...read(ids)];
+  }
+}

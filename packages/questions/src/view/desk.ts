@@ -1,0 +1,68 @@
+import { decisionsFolder } from "@watchbill/decision-registry";
+import { knownQueuesFolder } from "@watchbill/escalations";
+import { fleetRoot } from "@watchbill/shared/fleet";
+import { ANSWER_ACTIONS } from "@watchbill/shared/schemas/preparation";
+import { answerItems } from "../answers/answer.ts";
+import type { Answer, AnswerResult } from "../answers/model.ts";
+import { presentSitting } from "../sitting.ts";
+import type { Sources } from "../sources.ts";
+import { presentView, verdictOf } from "./present.ts";
+import type { Reply, SittingView, Verdict } from "./view.ts";
+
+const KINDS = { option: "option", "own-words": "text", dismiss: "dismiss" } as const;
+
+/** All that the terminal and the page can do: look at the sitting, and send an answer. */
+export class Desk {
+  /** Where a change may change the sitting, as of the last look. */
+  folders: readonly string[] = [];
+  readonly #sources: Sources;
+  readonly #onResult: (result: AnswerResult) => void;
+  #last: Promise<unknown> = Promise.resolve();
+
+  constructor(sources: Sources, onResult: (result: AnswerResult) => void) {
+    this.#sources = sources;
+    this.#onResult = onResult;
+  }
+
+  look(): Promise<SittingView> {
+    return this.#inTurn(async () => {
+      // A page left open must not change what `answer 1=B` is checked against.
+      const sitting = await presentSitting(this.#sources, { audience: "background" });
+      const decisions = decisionsFolder(this.#sources.decisionsRoot ?? fleetRoot());
+      this.folders = [...sitting.queuesScanned, decisions, knownQueuesFolder()];
+      return presentView(sitting);
+    });
+  }
+
+  send(reply: Reply): Promise<Verdict> {
+    return this.#inTurn(async () => {
+      const [result] = await answerItems(this.#sources, [answerOf(reply)]);
+      if (result === undefined) throw new Error(`item ${reply.number} gave no result`);
+      this.#onResult(result);
+      return verdictOf(result);
+    });
+  }
+
+  /** Resolves once all that was sent so far has been carried out. */
+  async settled(): Promise<void> {
+    await this.#last;
+  }
+
+  // One thing at a time, so that a look never shows an answer half applied.
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#last.then(work);
+    this.#last = result.catch(() => {});
+    return result;
+  }
+}
+
+function answerOf({ number, shown, choice, text, action }: Reply): Answer {
+  return {
+    number,
+    shown,
+    kind: KINDS[choice.kind],
+    label: choice.kind === "option" ? choice.label : undefined,
+    note: text,
+    action: ANSWER_ACTIONS.find((name) => name === action),
+  };
+}

@@ -1,0 +1,37 @@
+// The verbs that `watchbill` offers too.
+import { integer, type Verb } from "@watchbill/shared/cli";
+import { withActionFlag, withSourceFlags } from "./flags.ts";
+
+export function addAnswer(program: Verb): void {
+  withActionFlag(withSourceFlags(program.command("answer")))
+    .description("answer items of the brief by number, and get each answer to whoever asked")
+    .argument(
+      "<answers...>",
+      "N=LABEL[:note], N=:free text or N=dismiss[:reason]; /ACTION may follow the label",
+    )
+    .examples(
+      `${program.name()} answer 1=B '2=A:after the release' '3=:my own ruling' 4=dismiss`,
+      `${program.name()} answer 5=A/restart`,
+    )
+    .runs(() => import("./commands/answer.ts"));
+}
+
+export function addSit(program: Verb): void {
+  withSourceFlags(program.command("sit"))
+    .description("answer the open questions in this terminal, one at a time")
+    .examples(`${program.name()} sit`, `${program.name()} sit --project shop`)
+    .runs(() => import("./commands/sit.ts"));
+}
+
+export function addDocket(program: Verb): void {
+  withSourceFlags(program.command("docket"))
+    .description("answer the open questions on a local page, whose address is printed")
+    .option("--port <number>", "the port on 127.0.0.1; 0 picks a free one", integer(0, 65_535), 0)
+    .option("--public-url <url>", "the address of your own private tunnel to that port")
+    .examples(
+      `${program.name()} docket`,
+      `${program.name()} docket --port 7420 --public-url https://desk.example.net`,
+    )
+    .fixedOutput()
+    .runs(() => import("@watchbill/docket/command"));
+}

@@ -1,0 +1,53 @@
+import { ensureQueue, locateQueue, type QueueOptions } from "@watchbill/escalations";
+import { type Outcome, report, type Terminal } from "@watchbill/shared/cli";
+import { formatAge, formatSeconds, formatTimestamp } from "@watchbill/shared/time";
+import { type Absence, absenceAt, type Return } from "../memory/posture.ts";
+import { readPresence, recordAway, recordHumanTurn } from "../memory/presence-store.ts";
+
+interface Options extends QueueOptions {
+  humanTurn?: boolean;
+  away?: boolean;
+  now?: number;
+}
+
+export async function run({ humanTurn, away, now = Date.now(), ...place }: Options): Promise<Outcome> {
+  const queue = await locateQueue(place);
+  if (humanTurn || away) ensureQueue(queue);
+  const returned = humanTurn ? recordHumanTurn(queue.dir, now) : undefined;
+  if (away) recordAway(queue.dir, now);
+
+  const presence = readPresence(queue.dir);
+  const absence = absenceAt(presence, now);
+  const value = {
+    posture: absence === undefined ? "attended" : "away",
+    ...facts(presence.lastTurn, absence),
+    brief_due: returned !== undefined,
+    returned_from: returned ? facts(returned.silentSince, returned.absence) : null,
+  };
+  const render = ({ colour }: Terminal): string =>
+    [
+      absence ? colour.yellow(`Away ${since(absence)}.`) : colour.green("Attended."),
+      presence.lastTurn === undefined
+        ? "No human turn is on record; --human-turn records one."
+        : `The last human turn was ${formatAge(now - presence.lastTurn)} ago.`,
+      ...(returned ? [colour.bold(describeReturn(returned, now))] : []),
+    ].join("\n");
+  return { output: report(value, render) };
+}
+
+function facts(lastTurn: number | undefined, absence: Absence | undefined): Record<string, string | null> {
+  return {
+    last_human_turn: lastTurn === undefined ? null : formatTimestamp(lastTurn),
+    away_since: absence ? formatTimestamp(absence.since) : null,
+    away_reason: absence?.reason ?? null,
+  };
+}
+
+function since(absence: Absence): string {
+  return `since ${formatSeconds(absence.since)}, ${absence.reason === "silence" ? "by silence" : "as announced"}`;
+}
+
+function describeReturn({ silentSince, absence }: Return, now: number): string {
+  const ended = absence ? `away ${since(absence)}` : `silent for ${formatAge(now - (silentSince ?? now))}`;
+  return `This turn is a return (${ended}), so a brief is due.`;
+}
