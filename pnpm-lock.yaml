@@ -110,6 +110,9 @@ importers:
 
   packages/admission:
     devDependencies:
+      '@watchbill/github':
+        specifier: workspace:*
+        version: link:../github
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
@@ -137,6 +140,9 @@ importers:
 
   packages/attend-queue:
     devDependencies:
+      '@watchbill/github':
+        specifier: workspace:*
+        version: link:../github
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
@@ -235,6 +241,18 @@ importers:
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
+
+  packages/github:
+    devDependencies:
+      '@watchbill/shared':
+        specifier: workspace:*
+        version: link:../shared
+      '@watchbill/testkit':
+        specifier: workspace:*
+        version: link:../../testkit
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/lease-cli:
     devDependencies:

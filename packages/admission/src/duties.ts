@@ -1,5 +1,5 @@
+import { hasName } from "@watchbill/github/shapes";
 import { messageOf } from "@watchbill/shared/errors";
-import { hasName } from "@watchbill/shared/github/shapes";
 import { Family } from "./family.ts";
 import { type Issue, isParked } from "./issue.ts";
 import type { DesignGate } from "./options.ts";

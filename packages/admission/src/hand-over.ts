@@ -1,8 +1,9 @@
 // A take is two writes, and no tracker makes them one. The comment goes first and the label, which is
 // what starts the work, last. So work never starts unannounced, and an interrupted take leaves an issue
 // that is still a candidate, where the next take finds the comment and adds only the label.
+
+import { hasName } from "@watchbill/github/shapes";
 import { codeOf, messageOf } from "@watchbill/shared/errors";
-import { hasName } from "@watchbill/shared/github/shapes";
 import type { Facts } from "./issue.ts";
 import type { DesignGate } from "./options.ts";
 import { announcement } from "./rules/announcement.ts";

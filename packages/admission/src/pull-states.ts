@@ -1,6 +1,7 @@
 // Every state skips the issue, so no decision waits for one. They are looked up together, afterwards.
+
+import type { GitHub } from "@watchbill/github/client";
 import { messageOf } from "@watchbill/shared/errors";
-import type { GitHub } from "@watchbill/shared/github/client";
 import { ellipsize } from "@watchbill/shared/text";
 import * as z from "zod/mini";
 import type { Finding, Skip } from "./assess.ts";

@@ -1,5 +1,5 @@
+import { sameName } from "@watchbill/github/shapes";
 import { UsageError } from "@watchbill/shared/errors";
-import { sameName } from "@watchbill/shared/github/shapes";
 import { counted } from "@watchbill/shared/text";
 import { Duties, MENTION, nothing, type Ruling } from "./duties.ts";
 import type { RouteOptions } from "./options.ts";

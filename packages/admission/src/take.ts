@@ -1,4 +1,4 @@
-import { hasName } from "@watchbill/shared/github/shapes";
+import { hasName } from "@watchbill/github/shapes";
 import { type Assessment, assess, type Skip, unreadable } from "./assess.ts";
 import { Family } from "./family.ts";
 import { type FailedTake, handOver } from "./hand-over.ts";

@@ -1,5 +1,5 @@
+import type { GitHub } from "@watchbill/github/client";
 import { codeOf } from "@watchbill/shared/errors";
-import type { GitHub } from "@watchbill/shared/github/client";
 import type { Facts, Issue, SettableStatus } from "./issue.ts";
 import type { State } from "./state.ts";
 

@@ -1,4 +1,4 @@
-import { GitHub } from "@watchbill/shared/github/client";
+import { GitHub } from "@watchbill/github/client";
 import { sandbox } from "@watchbill/testkit";
 import { standInFor } from "@watchbill/testkit/github/index";
 import { pageUrl } from "@watchbill/testkit/github/shapes";

@@ -1,5 +1,5 @@
-import { GitHub } from "@watchbill/shared/github/client";
-import { formatLease } from "@watchbill/shared/github/lease";
+import { GitHub } from "@watchbill/github/client";
+import { formatLease } from "@watchbill/github/lease";
 import { DAY } from "@watchbill/shared/time";
 import { sandbox } from "@watchbill/testkit";
 import { OPERATOR, REPO, standInFor, timestamp } from "@watchbill/testkit/github/index";

@@ -1,8 +1,8 @@
+import type { Roles } from "@watchbill/github/binding";
+import { holdingLease } from "@watchbill/github/lease";
+import { type Comment, type Issue, sameName } from "@watchbill/github/shapes";
 import { warn } from "@watchbill/shared/cli";
 import { codeOf } from "@watchbill/shared/errors";
-import type { Roles } from "@watchbill/shared/github/binding";
-import { holdingLease } from "@watchbill/shared/github/lease";
-import { type Comment, type Issue, sameName } from "@watchbill/shared/github/shapes";
 import { checkLabelsExist, type Edit, editBetween, settleLabels } from "./act/edit.ts";
 import { checkIsWork } from "./act/plan.ts";
 import { type Item, readThread } from "./item.ts";

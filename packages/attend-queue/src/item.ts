@@ -1,8 +1,8 @@
+import { checkProvider } from "@watchbill/github/binding";
+import { GitHub } from "@watchbill/github/client";
+import { openRepository, Repository } from "@watchbill/github/repository";
+import { type Comment, type Issue, sameName } from "@watchbill/github/shapes";
 import { UsageError } from "@watchbill/shared/errors";
-import { checkProvider } from "@watchbill/shared/github/binding";
-import { GitHub } from "@watchbill/shared/github/client";
-import { openRepository, Repository } from "@watchbill/shared/github/repository";
-import { type Comment, type Issue, sameName } from "@watchbill/shared/github/shapes";
 
 export interface Item {
   /** `github:acme/shop#42`. */

@@ -1,8 +1,8 @@
 // Workers take an item that has the autonomous label and a class they may work on. People see one that
 // has the human label. Every label edit is computed here, so that none leaves an item to neither by mistake.
 
-import type { Roles } from "@watchbill/shared/github/binding";
-import { hasName, sameName } from "@watchbill/shared/github/shapes";
+import type { Roles } from "@watchbill/github/binding";
+import { hasName, sameName } from "@watchbill/github/shapes";
 import { Refusal } from "./errors.ts";
 import { WORK_CLASSES, type WorkClass } from "./vocabulary.ts";
 

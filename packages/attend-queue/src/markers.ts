@@ -1,8 +1,9 @@
 // The hidden lines by which programs recognise comments on an issue.
+
+import { looksLikeLease } from "@watchbill/github/lease";
+import { MAX_BODY_LENGTH } from "@watchbill/github/repository";
+import { type Comment, hasName, isInsider } from "@watchbill/github/shapes";
 import { UsageError } from "@watchbill/shared/errors";
-import { looksLikeLease } from "@watchbill/shared/github/lease";
-import { MAX_BODY_LENGTH } from "@watchbill/shared/github/repository";
-import { type Comment, hasName, isInsider } from "@watchbill/shared/github/shapes";
 import { plainText } from "@watchbill/shared/text";
 import { parseWorkClass, type WorkClass } from "./vocabulary.ts";
 

@@ -1,7 +1,7 @@
+import type { Binding } from "@watchbill/github/binding";
+import type { Repository } from "@watchbill/github/repository";
 import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
-import type { Binding } from "@watchbill/shared/github/binding";
-import type { Repository } from "@watchbill/shared/github/repository";
 import { validate } from "@watchbill/shared/validate";
 import * as z from "zod/mini";
 import { pinnedTelemetry } from "./store.ts";

@@ -1,5 +1,5 @@
 // Where an open item stands: asking a question, waiting for triage, or neither.
-import { type Comment, hasName, type Issue, isInsider, sameName } from "@watchbill/shared/github/shapes";
+import { type Comment, hasName, type Issue, isInsider, sameName } from "@watchbill/github/shapes";
 import type { Thread } from "./item.ts";
 import { isNeedsInfoLabel, isTriageLabel } from "./labels.ts";
 import { currentEscalation, type Escalation, isBookkeeping, isTriageNote } from "./markers.ts";

@@ -1,17 +1,12 @@
 // The queue itself is on GitHub. Only settings and locks are on this machine.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { type Binding, parseBinding } from "@watchbill/github/binding";
+import { asBindingFault, bindingPath, loadBinding, projectFolder } from "@watchbill/github/binding-file";
 import { warn } from "@watchbill/shared/cli";
 import { messageOf, WatchbillError } from "@watchbill/shared/errors";
 import { canonicalPath, ensureFolder, readJson, replaceFile } from "@watchbill/shared/files";
 import { fleetRoot } from "@watchbill/shared/fleet";
-import { type Binding, parseBinding } from "@watchbill/shared/github/binding";
-import {
-  asBindingFault,
-  bindingPath,
-  loadBinding,
-  projectFolder,
-} from "@watchbill/shared/github/binding-file";
 import { withLock } from "@watchbill/shared/lock";
 import { validate } from "@watchbill/shared/validate";
 import * as z from "zod/mini";

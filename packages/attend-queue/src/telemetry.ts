@@ -1,8 +1,9 @@
 // Keeps one status comment for each instance of a lane.
+
+import type { Repository } from "@watchbill/github/repository";
+import { type Comment, type Issue, isInsider } from "@watchbill/github/shapes";
 import { warn } from "@watchbill/shared/cli";
 import { codeOf, messageOf, WatchbillError } from "@watchbill/shared/errors";
-import type { Repository } from "@watchbill/shared/github/repository";
-import { type Comment, type Issue, isInsider } from "@watchbill/shared/github/shapes";
 import { amended } from "./errors.ts";
 import { statusIn, TELEMETRY_TITLE } from "./sentinel.ts";
 

@@ -1,6 +1,6 @@
-import { DEFAULT_BINDING } from "@watchbill/shared/github/binding";
-import { GitHub } from "@watchbill/shared/github/client";
-import { Repository } from "@watchbill/shared/github/repository";
+import { DEFAULT_BINDING } from "@watchbill/github/binding";
+import { GitHub } from "@watchbill/github/client";
+import { Repository } from "@watchbill/github/repository";
 import { sandbox } from "@watchbill/testkit";
 import { threadJson } from "@watchbill/testkit/github/comment-nodes";
 import { actingAs, OPERATOR, REPO, StandIn, standInFor, timestamp } from "@watchbill/testkit/github/index";

@@ -1,5 +1,5 @@
+import { hasName } from "@watchbill/github/shapes";
 import { note, type Outcome, report } from "@watchbill/shared/cli";
-import { hasName } from "@watchbill/shared/github/shapes";
 import { callExit } from "../exits.ts";
 import type { SettableStatus } from "../issue.ts";
 import { keyIn, openTracker } from "../open.ts";

@@ -1,4 +1,4 @@
-import { GitHub } from "@watchbill/shared/github/client";
+import { GitHub } from "@watchbill/github/client";
 import type { TrackerOptions } from "../options.ts";
 import { readToken } from "../store.ts";
 import type { Tracker } from "../tracker.ts";

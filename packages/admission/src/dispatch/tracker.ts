@@ -1,6 +1,6 @@
+import type { GitHub } from "@watchbill/github/client";
+import { hasName } from "@watchbill/github/shapes";
 import { messageOf } from "@watchbill/shared/errors";
-import type { GitHub } from "@watchbill/shared/github/client";
-import { hasName } from "@watchbill/shared/github/shapes";
 import { parseTimestamp } from "@watchbill/shared/time";
 import { Family } from "../family.ts";
 import type { Facts, Issue, SettableStatus } from "../issue.ts";

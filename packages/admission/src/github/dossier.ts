@@ -1,8 +1,8 @@
 // Everything that the skip table asks about one issue, in one request unless its history is long.
-import { THREAD_FRAGMENT, threadShape } from "@watchbill/shared/github/comment-nodes";
-import { holdingLease, looksLikeLease } from "@watchbill/shared/github/lease";
-import type { Repository } from "@watchbill/shared/github/repository";
-import { hasName, isInsider } from "@watchbill/shared/github/shapes";
+import { THREAD_FRAGMENT, threadShape } from "@watchbill/github/comment-nodes";
+import { holdingLease, looksLikeLease } from "@watchbill/github/lease";
+import type { Repository } from "@watchbill/github/repository";
+import { hasName, isInsider } from "@watchbill/github/shapes";
 import { parseTimestamp } from "@watchbill/shared/time";
 import * as z from "zod/mini";
 import type { Facts, Issue, PullRequestLink } from "../issue.ts";

@@ -1,4 +1,4 @@
-import type { Issue } from "@watchbill/shared/github/shapes";
+import type { Issue } from "@watchbill/github/shapes";
 
 /** Joins lists that are each oldest first. None is read further than the caller goes. */
 export async function* oldestFirst(lists: readonly AsyncGenerator<Issue>[]): AsyncGenerator<Issue> {

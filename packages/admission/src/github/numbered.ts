@@ -1,6 +1,7 @@
 // Issues and pull requests share one series of numbers, so only GitHub can say which `#12` is.
+
+import { isRepositoryName, type Repository } from "@watchbill/github/repository";
 import { codeOf } from "@watchbill/shared/errors";
-import { isRepositoryName, type Repository } from "@watchbill/shared/github/repository";
 import * as z from "zod/mini";
 import type { Facts } from "../issue.ts";
 import { unidentifiedIn } from "../rules/pull-requests.ts";

@@ -1,7 +1,7 @@
+import { loadBinding } from "@watchbill/github/binding-file";
+import { GitHub } from "@watchbill/github/client";
+import { openRepository } from "@watchbill/github/repository";
 import { codeOf } from "@watchbill/shared/errors";
-import { loadBinding } from "@watchbill/shared/github/binding-file";
-import { GitHub } from "@watchbill/shared/github/client";
-import { openRepository } from "@watchbill/shared/github/repository";
 import type { TrackerOptions } from "../options.ts";
 import type { Tracker } from "../tracker.ts";
 import { GitHubTracker } from "./tracker.ts";

@@ -1,6 +1,7 @@
 // GitHub has no status or priority of its own, so labels stand for them.
+
+import type { Issue as GitHubIssue } from "@watchbill/github/shapes";
 import { WatchbillError } from "@watchbill/shared/errors";
-import type { Issue as GitHubIssue } from "@watchbill/shared/github/shapes";
 import type { Issue } from "../issue.ts";
 import { keyFor } from "./keys.ts";
 

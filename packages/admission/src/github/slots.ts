@@ -1,7 +1,7 @@
 // Nothing on GitHub says which roots have a slot. They get one in the order in which they came to need
 // it, so that a latecomer never displaces one that a launcher has started.
-import type { Repository } from "@watchbill/shared/github/repository";
-import { sameName, type TimelineEvent } from "@watchbill/shared/github/shapes";
+import type { Repository } from "@watchbill/github/repository";
+import { sameName, type TimelineEvent } from "@watchbill/github/shapes";
 import { parseTimestamp } from "@watchbill/shared/time";
 import type { Issue } from "../issue.ts";
 import type { State } from "../state.ts";

@@ -1,9 +1,9 @@
 import { setTimeout as delay } from "node:timers/promises";
+import type { GitHub, Query } from "@watchbill/github/client";
+import { Repository } from "@watchbill/github/repository";
+import { type Issue as GitHubIssue, hasName, isInsider } from "@watchbill/github/shapes";
 import { warn } from "@watchbill/shared/cli";
 import { UsageError, WatchbillError } from "@watchbill/shared/errors";
-import type { GitHub, Query } from "@watchbill/shared/github/client";
-import { Repository } from "@watchbill/shared/github/repository";
-import { type Issue as GitHubIssue, hasName, isInsider } from "@watchbill/shared/github/shapes";
 import { parseTimestamp, SECOND } from "@watchbill/shared/time";
 import * as z from "zod/mini";
 import { Family } from "../family.ts";

@@ -1,4 +1,4 @@
-import { hasName } from "@watchbill/shared/github/shapes";
+import { hasName } from "@watchbill/github/shapes";
 import { ellipsize } from "@watchbill/shared/text";
 import type { Facts, Remark } from "../issue.ts";
 import { referencesIn, unidentifiedIn } from "./pull-requests.ts";

@@ -1,4 +1,4 @@
-import { isRepositoryName } from "@watchbill/shared/github/repository";
+import { isRepositoryName } from "@watchbill/github/repository";
 import * as z from "zod/mini";
 import type { Facts, PullRequestLink } from "../issue.ts";
 

@@ -1,4 +1,4 @@
-import { hasName } from "@watchbill/shared/github/shapes";
+import { hasName } from "@watchbill/github/shapes";
 import { counted } from "@watchbill/shared/text";
 import { DAY, formatAge } from "@watchbill/shared/time";
 import type { Lineage } from "../family.ts";

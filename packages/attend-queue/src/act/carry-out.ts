@@ -1,7 +1,7 @@
 // One row, whole: claim, comment, change the labels, verify, clear the assignee, release. The claim is
 // held until the labels have landed, or another session could take a row that still looks open.
-import type { Lease } from "@watchbill/shared/github/lease";
-import type { Comment } from "@watchbill/shared/github/shapes";
+import type { Lease } from "@watchbill/github/lease";
+import type { Comment } from "@watchbill/github/shapes";
 import { Refusal } from "../errors.ts";
 import { type Item, including, readThread, type Thread } from "../item.ts";
 import { type Claimant, checkFree, claim, leasesOf } from "../lease/claim.ts";

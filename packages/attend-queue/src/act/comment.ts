@@ -1,4 +1,4 @@
-import { hasName, type Issue } from "@watchbill/shared/github/shapes";
+import { hasName, type Issue } from "@watchbill/github/shapes";
 import { classLabel, floorOf, isClassLabel } from "../labels.ts";
 import { checkLength, disclaimer, type Escalation, PAUSE_NOTE, receipt } from "../markers.ts";
 import { type Decision, keyOf } from "./decision.ts";

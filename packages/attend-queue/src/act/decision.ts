@@ -1,7 +1,7 @@
+import type { Roles } from "@watchbill/github/binding";
+import { hasName, type Issue } from "@watchbill/github/shapes";
 import { sha256 } from "@watchbill/shared/digest";
 import { UsageError } from "@watchbill/shared/errors";
-import type { Roles } from "@watchbill/shared/github/binding";
-import { hasName, type Issue } from "@watchbill/shared/github/shapes";
 import { isClassLabel, isNeedsInfoLabel, isTriageLabel, NEEDS_INFO, type Routing } from "../labels.ts";
 import type { TriageOutcome, WorkClass } from "../vocabulary.ts";
 

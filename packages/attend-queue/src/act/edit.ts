@@ -1,5 +1,5 @@
+import { type Comment, hasName, type Issue } from "@watchbill/github/shapes";
 import { WatchbillError } from "@watchbill/shared/errors";
-import { type Comment, hasName, type Issue } from "@watchbill/shared/github/shapes";
 import { Refusal } from "../errors.ts";
 import type { Item } from "../item.ts";
 import { without } from "../labels.ts";

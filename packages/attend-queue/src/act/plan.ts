@@ -1,5 +1,5 @@
 // What is left to do for a decision follows from the item alone, so a second run needs no local state.
-import { type Comment, sameName } from "@watchbill/shared/github/shapes";
+import { type Comment, sameName } from "@watchbill/github/shapes";
 import { Refusal } from "../errors.ts";
 import type { Thread } from "../item.ts";
 import { floorOf, isClassLabel, route } from "../labels.ts";

@@ -1,7 +1,7 @@
 import { hostname } from "node:os";
+import { loadBinding } from "@watchbill/github/binding-file";
+import { hasName } from "@watchbill/github/shapes";
 import { type Outcome, report, warn } from "@watchbill/shared/cli";
-import { loadBinding } from "@watchbill/shared/github/binding-file";
-import { hasName } from "@watchbill/shared/github/shapes";
 import { oneLine, plainText } from "@watchbill/shared/text";
 import { type BodyOptions, readBody } from "../body.ts";
 import { findItem } from "../item.ts";

@@ -1,6 +1,6 @@
+import { loadBinding } from "@watchbill/github/binding-file";
 import { type Outcome, report } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
-import { loadBinding } from "@watchbill/shared/github/binding-file";
 import { type BodyOptions, readBody } from "../body.ts";
 import { escalate, type Question } from "../escalation.ts";
 import { findItem } from "../item.ts";

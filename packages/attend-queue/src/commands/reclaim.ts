@@ -1,7 +1,7 @@
+import { GitHub } from "@watchbill/github/client";
+import { openRepository, type Repository } from "@watchbill/github/repository";
 import { jsonLine, type Outcome, progress, warn } from "@watchbill/shared/cli";
 import { codeOf, messageOf, UsageError } from "@watchbill/shared/errors";
-import { GitHub } from "@watchbill/shared/github/client";
-import { openRepository, type Repository } from "@watchbill/shared/github/repository";
 import { exitCodeFor } from "../errors.ts";
 import { type Item, itemById, itemIn } from "../item.ts";
 import { reclaim } from "../lease/reclaim.ts";

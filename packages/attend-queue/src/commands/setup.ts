@@ -1,9 +1,9 @@
+import { DEFAULT_BINDING, type Roles } from "@watchbill/github/binding";
+import { bindingPath } from "@watchbill/github/binding-file";
+import { GitHub } from "@watchbill/github/client";
+import { openRepository, type Repository } from "@watchbill/github/repository";
+import { hasName, labelShape } from "@watchbill/github/shapes";
 import { type Outcome, report } from "@watchbill/shared/cli";
-import { DEFAULT_BINDING, type Roles } from "@watchbill/shared/github/binding";
-import { bindingPath } from "@watchbill/shared/github/binding-file";
-import { GitHub } from "@watchbill/shared/github/client";
-import { openRepository, type Repository } from "@watchbill/shared/github/repository";
-import { hasName, labelShape } from "@watchbill/shared/github/shapes";
 import { oneLine } from "@watchbill/shared/text";
 import { validate } from "@watchbill/shared/validate";
 import * as z from "zod/mini";

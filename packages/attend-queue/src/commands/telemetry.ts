@@ -1,8 +1,8 @@
 import { hostname } from "node:os";
+import { GitHub } from "@watchbill/github/client";
+import { isRepositoryName, openRepository } from "@watchbill/github/repository";
 import { type Outcome, report } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
-import { GitHub } from "@watchbill/shared/github/client";
-import { isRepositoryName, openRepository } from "@watchbill/shared/github/repository";
 import { plainText } from "@watchbill/shared/text";
 import { type BodyOptions, readBody } from "../body.ts";
 import { checkLength } from "../markers.ts";

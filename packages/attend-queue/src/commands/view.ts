@@ -1,7 +1,7 @@
+import { loadBinding } from "@watchbill/github/binding-file";
+import { GitHub } from "@watchbill/github/client";
+import { openRepository } from "@watchbill/github/repository";
 import { type Outcome, progress, report } from "@watchbill/shared/cli";
-import { loadBinding } from "@watchbill/shared/github/binding-file";
-import { GitHub } from "@watchbill/shared/github/client";
-import { openRepository } from "@watchbill/shared/github/repository";
 import { loadPolicy } from "../policy.ts";
 import { renderSurvey } from "../view/render.ts";
 import { ROW_KINDS } from "../view/rows.ts";

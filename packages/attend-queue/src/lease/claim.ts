@@ -1,16 +1,11 @@
 // Comment ids put racing claimants in one order, so the lease is posted first and only the winner
 // assigns itself. Assigning first would let every claimant see another and back off.
+
+import type { LeaseTerm } from "@watchbill/github/binding";
+import { GitHubError } from "@watchbill/github/errors";
+import { formatLease, holdingLease, type Lease, leasesIn, MAX_LEASE_HOURS } from "@watchbill/github/lease";
+import { type Comment, hasName, type Issue, isInsider, sameName } from "@watchbill/github/shapes";
 import { codeOf, UsageError } from "@watchbill/shared/errors";
-import type { LeaseTerm } from "@watchbill/shared/github/binding";
-import { GitHubError } from "@watchbill/shared/github/errors";
-import {
-  formatLease,
-  holdingLease,
-  type Lease,
-  leasesIn,
-  MAX_LEASE_HOURS,
-} from "@watchbill/shared/github/lease";
-import { type Comment, hasName, type Issue, isInsider, sameName } from "@watchbill/shared/github/shapes";
 import { formatSeconds } from "@watchbill/shared/time";
 import { amended, conflict } from "../errors.ts";
 import { type Item, including, type Thread } from "../item.ts";

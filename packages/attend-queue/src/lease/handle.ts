@@ -1,6 +1,6 @@
 // What a claim's holder can do with its handle, the id of the lease comment.
-import { activeLease, holdingLease, isLive, type Lease, leasesIn } from "@watchbill/shared/github/lease";
-import { type Comment, sameName } from "@watchbill/shared/github/shapes";
+import { activeLease, holdingLease, isLive, type Lease, leasesIn } from "@watchbill/github/lease";
+import { type Comment, sameName } from "@watchbill/github/shapes";
 import { conflict } from "../errors.ts";
 import type { Item } from "../item.ts";
 import { extend, supersede, unassign } from "./record.ts";

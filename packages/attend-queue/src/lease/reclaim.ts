@@ -1,5 +1,5 @@
-import { activeLease, holdingLease, type Lease } from "@watchbill/shared/github/lease";
-import type { Comment } from "@watchbill/shared/github/shapes";
+import { activeLease, holdingLease, type Lease } from "@watchbill/github/lease";
+import type { Comment } from "@watchbill/github/shapes";
 import { oneLine } from "@watchbill/shared/text";
 import { parseTimestamp } from "@watchbill/shared/time";
 import type { Item } from "../item.ts";

@@ -1,6 +1,6 @@
-import { GitHubError } from "@watchbill/shared/github/errors";
-import { formatLease, type Lease, type LeaseRecord } from "@watchbill/shared/github/lease";
-import { hasName } from "@watchbill/shared/github/shapes";
+import { GitHubError } from "@watchbill/github/errors";
+import { formatLease, type Lease, type LeaseRecord } from "@watchbill/github/lease";
+import { hasName } from "@watchbill/github/shapes";
 import { formatSeconds } from "@watchbill/shared/time";
 import type { Item } from "../item.ts";
 

@@ -1,8 +1,9 @@
 // GitHub counts any closed blocker as out of the way, even one whose work was never done.
+
+import type { Repository } from "@watchbill/github/repository";
+import type { Issue } from "@watchbill/github/shapes";
 import { warn } from "@watchbill/shared/cli";
 import { codeOf, messageOf } from "@watchbill/shared/errors";
-import type { Repository } from "@watchbill/shared/github/repository";
-import type { Issue } from "@watchbill/shared/github/shapes";
 import * as z from "zod/mini";
 import { chunks } from "./chunks.ts";
 

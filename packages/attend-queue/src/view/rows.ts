@@ -1,4 +1,4 @@
-import { holdingLease } from "@watchbill/shared/github/lease";
+import { holdingLease } from "@watchbill/github/lease";
 import { ellipsize } from "@watchbill/shared/text";
 import type { Thread } from "../item.ts";
 import { classOf, floorOf } from "../labels.ts";

@@ -1,6 +1,6 @@
+import type { Repository } from "@watchbill/github/repository";
+import { hasName, type Issue, isInsider } from "@watchbill/github/shapes";
 import { progress } from "@watchbill/shared/cli";
-import type { Repository } from "@watchbill/shared/github/repository";
-import { hasName, type Issue, isInsider } from "@watchbill/shared/github/shapes";
 import { itemIn, type Thread } from "../item.ts";
 import { defectOf } from "../labels.ts";
 import { parseEscalation } from "../markers.ts";

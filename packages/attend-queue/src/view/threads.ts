@@ -1,8 +1,9 @@
 // Reads many issues' comments without making a request for each.
+
+import { THREAD_FRAGMENT, threadShape } from "@watchbill/github/comment-nodes";
+import type { Repository } from "@watchbill/github/repository";
+import type { Comment, Issue } from "@watchbill/github/shapes";
 import { progress } from "@watchbill/shared/cli";
-import { THREAD_FRAGMENT, threadShape } from "@watchbill/shared/github/comment-nodes";
-import type { Repository } from "@watchbill/shared/github/repository";
-import type { Comment, Issue } from "@watchbill/shared/github/shapes";
 import * as z from "zod/mini";
 import type { Thread } from "../item.ts";
 import { chunks } from "./chunks.ts";

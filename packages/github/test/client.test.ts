@@ -1,3 +1,4 @@
+import { HOUR, MINUTE } from "@watchbill/shared/time";
 import { needs, sandbox } from "@watchbill/testkit";
 import {
   primaryRateLimit,
@@ -9,10 +10,9 @@ import {
 } from "@watchbill/testkit/github/index";
 import { expect, test, vi } from "vitest";
 import * as z from "zod/mini";
-import { GitHub } from "../src/github/client.ts";
-import { rateLimitWait } from "../src/github/errors.ts";
-import { openRepository, Repository } from "../src/github/repository.ts";
-import { HOUR, MINUTE } from "../src/time.ts";
+import { GitHub } from "../src/client.ts";
+import { rateLimitWait } from "../src/errors.ts";
+import { openRepository, Repository } from "../src/repository.ts";
 
 /** Gives this process the sandbox's environment and no other, since gh inherits it. */
 async function throughGh(env = {}) {

@@ -1,6 +1,7 @@
 // A work item is claimed by a comment that other programs read and write too.
+
+import { HOUR, MINUTE, parseTimestamp } from "@watchbill/shared/time";
 import * as z from "zod/mini";
-import { HOUR, MINUTE, parseTimestamp } from "../time.ts";
 import { type Comment, isInsider } from "./shapes.ts";
 
 export const MAX_LEASE_HOURS = 168;

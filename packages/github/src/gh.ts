@@ -1,8 +1,8 @@
 // The user's own `gh` makes every request, so its login, host and proxy settings apply and we never
 // see a token.
-import { type Ran, runProgram } from "../subprocess.ts";
-import { ellipsize, oneLine } from "../text.ts";
-import { SECOND } from "../time.ts";
+import { type Ran, runProgram } from "@watchbill/shared/subprocess";
+import { ellipsize, oneLine } from "@watchbill/shared/text";
+import { SECOND } from "@watchbill/shared/time";
 import { GitHubError, type Reply } from "./errors.ts";
 
 export interface Request {

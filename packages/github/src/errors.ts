@@ -1,7 +1,7 @@
-import { type ErrorDetails, WatchbillError } from "../errors.ts";
-import { isJsonObject } from "../json.ts";
-import { ellipsize } from "../text.ts";
-import { MINUTE, SECOND } from "../time.ts";
+import { type ErrorDetails, WatchbillError } from "@watchbill/shared/errors";
+import { isJsonObject } from "@watchbill/shared/json";
+import { ellipsize } from "@watchbill/shared/text";
+import { MINUTE, SECOND } from "@watchbill/shared/time";
 
 const HINTS = {
   gh_missing: "Install the GitHub CLI from https://cli.github.com, then run `gh auth login`.",

@@ -1,8 +1,8 @@
+import { HOUR, MINUTE } from "@watchbill/shared/time";
 import { OUTSIDER, timestamp } from "@watchbill/testkit/github/index";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { activeLease, formatLease, holdingLease, parseLease } from "../src/github/lease.ts";
-import { HOUR, MINUTE } from "../src/time.ts";
+import { activeLease, formatLease, holdingLease, parseLease } from "../src/lease.ts";
 
 describe("lease comments", () => {
   const NOW = Date.UTC(2026, 2, 2, 9);

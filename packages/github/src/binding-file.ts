@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from "node:path";
-import { codeOf, messageOf, WatchbillError } from "../errors.ts";
-import { readJson } from "../files/index.ts";
-import { findWorktree } from "../project/root.ts";
+import { codeOf, messageOf, WatchbillError } from "@watchbill/shared/errors";
+import { readJson } from "@watchbill/shared/files";
+import { findWorktree } from "@watchbill/shared/project/root";
 import { type Binding, DEFAULT_BINDING, parseBinding, withOverlay } from "./binding.ts";
 
 export function projectFolder(): string {

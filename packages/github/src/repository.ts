@@ -1,5 +1,5 @@
+import { UsageError } from "@watchbill/shared/errors";
 import * as z from "zod/mini";
-import { UsageError } from "../errors.ts";
 import type { GitHub, Query } from "./client.ts";
 import {
   type Comment,

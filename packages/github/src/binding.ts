@@ -1,8 +1,8 @@
 // A project's settings for its work items: what the labels mean, and how long a lease lasts.
 
+import { WatchbillError } from "@watchbill/shared/errors";
+import { validate } from "@watchbill/shared/validate";
 import * as z from "zod/mini";
-import { WatchbillError } from "../errors.ts";
-import { validate } from "../validate.ts";
 import { sameName } from "./shapes.ts";
 
 export interface Roles {

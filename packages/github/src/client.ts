@@ -1,10 +1,10 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { note } from "@watchbill/shared/cli/streams";
+import { codeOf } from "@watchbill/shared/errors";
+import { parseJson } from "@watchbill/shared/json";
+import { formatAge, MINUTE, SECOND } from "@watchbill/shared/time";
+import { validate } from "@watchbill/shared/validate";
 import * as z from "zod/mini";
-import { note } from "../cli/streams.ts";
-import { codeOf } from "../errors.ts";
-import { parseJson } from "../json.ts";
-import { formatAge, MINUTE, SECOND } from "../time.ts";
-import { validate } from "../validate.ts";
 import { failureOf, GitHubError, type Reply, rateLimitWait } from "./errors.ts";
 import { type Request, sendThroughGh, type Transport } from "./gh.ts";
 import { userShape } from "./shapes.ts";
