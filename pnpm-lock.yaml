@@ -92,12 +92,21 @@ importers:
 
   e2e:
     devDependencies:
+      '@watchbill/escalations':
+        specifier: workspace:*
+        version: link:../packages/escalations
+      '@watchbill/questions':
+        specifier: workspace:*
+        version: link:../packages/questions
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../packages/shared
       '@watchbill/testkit':
         specifier: workspace:*
         version: link:../testkit
+      '@watchbill/watch-shift':
+        specifier: workspace:*
+        version: link:../packages/watch-shift
       execa:
         specifier: 'catalog:'
         version: 9.6.1

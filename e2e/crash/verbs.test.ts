@@ -16,8 +16,12 @@ const STORE_NOTHING = {
   "queue-audit": "member-chain shadow-rulings invariants",
 };
 
-/** It needs a person at a terminal, and writes only through the code of `brief` and `answer`. */
-const WALKED_ELSEWHERE = ["prepare-sitting sit"];
+const WALKED_ELSEWHERE = [
+  // It needs a person at a terminal, and writes only through the code of `brief` and `answer`.
+  "prepare-sitting sit",
+  // The same code as the older binaries' verbs of these names.
+  ..."answer ask docket notify sit wait".split(" ").map((verb) => `watchbill ${verb}`),
+];
 
 async function verbsOf(box, binary) {
   const { stdout } = await box.run(binary, ["--help"]);
