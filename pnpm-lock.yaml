@@ -369,6 +369,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@sindresorhus/fnv1a':
+        specifier: 3.1.0
+        version: 3.1.0
       '@types/proper-lockfile':
         specifier: 4.1.4
         version: 4.1.4

@@ -1,0 +1,86 @@
+// What a checkout is, as opposed to where it is. Nothing here starts git.
+import { existsSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import fnv1a from "@sindresorhus/fnv1a";
+import { codeOf } from "../errors.ts";
+import { createFile, isDirectory, readText } from "../files/index.ts";
+import { gitFolderOf } from "./root.ts";
+
+const ID_FILE = "watchbill-id";
+
+/**
+ * The id of a project's root or of a worktree: 16 hex digits. It creates nothing.
+ *
+ * Until it is saved, it comes from when and where on the disk the checkout was made, which a move keeps and a
+ * newcomer at the same path does not share. So callers that cannot write to `.git` agree with those that can.
+ */
+export function checkoutId(folder: string): string {
+  const gitDir = ownGitFolder(folder);
+  const saved = gitDir && readText(join(gitDir, ID_FILE))?.match(/^\s*([0-9a-f]{16})\s*$/)?.[1];
+  return saved || fnv1a(creationMark(folder, gitDir), { size: 64 }).toString(16).padStart(16, "0");
+}
+
+/** Saves the id in the repository, so that a copy keeps it. Call it before storing anything under the id. */
+export function saveCheckoutId(folder: string): void {
+  const gitDir = ownGitFolder(folder);
+  if (gitDir === undefined || existsSync(join(gitDir, ID_FILE))) return;
+  try {
+    createFile(join(gitDir, ID_FILE), `${checkoutId(folder)}\n`, { mode: 0o644 });
+  } catch (error) {
+    // A sandbox keeps `.git` read-only. The next caller outside it saves the same id.
+    if (!["EACCES", "EPERM", "EROFS"].includes(codeOf(error) ?? "")) throw error;
+  }
+}
+
+function ownGitFolder(folder: string): string | undefined {
+  if (!isDirectory(folder)) return undefined;
+  const isBare = existsSync(join(folder, "HEAD")) && isDirectory(join(folder, "objects"));
+  const gitDir = gitFolderOf(folder) ?? (isBare ? folder : undefined);
+  return gitDir && isDirectory(gitDir) ? gitDir : undefined;
+}
+
+function creationMark(folder: string, gitDir: string | undefined): string {
+  const options = { bigint: true, throwIfNoEntry: false } as const;
+  const stats = statSync(gitDir ?? folder, options);
+  if (stats?.birthtimeNs) return `${stats.ino}:${stats.birthtimeNs}`;
+  // Some file systems keep no time of birth. Git writes each of these files only once.
+  const file =
+    gitDir &&
+    (statSync(join(gitDir, "commondir"), options) ?? statSync(join(gitDir, "description"), options));
+  return file ? `${file.ino}:${file.mtimeNs}` : folder;
+}
+
+/** The branch that a worktree is on. Undefined outside git or on a detached head. */
+export function branchOf(worktree: string): string | undefined {
+  const gitDir = ownGitFolder(worktree);
+  // A repository that keeps its refs in a reftable has only a placeholder here.
+  return gitDir && readText(join(gitDir, "HEAD"))?.match(/^ref: refs\/heads\/(?!\.invalid$)(.+)$/m)?.[1];
+}
+
+/**
+ * What a project is called on every host: `$WATCHBILL_PROJECT`, git's `watchbill.project`, or its remote
+ * (`origin`, else the first) as `host/owner/name`. Undefined if it has none of these.
+ */
+export function crossHostName(root: string, env: NodeJS.ProcessEnv = process.env): string | undefined {
+  const gitDir = ownGitFolder(root);
+  const common = gitDir && resolve(gitDir, readText(join(gitDir, "commondir"))?.trim() ?? ".");
+  const sections = ((common && readText(join(common, "config"))) ?? "").split(/^\s*\[/m);
+  const setting = (section: RegExp, key: string): string | undefined =>
+    sections
+      .find((text) => section.test(text))
+      ?.match(new RegExp(`^\\s*${key}\\s*=\\s*"?(.+?)"?\\s*$`, "im"))?.[1];
+  const url = setting(/^remote "origin"\]/i, "url") ?? setting(/^remote "/i, "url");
+  return (
+    env.WATCHBILL_PROJECT?.trim() || setting(/^watchbill\]/i, "project") || (url && normalizeRemote(url))
+  );
+}
+
+/** One spelling for the ssh and https addresses of a repository, without any credentials or port. */
+export function normalizeRemote(url: string): string {
+  const [, host, path] =
+    /^[a-z][a-z0-9+.-]*:\/\/(?:[^/]*@)?(\[[^\]]+\]|[^/:]*)(?::\d*)?(\/.*)$/i.exec(url) ??
+    /^(?:[^/]*@)?([^/:]+):(.*)$/.exec(url) ??
+    [];
+  const address = host ? `${host}/${path}`.toLowerCase() : (path ?? url);
+  return address.replace(/\/+/g, "/").replace(/\/?(\.git)?\/?$/, "");
+}
