@@ -1,20 +1,24 @@
 // A gathered sitting, as every surface sees it. All text here was written by agents and is raw:
 // whoever shows it makes it safe for that medium.
+import type { Amendment, Option, Wording } from "@watchbill/escalations/wording";
 import type { Ledger, Ruling } from "@watchbill/shared/schemas/ledger";
-import type { AnswerAction, ItemKey, Preparation, Standing } from "@watchbill/shared/schemas/preparation";
+import type { ItemKey, Preparation, Standing } from "@watchbill/shared/schemas/preparation";
 
-export interface Option {
-  label: string;
-  text: string;
-  /** Empty unless the item was prepared. */
-  ramification: string;
-  action?: AnswerAction;
+export type { Option };
+
+/** Who is asking, for a question that was filed with `ask`. */
+export interface Asker {
+  /** The client, the branch or worktree, and a short session name, in one line. */
+  description: string;
+  isWaiting: boolean;
 }
 
-export interface Amendment {
-  text: string;
-  options: string[];
-  at: number | undefined;
+/** What the project answered when it was last asked the same, or nearly. It is only ever shown. */
+export interface EarlierAnswer {
+  id: string;
+  question: string;
+  resolution: string;
+  answeredAt: string;
 }
 
 /** One open question: a pending escalation, an open decision, or both. */
@@ -38,11 +42,21 @@ export interface Question {
   age: number;
   /** The record's own line. */
   summary: string;
-  /** The prepared question, else the summary. */
+  /** The present wording of the question. */
   question: string;
+  /** Set when `question` is not the asker's own. */
+  reworded?: Wording["reworded"];
+  asker?: Asker;
+  /** The label that the asker itself recommends. Unset once a preparer has replaced its options. */
+  askerRecommends?: string;
+  /** Whether several options may be chosen. */
+  multi: boolean;
+  /** A client's own prompt. It is never grouped, answered in bulk or shown shortened. */
+  isPrompt: boolean;
+  earlier?: EarlierAnswer;
   detail: string;
   /** Newest first. `detail` opens with them too. */
-  amendments: readonly Amendment[];
+  amendments: Amendment[];
   /** The records that an answer closes along with this one. */
   members: readonly string[];
   /** The pending clusters that would close this one. */
@@ -91,6 +105,8 @@ export interface Hold {
 
 export interface Item extends Question {
   number: number;
+  /** The numbers of the other open items that ask the very same, in the same project. */
+  sameAs: number[];
   bucket: "live" | "report_only" | "closeable" | "standing";
   probes: Probe[];
   gates: Gate[];
@@ -119,6 +135,19 @@ export interface DoneItem {
   answer: string;
 }
 
+/** An answer that its asker has not collected, and that nobody has marked as carried out. */
+export interface UndoneAnswer {
+  key: ItemKey;
+  id: string;
+  /** Null once the ledger has forgotten it, or if no brief ever listed it. */
+  number: number | null;
+  project: string;
+  question: string;
+  resolution: string;
+  answeredAt: string;
+  asker: Asker;
+}
+
 /** A decision that is still open although its escalation has closed. */
 export interface AwaitingClose {
   decisionId: string;
@@ -141,6 +170,8 @@ export interface Sitting {
   standing: StandingItem[];
   /** Empty without `applyCloses`. */
   closeable: Item[];
+  /** Listed as "Answered, not yet done", and not under `done`. */
+  undone: UndoneAnswer[];
   done: DoneItem[];
   awaitingClose: AwaitingClose[];
   shortfalls: Shortfall[];

@@ -10,9 +10,10 @@ import {
   relatedPending,
   scanPending,
 } from "@watchbill/escalations";
+import { wordingOf } from "@watchbill/escalations/wording";
 import { codeOf, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
-import { amendmentsOf, revisionOf } from "../rules/framing.ts";
+import { revisionOf } from "../rules/framing.ts";
 import { membersOf } from "../rules/members.ts";
 import { deliver, isDelivered, wakeWatcher } from "./deliver.ts";
 import type { AnswerResult } from "./model.ts";
@@ -114,7 +115,7 @@ function twinsOf({ queue, record }: Linked): string[] {
 
 function revisionNow({ queue, record }: Linked): string {
   const members = membersOf(record, (ids) => findEscalations(queue, ids).records.values());
-  return revisionOf({ amendments: amendmentsOf(record), members });
+  return revisionOf({ amendments: wordingOf({ record }).amendments, members });
 }
 
 function checkStillAsked({ number, id, ruling }: Job, linked: Linked | undefined, registry: Registry): void {

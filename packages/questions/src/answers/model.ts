@@ -6,6 +6,8 @@ export interface Answer {
   kind: "option" | "text" | "dismiss";
   /** The chosen option. */
   label?: string;
+  /** In place of `label`, where the question allows several. */
+  labels?: string[];
   /** A note on the option, the free text itself, or the reason for a dismissal. */
   note: string;
   /** Overrides the option's own. */

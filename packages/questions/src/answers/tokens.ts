@@ -1,5 +1,5 @@
+import { asAction } from "@watchbill/escalations/wording";
 import type { AnswerAction } from "@watchbill/shared/schemas/preparation";
-import { asAction } from "../rules/options.ts";
 import type { Answer } from "./model.ts";
 
 /** An answer beside the words that it was given in, for quoting when we ask back. */

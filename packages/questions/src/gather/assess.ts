@@ -53,6 +53,7 @@ export function assess(found: Found, entry: LedgerEntry, evidence: Evidence, occ
   return {
     ...question,
     plain,
+    sameAs: [],
     number: entry.number,
     bucket: bucket(),
     probes,

@@ -65,6 +65,7 @@ export async function gather(gathering: Gathering): Promise<{ sitting: Sitting; 
     numbered: items.filter(({ bucket }) => bucket === "live" || bucket === "report_only"),
     standing: items.filter(isStanding),
     closeable: items.filter(({ bucket }) => bucket === "closeable"),
+    undone: [],
     done: ledger.entries
       .filter(({ state, key }) => state === "done" && isWanted(projectOf(key)))
       .map(doneItem),

@@ -1,13 +1,13 @@
 // Turns pending escalations and open decisions into one list, in which no question appears twice.
 import { isRealQueue } from "@watchbill/decision-registry";
 import { type Escalation, isClosed, NO_TASK } from "@watchbill/escalations";
+import { wordingOf } from "@watchbill/escalations/wording";
 import type { Decision } from "@watchbill/shared/schemas/decision";
 import type { ItemKey } from "@watchbill/shared/schemas/preparation";
 import { parseTimestamp } from "@watchbill/shared/time";
 import { indexBy, keyText } from "../keys.ts";
 import type { AwaitingClose, Question } from "../model.ts";
-import { amendmentsOf, detailOf, optionsOf, revisionOf } from "../rules/framing.ts";
-import { digestOf, labelOptions, preparedOptions } from "../rules/options.ts";
+import { revisionOf } from "../rules/framing.ts";
 import type { QueueView } from "./queue-view.ts";
 import type { Stores } from "./stores.ts";
 
@@ -26,7 +26,6 @@ interface Origin
   record: Escalation | undefined;
   decision: Decision | undefined;
   filed: string;
-  options: readonly string[];
 }
 
 interface Findings {
@@ -69,7 +68,7 @@ export function findQuestions(stores: Stores, now: number): Findings {
 function ofEscalation(view: QueueView, record: Escalation, decision: Decision | undefined): Origin {
   const { dir, project = "", projectRoot = null } = view.queue;
   const key: ItemKey = ["esc", dir, record.id];
-  const { severity, summary, timestamp: filed, options } = record;
+  const { severity, summary, timestamp: filed } = record;
   return {
     key,
     project,
@@ -81,7 +80,6 @@ function ofEscalation(view: QueueView, record: Escalation, decision: Decision | 
     record,
     decision,
     filed,
-    options,
   };
 }
 
@@ -100,24 +98,16 @@ function ofDecision(decision: Decision, { views, projects }: Stores): Origin {
     record,
     decision,
     filed: decision.filed_at,
-    options: decision.options ?? record?.options ?? [],
   };
 }
 
 function describe(origin: Origin, { preparations }: Stores, now: number): Found {
   const { key, view, record, decision } = origin;
   const preparation = preparations.get(keyText(key));
-  const amendments = amendmentsOf(record);
   const members = (record && view?.membersOf(record)) ?? [];
-  const asked = {
-    key,
-    question: preparation?.question ?? origin.summary,
-    // A preparation that only records a standing has no options of its own.
-    options: preparation?.options.length
-      ? preparedOptions(preparation)
-      : labelOptions(optionsOf(origin.options, amendments)),
-    revision: revisionOf({ amendments, members }),
-  };
+  const own = key[0] === "esc" ? undefined : decision;
+  const { digest, ...wording } = wordingOf({ record, decision: own, preparation, members });
+  const parked = record?.resolution_action === "park" && `Parked: ${record.resolution ?? ""}`;
   const taskId = key[0] === "esc" ? record?.task_id : decision?.task_id || record?.task_id;
   const filedAt = parseTimestamp(origin.filed);
   return {
@@ -125,7 +115,11 @@ function describe(origin: Origin, { preparations }: Stores, now: number): Found 
     record,
     filedAt,
     question: {
-      ...asked,
+      ...wording,
+      key,
+      revision: revisionOf({ ...wording, members }),
+      multi: false,
+      isPrompt: false,
       id: key[0] === "esc" ? key[2] : key[1],
       escalationId: record?.id ?? (decision?.escalation_id || null),
       decisionId: decision?.id ?? null,
@@ -139,15 +133,14 @@ function describe(origin: Origin, { preparations }: Stores, now: number): Found 
       askedBy: record?.agent_role ?? "",
       age: Math.max(0, now - (filedAt ?? now)),
       summary: origin.summary,
-      detail: detailOf(record, amendments),
-      amendments,
+      detail: [parked, wording.detail].filter(Boolean).join("\n\n"),
       members,
       clusters: (record && view?.clustersOf(record.id)) ?? [],
       triageNote: record?.triage_note ?? "",
       preparation,
       needsAction: record !== undefined && view?.queue.orchestrated === true,
       reconciliation: view?.queue.kind === "reconciliation",
-      shown: digestOf(asked),
+      shown: digest,
     },
   };
 }

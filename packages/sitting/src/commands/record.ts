@@ -1,5 +1,5 @@
+import { withActionTag } from "@watchbill/escalations/wording";
 import { defaultStore, recordPreparations } from "@watchbill/questions/preparation/store";
-import { withActionInText } from "@watchbill/questions/rules/options";
 import { lines, type Outcome, readInput, warn } from "@watchbill/shared/cli";
 import { codeOf, EXIT, isBadData, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import { canonicalPath } from "@watchbill/shared/files";
@@ -29,7 +29,7 @@ function parsePreparations(text: string, source: string): Preparation[] {
   const value = parseJson(text, source);
   const parse = (one: unknown, where: string): Preparation => {
     const preparation = validate(preparationSchema, one, where);
-    return { ...preparation, options: preparation.options.map(withActionInText) };
+    return { ...preparation, options: preparation.options.map(withActionTag) };
   };
   if (!Array.isArray(value)) return [parse(value, source)];
   return value.map((one, index) => parse(one, `${source}, preparation ${index + 1}`));

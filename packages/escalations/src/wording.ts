@@ -1,0 +1,131 @@
+// What a question says now. Every surface, push and reply takes it from here, so they agree on its digest.
+import { sha256 } from "@watchbill/shared/digest";
+import type { Decision } from "@watchbill/shared/schemas/decision";
+import { ACTIONS, type Action, type Escalation } from "@watchbill/shared/schemas/escalation";
+import type { Preparation } from "@watchbill/shared/schemas/preparation";
+import { parseTimestamp } from "@watchbill/shared/time";
+
+export interface Option {
+  label: string;
+  text: string;
+  /** Empty unless the question was prepared. */
+  ramification: string;
+  action?: Action;
+}
+
+export interface Amendment {
+  /** The new question, or empty if it gives none. */
+  summary: string;
+  /** All that it says. */
+  text: string;
+  options: string[];
+  at: number | undefined;
+}
+
+/** All text here was written by agents and is raw: whoever shows it makes it safe for that medium. */
+export interface Wording {
+  /** The newest of the asker's own words, an amendment's and a preparer's. */
+  question: string;
+  /** Set when `question` is not the asker's own, which a surface must then show too. */
+  reworded?: { by: "amendment" | "preparation"; from: string };
+  /** The amendments, newest first, and then the asker's own detail. */
+  detail: string;
+  options: Option[];
+  /** Newest first. */
+  amendments: Amendment[];
+  /** Changes whenever an answer could come to mean something else, or to close more records. */
+  digest: string;
+}
+
+export interface WordingSource {
+  record?: Escalation;
+  /** A decision that is asked in its own right. `record` is then the one that it is linked to, if any. */
+  decision?: Pick<Decision, "text" | "options">;
+  preparation?: Preparation;
+  /** What an answer closes too, at any depth. Default: the record's own members. */
+  members?: readonly string[];
+}
+
+/** Opens the summary of an amendment that carries an answer to a reconciliation record. */
+export const RULING_TITLE = "The operator's ruling of";
+
+const ACTION_TAG = /[[(]action[:=] ?(\w+)[\])]$/;
+
+export function wordingOf({ record, decision, preparation, members }: WordingSource): Wording {
+  const asked = decision?.text ?? record?.summary ?? "";
+  const amendments = amendmentsOf(record);
+  const amended = amendmentsSince(preparation, amendments).find(({ summary }) => summary !== "");
+  const question = amended?.summary ?? preparation?.question ?? asked;
+  const detail = [...amendments.map(({ text }) => `Amended: ${text}`), record?.detail]
+    .filter(isText)
+    .join("\n\n");
+  // A preparation that only records a standing has no options of its own.
+  const options = (
+    preparation?.options.length
+      ? preparation.options.map((option) => ({ ...option, label: option.label.trim() }))
+      : labelOptions(decision?.options ?? record?.options ?? [], amendments)
+  ).map(readActionTag);
+  const choices = options.map(({ label, text, ramification, action }) => [label, text, ramification, action]);
+  return {
+    question,
+    reworded: question === asked ? undefined : { by: amended ? "amendment" : "preparation", from: asked },
+    detail,
+    options,
+    amendments,
+    digest: sha256(JSON.stringify([question, asked, detail, choices, members ?? record?.members ?? []]), 16),
+  };
+}
+
+/** The amendments that the preparer may not have read. Without a preparation, all of them. */
+export function amendmentsSince(preparation: Preparation | undefined, amendments: Amendment[]): Amendment[] {
+  const preparedAt = parseTimestamp(preparation?.prepared_at) ?? 0;
+  return amendments.filter(({ at = preparedAt }) => at >= preparedAt);
+}
+
+function amendmentsOf(record: Escalation | undefined): Amendment[] {
+  return (record?.amendments ?? []).toReversed().flatMap((stored) => {
+    const summary = isText(stored.summary) ? stored.summary : "";
+    const options = [stored.options].flat().filter(isText);
+    const offers = options.length > 0 && `Offers: ${options.join("; ")}`;
+    const text = [summary, stored.detail, offers].filter(isText).join("\n");
+    if (text === "" || summary.replace(/^Part \d+ of \d+: /, "").startsWith(RULING_TITLE)) return [];
+    return { summary: summary.trim(), text, options, at: parseTimestamp(stored.timestamp) };
+  });
+}
+
+/** Labels run from A to Z, then from 27. Amended options go last, so that no label changes its meaning. */
+function labelOptions(filed: readonly string[], amendments: readonly Amendment[]): Option[] {
+  const offered = amendments.find(({ options }) => options.length > 0)?.options ?? [];
+  return [...filed, ...offered.filter((option) => !filed.includes(option))].map((text, index) => ({
+    label: index < 26 ? String.fromCharCode(65 + index) : `${index + 1}`,
+    text,
+    ramification: "",
+  }));
+}
+
+/** The option that a typed label means. Case counts only where two labels differ in nothing else. */
+export function findOption(options: readonly Option[], label: string): Option | undefined {
+  const alike = options.filter((option) => option.label.toLowerCase() === label.toLowerCase());
+  return alike.length === 1 ? alike[0] : alike.find((option) => option.label === label);
+}
+
+export function asAction(word: string | undefined): Action | undefined {
+  return ACTIONS.find((action) => action === word);
+}
+
+/** An option names its action by ending in `[action: restart]`. */
+function readActionTag(option: Option): Option {
+  const tag = ACTION_TAG.exec(option.text.trimEnd());
+  const action = asAction(tag?.[1]);
+  if (tag === null || action === undefined) return option;
+  return { ...option, text: option.text.slice(0, tag.index).trimEnd(), action: option.action ?? action };
+}
+
+/** The stored form of a prepared option. Other readers of the store would refuse an `action` key. */
+export function withActionTag({ action, ...option }: Option): Option {
+  return action === undefined ? option : { ...option, text: `${option.text} [action: ${action}]` };
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === "string" && value !== "";
+}
