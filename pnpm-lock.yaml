@@ -419,6 +419,12 @@ importers:
         specifier: ^9.0.2
         version: 9.0.2
 
+  packages/storage:
+    devDependencies:
+      '@watchbill/shared':
+        specifier: workspace:*
+        version: link:../shared
+
   packages/watch-shift:
     devDependencies:
       '@watchbill/decision-registry':

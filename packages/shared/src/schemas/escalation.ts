@@ -142,6 +142,27 @@ export const headlineSchema = z.object(
 
 export type Headline = z.output<typeof headlineSchema>;
 
+/** What a history keeps of a closed record. */
+export const closedHeadlineSchema = z.object(
+  z.pick(escalationSchema, {
+    id: true,
+    task_id: true,
+    agent_role: true,
+    category: true,
+    severity: true,
+    level: true,
+    status: true,
+    summary: true,
+    options: true,
+    timestamp: true,
+    resolution: true,
+    resolved_at: true,
+    resolved_by: true,
+  }).shape,
+);
+
+export type ClosedHeadline = z.output<typeof closedHeadlineSchema>;
+
 export const statusSchema = z.object({ status: escalationSchema.shape.status });
 
 export function isPending(record: Pick<Escalation, "status">): boolean {

@@ -1,0 +1,30 @@
+import { warn } from "@watchbill/shared/cli";
+import { WatchbillError } from "@watchbill/shared/errors";
+import { type Asker, askerFromShell } from "@watchbill/shared/session/asker";
+import type { Storage } from "./interface/storage.ts";
+
+/** All that a rule knows of the world. A verb opens one and passes it down. */
+export interface Context {
+  readonly storage: Storage;
+  /** The storage's clock, in milliseconds. */
+  readonly now: () => number;
+  readonly caller: Asker;
+  readonly warn: (message: string) => void;
+}
+
+/** Opens this host's storage. A server that acts for several callers spreads it, with another `caller`. */
+export async function openContext(given: Partial<Context> = {}): Promise<Context> {
+  const { storage } = given;
+  if (storage === undefined) throw new WatchbillError("no_storage", "no storage back end is available");
+  let { caller } = given;
+  return {
+    storage,
+    now: given.now ?? Date.now,
+    warn: given.warn ?? warn,
+    // Most verbs never ask who is calling.
+    get caller(): Asker {
+      caller ??= askerFromShell();
+      return caller;
+    },
+  };
+}

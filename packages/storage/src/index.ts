@@ -1,0 +1,6 @@
+export { type Context, openContext } from "./context.ts";
+export * from "./interface/changes.ts";
+export type * from "./interface/documents.ts";
+export type * from "./interface/queue.ts";
+export * from "./interface/results.ts";
+export type { Storage } from "./interface/storage.ts";
