@@ -3,7 +3,7 @@ import { readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
 import { codeOf } from "@watchbill/shared/errors";
 import type { LeaseBody, PidScope } from "@watchbill/shared/schemas/lease";
-import { isSharedHost } from "@watchbill/shared/session/caller";
+import { isSharedHost } from "@watchbill/shared/session/shared-host";
 import { type Liveness, reachOf } from "./staleness.ts";
 
 // In /proc/<pid>/stat, counted from the field after the program's name.

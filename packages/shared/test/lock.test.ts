@@ -1,7 +1,7 @@
-import { existsSync, unlinkSync } from "node:fs";
+import { chmodSync, existsSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { holdLock, needs, REPOSITORY, sandbox } from "@watchbill/testkit";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { acquireWithFlock } from "../src/lock/flock.ts";
 import { withLock } from "../src/lock/index.ts";
 import { acquirePortably } from "../src/lock/portable.ts";
@@ -66,5 +66,30 @@ needs("flock", "the kernel lock", () => {
     unlinkSync(box.path("a.lock"));
     holder.killGroup();
     expect(await work).toEqual([true, false]);
+  });
+});
+
+function useFlock(script) {
+  const box = sandbox({ "bin/flock": `#!/bin/sh\n${script}\n` });
+  chmodSync(box.path("bin/flock"), 0o755);
+  vi.stubEnv("PATH", box.path("bin"));
+  onTestFinished(() => vi.unstubAllEnvs());
+  return box;
+}
+
+needs("toybox", "a flock(1) without -w", () => {
+  test("takes free locks, waits for a held one and gives up in time", async () => {
+    const box = useFlock('exec toybox flock "$@"');
+    const paths = [box.path("a.lock"), box.path("b.lock")];
+    const release = await acquireWithFlock(paths, 60_000);
+    await expect(acquireWithFlock([paths[1]], 50)).rejects.toMatchObject({ code: "lock_timeout" });
+    const waiting = acquireWithFlock(paths, 60_000);
+    release();
+    (await waiting)();
+  });
+
+  test("that fails is not taken for another process", async () => {
+    const path = useFlock("exit 1").path("a.lock");
+    await expect(acquireWithFlock([path], 60_000)).rejects.toMatchObject({ code: "lock_failed" });
   });
 });

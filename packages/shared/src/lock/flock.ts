@@ -1,20 +1,20 @@
 // flock(2) without a native module. A lock belongs to the open file, not to the process that took it,
 // so flock(1) locks a descriptor that we lend it, and the lock lasts until we close ours.
+// BusyBox's and toybox's have no `-w`, so we time the wait ourselves.
 import { spawn, spawnSync } from "node:child_process";
 import { closeSync } from "node:fs";
 import { WatchbillError } from "../errors.ts";
-import { SECOND } from "../time.ts";
 import { lockTimeout, openSidecar, type Release, stillNames } from "./sidecar.ts";
 
-const CONTENDED = 1;
 const FIRST_LENT = 3;
 const BATCH_SIZE = 200;
+const LONGEST_TIMER = 2 ** 31 - 1;
 
 // One shell starts flock(1) several times faster than we can. Its exit code is how many it locked.
-const LOCK_EACH = `n=0; while [ $n -lt $1 ] && flock -w 0 $((n + ${FIRST_LENT})); do n=$((n + 1)); done; exit $n`;
+const LOCK_EACH = `n=0; while [ $n -lt $1 ] && flock -n $((n + ${FIRST_LENT})); do n=$((n + 1)); done; exit $n`;
 
 // Timers run with almost no PATH.
-const helperEnvironment = (): NodeJS.ProcessEnv => ({ PATH: `/usr/bin:/bin:${process.env.PATH ?? ""}` });
+const helperEnvironment = (): NodeJS.ProcessEnv => ({ PATH: `${process.env.PATH || "/bin"}:/usr/bin:/bin` });
 
 export async function acquireWithFlock(sidecars: readonly string[], timeout: number): Promise<Release> {
   const deadline = Date.now() + timeout;
@@ -56,7 +56,7 @@ function lockWithoutWaiting(descriptors: readonly number[]): number {
       stdio: ["ignore", "ignore", "ignore", ...descriptors],
       env: helperEnvironment(),
     }).status;
-  if (descriptors.length === 1) return run("flock", "-w", "0", `${FIRST_LENT}`) === 0 ? 1 : 0;
+  if (descriptors.length === 1) return run("flock", "-n", `${FIRST_LENT}`) === 0 ? 1 : 0;
   return run("sh", "-c", LOCK_EACH, "sh", `${descriptors.length}`) ?? 0;
 }
 
@@ -65,7 +65,7 @@ async function waitFor(path: string, deadline: number, timeout: number): Promise
     const descriptor = openSidecar(path);
     let kept = false;
     try {
-      const locked = await lockWithin(descriptor, Math.max(0, deadline - Date.now()), path);
+      const locked = await lockWithin(descriptor, Math.max(1, Math.ceil(deadline - Date.now())), path);
       kept = locked && stillNames(path, descriptor);
       if (kept) return descriptor;
       if (!locked || Date.now() > deadline) throw lockTimeout(path, timeout);
@@ -81,16 +81,19 @@ function lockWithin(descriptor: number, wait: number, path: string): Promise<boo
     const fail = (reason: string): void =>
       reject(
         new WatchbillError("lock_failed", `cannot lock ${path}: ${reason}`, {
-          hint: "Locking needs flock(1) from util-linux, and a file system that supports it.",
+          hint: "Locking needs flock(1), from util-linux, BusyBox or toybox, and a file system that supports it.",
         }),
       );
-    spawn("flock", ["-w", (wait / SECOND).toFixed(3), `${FIRST_LENT}`], {
+    const waiter = spawn("flock", [`${FIRST_LENT}`], {
       stdio: ["ignore", "ignore", "ignore", descriptor],
       env: helperEnvironment(),
-    })
+    });
+    const timer = setTimeout(() => waiter.kill("SIGKILL"), Math.min(wait, LONGEST_TIMER)).unref();
+    waiter
       .on("error", (error) => fail(error.message))
       .on("exit", (status, signal) => {
-        if (status === 0 || status === CONTENDED) resolve(status === 0);
+        clearTimeout(timer);
+        if (status === 0 || waiter.killed) resolve(status === 0);
         else fail(`flock ended with ${signal ?? `exit code ${status}`}`);
       });
   });

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { isSharedHost } from "./shared-host.ts";
 
 /** The Claude Code session that a command was called from. */
 export interface Caller {
@@ -14,22 +14,12 @@ export function identifyCaller(env: NodeJS.ProcessEnv = process.env): Caller {
   const digits = env.CLAUDE_PID?.trim() ?? "";
   const number = /^\+?\d+$/.test(digits) ? Number(digits) : 0;
   const pid = number > 0 && Number.isSafeInteger(number) ? number : undefined;
-  return {
-    pid,
-    hosted: pid !== undefined && isSharedHost(pid),
-    sessionId: /^[A-Za-z0-9-]{1,128}$/.exec(env.CLAUDE_CODE_SESSION_ID?.trim() ?? "")?.[0],
-  };
+  const sessionId = /^[A-Za-z0-9-]{1,128}$/.exec(env.CLAUDE_CODE_SESSION_ID?.trim() ?? "")?.[0];
+  // Where the system does not tell, the session's id is the safer name.
+  return { pid, hosted: pid !== undefined && (isSharedHost(pid) ?? sessionId !== undefined), sessionId };
 }
 
 /** The pid that lives exactly as long as the caller's session, if there is one. */
 export function ownPid({ pid, hosted }: Caller = identifyCaller()): number | undefined {
   return hosted ? undefined : pid;
-}
-
-export function isSharedHost(pid: number): boolean {
-  try {
-    return readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0")[1] === "agents";
-  } catch {
-    return false;
-  }
 }
