@@ -6,7 +6,11 @@ import fc from "fast-check";
 import { afterAll, afterEach, vi } from "vitest";
 
 for (const name of Object.keys(process.env)) {
-  if (/^(CLAUDE|CODEX_|WATCHBILL_(DATABASE_URL|UNATTENDED)|ORCH_|PROJECT_ROOT$|DASHBOARD_|NTFY_)/.test(name))
+  if (
+    /^(CLAUDE|CODEX_|WATCHBILL_(DATABASE_URL|UNATTENDED)|ORCH_|PROJECT_ROOT$|DASHBOARD_|NTFY_)|^(https?|all|no)_proxy$/i.test(
+      name,
+    )
+  )
     delete process.env[name];
 }
 const home = mkdtempSync(join(tmpdir(), "watchbill-home-"));

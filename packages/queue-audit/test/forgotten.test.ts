@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { ensureQueue, queueAt } from "@watchbill/escalations";
-import { MAX_MESSAGE_BYTES } from "@watchbill/shared/ntfy";
+import { MAX_MESSAGE_BYTES } from "@watchbill/push/ntfy/message";
 import { BIN_DIR, REPOSITORY, sandbox } from "@watchbill/testkit";
 import { ntfyStandIn } from "@watchbill/testkit/ntfy";
 import fc from "fast-check";

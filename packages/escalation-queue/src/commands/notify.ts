@@ -1,6 +1,8 @@
+import type { Push } from "@watchbill/push/ntfy/message";
+import { sendPush } from "@watchbill/push/ntfy/publish";
+import { checkTopicUrl, redactTopicUrl } from "@watchbill/push/ntfy/topic";
 import { type Outcome, report, textOrStdin } from "@watchbill/shared/cli";
 import { UsageError, WatchbillError } from "@watchbill/shared/errors";
-import { checkTopicUrl, type Push, redactTopicUrl, sendPush } from "@watchbill/shared/ntfy";
 import { readSettings, updateSettings } from "@watchbill/shared/settings";
 
 const TEST: Push = {

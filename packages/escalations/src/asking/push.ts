@@ -1,7 +1,8 @@
 import { basename } from "node:path";
+import { clipToBytes, MAX_MESSAGE_BYTES, type Push } from "@watchbill/push/ntfy/message";
+import { sendPush } from "@watchbill/push/ntfy/publish";
 import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
-import { clipToBytes, MAX_MESSAGE_BYTES, type Push, sendPush } from "@watchbill/shared/ntfy";
 import { type Escalation, isPending } from "@watchbill/shared/schemas/escalation";
 import { readSettings } from "@watchbill/shared/settings";
 import { oneLine } from "@watchbill/shared/text";

@@ -1,9 +1,10 @@
 import { basename } from "node:path";
 import { openRegistry } from "@watchbill/decision-registry";
 import { locateQueue, type Queue, scanPending } from "@watchbill/escalations";
+import { sendPush } from "@watchbill/push/ntfy/publish";
+import { checkTopicUrl, redactTopicUrl } from "@watchbill/push/ntfy/topic";
 import { note, type Outcome, report, type Terminal, warn } from "@watchbill/shared/cli";
 import { EXIT, messageOf } from "@watchbill/shared/errors";
-import { checkTopicUrl, redactTopicUrl, sendPush } from "@watchbill/shared/ntfy";
 import { remindersSchema } from "@watchbill/shared/schemas/audit";
 import { settingsPath } from "@watchbill/shared/settings";
 import { counted, ellipsize } from "@watchbill/shared/text";

@@ -1,4 +1,4 @@
-import { MAX_MESSAGE_BYTES, type Push } from "@watchbill/shared/ntfy";
+import { MAX_MESSAGE_BYTES, type Push } from "@watchbill/push/ntfy/message";
 import type { Reminders } from "@watchbill/shared/schemas/audit";
 import { severityRank } from "@watchbill/shared/severity";
 import { counted, ellipsize, oneLine } from "@watchbill/shared/text";

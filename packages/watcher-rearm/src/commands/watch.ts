@@ -8,11 +8,11 @@ import {
   type Queue,
   type QueueOptions,
 } from "@watchbill/escalations";
+import { checkTopicUrl } from "@watchbill/push/ntfy/topic";
 import { lines, note, type Outcome, warn } from "@watchbill/shared/cli";
 import { EXIT, messageOf } from "@watchbill/shared/errors";
 import { canonicalPath, hasEntries } from "@watchbill/shared/files";
 import { printableJson } from "@watchbill/shared/json";
-import { checkTopicUrl } from "@watchbill/shared/ntfy";
 import { counted, oneLine } from "@watchbill/shared/text";
 import { SECOND } from "@watchbill/shared/time";
 import { mayInclude, watchFolders } from "@watchbill/shared/watch";

@@ -1,8 +1,12 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { until } from "@watchbill/testkit";
 import { ntfyStandIn } from "@watchbill/testkit/ntfy";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { checkTopicUrl, clipToBytes, redactTopicUrl, sendPush } from "../src/ntfy.ts";
+import { clipToBytes } from "../src/ntfy/message.ts";
+import { sendPush } from "../src/ntfy/publish.ts";
+import { checkTopicUrl, redactTopicUrl } from "../src/ntfy/topic.ts";
 
 const push = { title: "Task 7", message: "Which one?", priority: "urgent", tags: ["question"] };
 
@@ -67,4 +71,27 @@ test("only the server is ever shown", () => {
     expect(() => checkTopicUrl("--url", text)).toThrow(/^--url is not an ntfy topic's address$/);
   }
   expect(checkTopicUrl("--url", " https://ntfy.example/topic/ ")).toBe("https://ntfy.example/topic");
+});
+
+test.each(["HTTP_PROXY", "http_proxy"])("%s is used, except for the hosts in NO_PROXY", async (name) => {
+  const [ntfy, proxy] = [await ntfyStandIn(), await ntfyStandIn()];
+  vi.stubEnv(name, new URL(proxy.url).origin);
+  await sendPush(ntfy.url, push);
+  expect(proxy.pushes).toMatchObject([{ path: ntfy.url, message: push.message }]);
+  vi.stubEnv(name.replace(/http/, "no").replace(/HTTP/, "NO"), "example.com, 127.0.0.1");
+  await sendPush(ntfy.url, push);
+  expect([proxy.pushes.length, ntfy.pushes.length]).toEqual([1, 1]);
+});
+
+test.each(["HTTPS_PROXY", "https_proxy"])("%s is asked for a tunnel, and may hang", async (name) => {
+  const tunnels = [];
+  const proxy = createServer().on("connect", (request, socket) => tunnels.push({ request, socket }));
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  const address = `127.0.0.1:${proxy.address().port}`;
+  vi.stubEnv(name, `http://${address}`);
+  await expect(sendPush(`https://${address}/topic`, push, { timeout: 200 })).rejects.toThrow("no reply");
+  const { request, socket } = await until(() => tunnels[0]);
+  socket.destroy();
+  proxy.close();
+  expect(request.url).toBe(address);
 });
