@@ -1,0 +1,49 @@
+// Agents' Markdown, parsed for the terminal and for the page. Neither ever turns it into HTML.
+import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+
+/** The parser recurses, and searches afresh for the end of each span, so it is not given floods of marks. */
+const TOO_DEEP = /^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){20}/m;
+const MOST_MARKS_IN_A_PARAGRAPH = 600;
+
+/** Text that cannot be formatted, or would lose a part if it were, comes back as a block of code. */
+export function parseMarkdown(text: string): MarkedToken[] {
+  const isFlooded = text
+    .split("\n\n")
+    .some((paragraph) => paragraph.replace(/[^*_~[<]|\B_\B/g, "").length > MOST_MARKS_IN_A_PARAGRAPH);
+  if (isFlooded || TOO_DEEP.test(text)) return [asCode(text)];
+  return known(new Lexer({ gfm: true, breaks: true }).lex(text));
+}
+
+/** The tokens inside another. */
+export function childrenOf({ tokens = [] }: { tokens?: Token[] }): MarkedToken[] {
+  return known(tokens);
+}
+
+function known(tokens: Token[]): MarkedToken[] {
+  return (tokens as MarkedToken[]).map((token) =>
+    token.type === "table" && dropsCells(token) ? asCode(token.raw.trimEnd()) : token,
+  );
+}
+
+function asCode(text: string): Tokens.Code {
+  return { type: "code", raw: text, text };
+}
+
+// Markdown discards the cells that a row has beyond its header's.
+function dropsCells({ raw, header, rows }: Tokens.Table): boolean {
+  const content = (text: string): string => text.replace(/[\s|:\\-]/g, "");
+  return content(raw) !== content([header, ...rows].flatMap((row) => row.map(({ text }) => text)).join(""));
+}
+
+/** What a line of a code block does, if the block is a diff. */
+export function diffRole({ lang, text }: Tokens.Code, line: string): "added" | "removed" | "hunk" | undefined {
+  if (!(lang ? /^(diff|patch)\b/.test(lang) : /^(diff --git |--- |@@ )/.test(text))) return undefined;
+  if (line.startsWith("@@")) return "hunk";
+  if (line.startsWith("+")) return "added";
+  return line.startsWith("-") ? "removed" : undefined;
+}
+
+/** Where a link or an image leads, unless its text says just that. */
+export function hiddenTarget({ href, text }: Tokens.Link | Tokens.Image): string | undefined {
+  return href === text || href === `mailto:${text}` ? undefined : href;
+}
