@@ -390,6 +390,9 @@ importers:
       lossless-json:
         specifier: 4.3.3
         version: 4.3.3
+      marked:
+        specifier: 18.4.5
+        version: 18.4.5
       proper-lockfile:
         specifier: 'catalog:'
         version: 4.1.2

@@ -1,8 +1,7 @@
 // Where a running docket can be reached from outside. The link holds no token, since whoever reads a push
 // must not gain the right to answer: it works only in a browser that has opened the docket's own link.
-import { rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ensureFolder, readText, writeAtomic } from "./files/index.ts";
+import { ensureFolder, readText, removeFile, replaceFile } from "./files/index.ts";
 import { fleetRoot } from "./fleet.ts";
 
 function linkPath(): string {
@@ -19,6 +18,6 @@ export function docketLink(question?: { project: string; id: string }): string |
 /** Returns what takes the link away again. */
 export function publishDocketLink(link: string): () => void {
   ensureFolder(dirname(linkPath()));
-  writeAtomic(linkPath(), `${link}\n`);
-  return () => rmSync(linkPath(), { force: true });
+  replaceFile(linkPath(), `${link}\n`);
+  return () => removeFile(linkPath());
 }

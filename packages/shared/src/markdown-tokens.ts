@@ -11,18 +11,21 @@ export function parseMarkdown(text: string): MarkedToken[] {
     .split("\n\n")
     .some((paragraph) => paragraph.replace(/[^*_~[<]|\B_\B/g, "").length > MOST_MARKS_IN_A_PARAGRAPH);
   if (isFlooded || TOO_DEEP.test(text)) return [asCode(text)];
-  return known(new Lexer({ gfm: true, breaks: true }).lex(text));
+  return checked(new Lexer({ gfm: true, breaks: true }).lex(text));
 }
 
 /** The tokens inside another. */
 export function childrenOf({ tokens = [] }: { tokens?: Token[] }): MarkedToken[] {
-  return known(tokens);
+  return checked(tokens);
 }
 
-function known(tokens: Token[]): MarkedToken[] {
-  return (tokens as MarkedToken[]).map((token) =>
-    token.type === "table" && dropsCells(token) ? asCode(token.raw.trimEnd()) : token,
-  );
+function checked(tokens: Token[]): MarkedToken[] {
+  return (tokens as MarkedToken[]).map((token) => {
+    // The parser decodes `&#27;` and its like, which would bring control characters back.
+    if (token.type === "text") return { ...token, text: token.raw };
+    if ("href" in token) return { ...token, href: token.href.replace(/\p{C}/gu, "\ufffd") };
+    return token.type === "table" && dropsCells(token) ? asCode(token.raw.trimEnd()) : token;
+  });
 }
 
 function asCode(text: string): Tokens.Code {
@@ -36,7 +39,10 @@ function dropsCells({ raw, header, rows }: Tokens.Table): boolean {
 }
 
 /** What a line of a code block does, if the block is a diff. */
-export function diffRole({ lang, text }: Tokens.Code, line: string): "added" | "removed" | "hunk" | undefined {
+export function diffRole(
+  { lang, text }: Tokens.Code,
+  line: string,
+): "added" | "removed" | "hunk" | undefined {
   if (!(lang ? /^(diff|patch)\b/.test(lang) : /^(diff --git |--- |@@ )/.test(text))) return undefined;
   if (line.startsWith("@@")) return "hunk";
   if (line.startsWith("+")) return "added";
