@@ -44,7 +44,8 @@ function handOver(
   call: Call,
 ): Escalation {
   if (!isClosed(record) || asker === undefined) return record;
-  call.afterReply(call.requestId, () => {
+  void call.replied().then((delivered) => {
+    if (!delivered) return;
     collectAnswer(holder, record, asker);
     askedFrom.delete(record.id);
   });
@@ -56,6 +57,7 @@ export const askingTools: Tool[] = [
     description:
       "Ask a person a question, and get its record at once. While `status` is pending, call wait_for_answer " +
       "with its `id`. Asking again is safe: it joins the pending question, or returns an answer that you missed.",
+    effect: "adds",
     parameters: {
       question: required(z.string(), "One question that makes sense without your context"),
       options: optional(z.array(z.string()), "The possible answers"),
@@ -81,6 +83,7 @@ export const askingTools: Tool[] = [
     description:
       "Wait for an escalation to be closed, and return its record. The answer is in `resolution`; status " +
       "dismissed means that it was closed without a go-ahead. If `timed_out` is true, nobody has answered: call again.",
+    effect: "adds",
     parameters: {
       escalation_id: escalationId,
       timeout_seconds: optional(z.number().check(z.gte(0), z.lte(LONGEST_WAIT)), `Default: ${DEFAULT_WAIT}`),

@@ -33,6 +33,7 @@ export const filingTools: Tool[] = [
   tool("escalate_info", {
     description:
       "Report something that others should know, then carry on working. Severity defaults to info.",
+    effect: "adds",
     parameters: {
       ...filing,
       note_to_file: optional(z.boolean(), "File it already resolved, for the record only"),
@@ -47,6 +48,7 @@ export const filingTools: Tool[] = [
     description:
       "Report something that stops your task. Severity defaults to blocking. Then follow `action` in the result: " +
       "terminate_cleanly means save your work and stop; keep_driving means that the report may be lost.",
+    effect: "adds",
     parameters: {
       ...filing,
       level: optional(z.number(), "0 (default) for the task's steward, or 1 for a watcher"),
@@ -65,6 +67,7 @@ export const filingTools: Tool[] = [
     description:
       "Put escalations with one root cause before a person, as one level-2 question. If a pending one has that " +
       "cause, ignoring case and punctuation, they join it instead. Resolving it later closes its members.",
+    effect: "adds",
     parameters: {
       ...common,
       member_ids: required(z.array(z.string()), "The escalations that it stands for"),

@@ -5,32 +5,36 @@ import {
   listEscalations,
 } from "@watchbill/escalations/operations/list";
 import type { Queue } from "@watchbill/escalations/store/locate";
+import { UsageError } from "@watchbill/shared/errors";
+import type { JsonObject } from "@watchbill/shared/json";
 import * as z from "zod/mini";
+import { pageOfField, pageOfRows } from "./result-limit.ts";
 import { checkProject, escalationId, optional, projectRoot, required, type Tool, tool } from "./tool.ts";
 
 const listing = {
   level: optional(z.int(), "Only this level"),
   compact: optional(z.boolean(), "Leave out the detail and other long fields"),
+  offset: optional(z.int().check(z.gte(0)), "Skip this many, to go on from a result that was cut"),
   project_root: projectRoot,
 };
 
-function list(queue: Queue, query: Filter & { project_root?: string }): object[] {
+function list(queue: Queue, query: Filter & { project_root?: string; offset?: number }): object {
   checkProject(queue, query.project_root);
   const records = listEscalations(queue, query);
-  return query.compact ? records.map(compactRow) : records;
+  return pageOfRows(query.compact ? records.map(compactRow) : records, query.offset);
 }
 
 export const readingTools: Tool[] = [
   tool("get_pending_escalations", {
     description: "List the pending escalations, oldest first.",
-    readOnly: true,
+    effect: "reads",
     parameters: { task_id: optional(z.string(), "Only this task's"), ...listing },
     run: (query, { queue }) => list(queue, { ...query, status: "pending" }),
   }),
 
   tool("get_task_escalations", {
     description: "List a task's escalations, archived ones included, oldest first.",
-    readOnly: true,
+    effect: "reads",
     parameters: {
       task_id: required(z.string(), "The task"),
       status: optional(z.string(), "Only pending, resolved or dismissed ones"),
@@ -42,11 +46,20 @@ export const readingTools: Tool[] = [
 
   tool("get_escalation", {
     description: "Read one escalation in full, archived or not.",
-    readOnly: true,
-    parameters: { escalation_id: escalationId, project_root: projectRoot },
-    run: ({ escalation_id, project_root }, { queue }) => {
+    effect: "reads",
+    parameters: {
+      escalation_id: escalationId,
+      field: optional(z.string(), "Only this field, as text: for one that was too long for a result"),
+      offset: optional(z.int().check(z.gte(0)), "With field: skip this many characters"),
+      project_root: projectRoot,
+    },
+    run: ({ escalation_id: id, field, offset, project_root }, { queue }) => {
       checkProject(queue, project_root);
-      return getEscalation(queue, escalation_id);
+      const record: JsonObject = getEscalation(queue, id);
+      if (field === undefined) return record;
+      if (!Object.hasOwn(record, field))
+        throw new UsageError(`field is one of ${Object.keys(record).join(", ")}`);
+      return { id, field, ...pageOfField(record[field], offset) };
     },
   }),
 ];

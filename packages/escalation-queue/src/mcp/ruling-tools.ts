@@ -13,6 +13,7 @@ export const rulingTools: Tool[] = [
       "Rule on an escalation. resume and restart resolve it, abandon and close_only dismiss it, and each closes " +
       "its members too. park keeps it pending at level 2. Check `applied`: false means that an earlier ruling " +
       "stands. `related_pending` lists open records that your ruling may also answer; read each before closing it.",
+    effect: "rules",
     parameters: {
       escalation_id: escalationId,
       resolution: required(z.string(), "The ruling and its reasons"),
@@ -47,6 +48,7 @@ export const rulingTools: Tool[] = [
 
   tool("stamp_triage", {
     description: "Mark a pending escalation as looked at, without ruling on it. A value left out is kept.",
+    effect: "rules",
     parameters: {
       escalation_id: escalationId,
       triaged_by: optional(z.string(), "Who looked"),
@@ -59,6 +61,7 @@ export const rulingTools: Tool[] = [
 
   tool("amend_escalation", {
     description: "Add a new framing to a pending escalation. The original stays, and long text is clipped.",
+    effect: "rules",
     parameters: {
       escalation_id: escalationId,
       summary: optional(z.string(), "The question in one line"),
@@ -75,6 +78,7 @@ export const rulingTools: Tool[] = [
     description:
       "Declare that something relies on a pending escalation staying open. From then on a close must " +
       "acknowledge the pin. Nothing removes it.",
+    effect: "rules",
     parameters: {
       escalation_id: escalationId,
       declared_by: required(z.array(z.string()), "What relies on it"),

@@ -12,16 +12,22 @@ import { createMcpServer } from "./server.ts";
 import type { Session } from "./tool.ts";
 
 class ConfirmingTransport extends StdioServerTransport {
-  readonly afterReply = new Map<RequestId, () => void>();
+  readonly #awaited = new Map<RequestId, (sent: boolean) => void>();
+
+  replyTo(request: RequestId, cancelled: AbortSignal): Promise<boolean> {
+    if (cancelled.aborted) return Promise.resolve(false);
+    return new Promise<boolean>((settle) => {
+      this.#awaited.set(request, settle);
+      cancelled.addEventListener("abort", () => settle(false));
+    }).finally(() => this.#awaited.delete(request));
+  }
 
   override async send(message: JSONRPCMessage): Promise<void> {
-    await super.send(message);
-    if (!isJSONRPCResultResponse(message)) return;
-    const work = this.afterReply.get(message.id);
-    if (work === undefined) return;
-    this.afterReply.delete(message.id);
+    const sending = super.send(message);
+    const settle = isJSONRPCResultResponse(message) ? this.#awaited.get(message.id) : undefined;
     // Writes finish in order, so an empty one reports on the reply before it.
-    process.stdout.write("", (error) => error || work());
+    if (settle !== undefined) process.stdout.write("", (error) => settle(!error));
+    await sending;
   }
 }
 
@@ -41,9 +47,9 @@ export async function serveStdio(
     ...session,
     worktree: findWorktree(),
     ended: hangUp.signal,
-    afterReply: (request, work) => transport.afterReply.set(request, work),
+    replyTo: (request, cancelled) => transport.replyTo(request, cancelled),
   });
-  server.server.onerror = (error: Error): void => warn(error.message);
+  server.onerror = (error: Error): void => warn(error.message);
   await server.connect(transport);
   await once(process, "beforeExit");
 }

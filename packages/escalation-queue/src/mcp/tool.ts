@@ -1,14 +1,16 @@
-import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import type { CallToolResult, RequestId } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult, Tool as Listing, RequestId } from "@modelcontextprotocol/sdk/types.js";
 import type { Route } from "@watchbill/escalations/operations/resolve";
-import { identityBlock } from "@watchbill/escalations/orchestrator/identity";
 import { PlainRefusal } from "@watchbill/escalations/refusal";
 import type { Authority } from "@watchbill/escalations/rules/authority";
 import type { Queue } from "@watchbill/escalations/store/locate";
 import { codeOf, messageOf, UsageError, WatchbillError } from "@watchbill/shared/errors";
 import { canonicalPath } from "@watchbill/shared/files";
 import type { JsonObject } from "@watchbill/shared/json";
+import { ellipsize } from "@watchbill/shared/text";
+import { validate } from "@watchbill/shared/validate";
 import * as z from "zod/mini";
+import { normalizeArguments, type ParameterSchema } from "./arguments.ts";
+import { fitFields } from "./result-limit.ts";
 
 /** One client's connection. */
 export interface Session {
@@ -25,49 +27,79 @@ export interface Session {
   forwarded?: boolean;
   /** Aborts when the client has gone. */
   ended: AbortSignal;
-  /** Runs `work` once the reply to a request has really been sent. */
-  afterReply: (request: RequestId, work: () => void) => void;
+  /** Settles once the reply to a request has been sent, or with false once it never will be read. */
+  replyTo: (request: RequestId, cancelled: AbortSignal) => Promise<boolean>;
 }
 
 export interface Call extends Session {
-  requestId: RequestId;
+  /** The request's `_meta`. */
+  meta: JsonObject;
   /** Aborts when the call is cancelled or the client has gone. */
   signal: AbortSignal;
+  /** Whether this call's reply reached a client that still wanted it. */
+  replied: () => Promise<boolean>;
 }
 
 interface Definition<Shape extends z.core.$ZodShape> {
   description: string;
-  readOnly?: boolean;
+  /** What it may do to the queue. `codex exec` cancels any tool that does not say it is harmless. */
+  effect: "reads" | "adds" | "rules";
   parameters: Shape;
   run: (input: z.output<z.ZodMiniObject<Shape, z.core.$strict>>, call: Call) => object | Promise<object>;
 }
 
-export type Tool = (server: McpServer, session: Session) => void;
+export interface Tool {
+  listing: Listing;
+  call: (given: JsonObject, call: Call) => Promise<CallToolResult>;
+}
 
 export function tool<Shape extends z.core.$ZodShape>(name: string, definition: Definition<Shape>): Tool {
+  const { description, effect, parameters, run } = definition;
   // Strict, because a misspelt parameter would silently take its default.
-  const inputSchema: z.ZodMiniType = z.strictObject(definition.parameters);
-  return (server, session) => {
-    const description = `${definition.description}\n\n${identityBlock(session.queue)}`;
-    const annotations = { readOnlyHint: definition.readOnly ?? false };
-    server.registerTool(
-      name,
-      { description, inputSchema, annotations },
-      async (input, { requestId, signal }) => {
-        try {
-          const call = { ...session, requestId, signal: AbortSignal.any([signal, session.ended]) };
-          return reply(await definition.run(input as Parameters<typeof definition.run>[0], call));
-        } catch (error) {
-          return reply(refusal(error));
-        }
-      },
-    );
+  const schema = z.strictObject(parameters);
+  const inputSchema = z.toJSONSchema(schema, { io: "input", target: "draft-7" }) as Listing["inputSchema"];
+  const annotations = {
+    readOnlyHint: effect === "reads",
+    destructiveHint: effect === "rules",
+    openWorldHint: false,
+  };
+  return {
+    listing: { name, description, inputSchema, annotations },
+    call: async (given, call) => {
+      let input: z.output<typeof schema>;
+      try {
+        input = validate(schema, normalizeArguments(given, inputSchema), "Nothing was done");
+      } catch (error) {
+        return errorResult(`${ellipsize(messageOf(error), 1000)}. Send ${signatureOf(inputSchema)}`);
+      }
+      try {
+        return reply(await run(input, call), call);
+      } catch (error) {
+        return reply(refusal(error), call);
+      }
+    },
   };
 }
 
-function reply(value: object): CallToolResult {
-  const structuredContent = Array.isArray(value) ? { result: value } : (value as JsonObject);
-  return { content: [{ type: "text", text: JSON.stringify(value) }], structuredContent };
+/** Such as `{question: string, options?: [string, …]}`. */
+function signatureOf({ properties = {}, required = [] }: ParameterSchema): string {
+  const typeOf = ({ type = "any", items }: ParameterSchema): string =>
+    type === "array" ? `[${typeOf(items as ParameterSchema)}, …]` : String(type);
+  const parameters = Object.entries(properties).map(
+    ([name, schema]) => `${name}${required.includes(name) ? "" : "?"}: ${typeOf(schema as ParameterSchema)}`,
+  );
+  return `{${parameters.join(", ")}}`;
+}
+
+export function errorResult(message: string): CallToolResult {
+  return { content: [{ type: "text", text: ellipsize(message, 2000) }], isError: true };
+}
+
+function reply(value: object, { forwarded }: Call): CallToolResult {
+  // A list has been paged already, and a program that passes on a close needs the whole record.
+  const fitted = Array.isArray(value) || forwarded ? value : fitFields(value as JsonObject);
+  const structuredContent = Array.isArray(fitted) ? { result: fitted } : (fitted as JsonObject);
+  return { content: [{ type: "text", text: JSON.stringify(fitted) }], structuredContent };
 }
 
 /** A refusal is an ordinary result, which an agent reads and acts on. */
@@ -86,20 +118,15 @@ export function required<Schema extends z.ZodMiniType>(schema: Schema, descripti
   return schema.check(z.describe(description));
 }
 
-/** Clients often send null for a parameter that they mean to leave out. */
 export function optional<T>(
   schema: z.ZodMiniType<T>,
   description: string,
-): z.ZodMiniOptional<z.ZodMiniType<T | undefined>> {
-  const withoutNull = z.pipe(
-    z.nullable(schema),
-    z.transform((value) => value ?? undefined),
-  );
-  return required(z.optional(withoutNull), description);
+): z.ZodMiniOptional<z.ZodMiniType<T>> {
+  return z.optional(required(schema, description));
 }
 
 export const escalationId: z.ZodMiniString<string> = required(z.string(), "Such as esc-7-1");
-export const projectRoot: z.ZodMiniOptional<z.ZodMiniType<string | undefined>> = optional(
+export const projectRoot: z.ZodMiniOptional<z.ZodMiniType<string>> = optional(
   z.string(),
   "Refuse the call unless this server serves that project",
 );
