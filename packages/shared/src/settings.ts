@@ -9,6 +9,12 @@ import { validate } from "./validate.ts";
 const settingsSchema = z.looseObject({
   /** The ntfy topic that questions are pushed to. */
   ntfy_url: z.optional(z.string()),
+  /** Pushes get buttons, and a tap answers the question. */
+  ntfy_replies: z.optional(z.boolean()),
+  /** With replies, a client's permission prompt or plan is pushed whole, and a tap can allow it. */
+  ntfy_approvals: z.optional(z.boolean()),
+  /** A shell command that is run for each question, with its JSON on stdin. */
+  notify_command: z.optional(z.string()),
   /** Other spellings of a project's name, each mapped to the name to use. */
   project_aliases: z.optional(z.record(z.string(), z.string())),
   /** Names that are deliberately not aliases, each mapped to the name that its decisions go by. */

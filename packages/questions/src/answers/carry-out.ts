@@ -10,11 +10,11 @@ import {
   relatedPending,
   scanPending,
 } from "@watchbill/escalations";
+import { membersOf } from "@watchbill/escalations/rules/members";
 import { wordingOf } from "@watchbill/escalations/wording";
 import { codeOf, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
 import { revisionOf } from "../rules/framing.ts";
-import { membersOf } from "../rules/members.ts";
 import { deliver, isDelivered, wakeWatcher } from "./deliver.ts";
 import type { AnswerResult } from "./model.ts";
 import { memoryPayloads, taskPayloads } from "./payloads.ts";

@@ -13,10 +13,10 @@ import {
   resolveEscalation,
   stampTriage,
 } from "@watchbill/escalations";
+import { membersOf } from "@watchbill/escalations/rules/members";
 import { codeOf, WatchbillError } from "@watchbill/shared/errors";
 import { isVetoPin } from "@watchbill/shared/keep-open";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
-import { membersOf } from "../rules/members.ts";
 import { pinOf } from "../rules/pins.ts";
 import { holdsRuling, missingParts } from "./amendments.ts";
 import { appendMarkers } from "./markers.ts";

@@ -1,4 +1,4 @@
-import type { Escalation } from "@watchbill/escalations";
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
 
 /** Reads some of a queue's records, and leaves out those that it cannot find. */
 export type Reader = (ids: readonly string[]) => Iterable<Escalation>;
