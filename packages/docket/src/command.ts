@@ -1,12 +1,14 @@
 import { once } from "node:events";
 import { type AnswerResult, succeeded } from "@watchbill/questions/answers/model";
 import type { Sources } from "@watchbill/questions/sources";
-import { Desk } from "@watchbill/questions/view/desk";
+import { LiveSitting } from "@watchbill/questions/view/live-sitting";
 import { note, type Outcome, warn, writeStdout } from "@watchbill/shared/cli";
+import { publishDocketLink } from "@watchbill/shared/docket-link";
 import { UsageError } from "@watchbill/shared/errors";
 import { printableJson } from "@watchbill/shared/json";
+import { LINK_PATH } from "./guard.ts";
 import { serveDocket } from "./server.ts";
-import { randomToken, stableToken } from "./store.ts";
+import { randomToken, stableToken } from "./token.ts";
 
 interface Options extends Sources {
   port: number;
@@ -16,22 +18,22 @@ interface Options extends Sources {
 
 export async function run(options: Options): Promise<Outcome> {
   const publicUrl = options.publicUrl === undefined ? undefined : parsePublicUrl(options.publicUrl);
-  const desk = new Desk(options, logResult);
+  const live = new LiveSitting(options, logResult);
   // A bad flag or ledger is reported here, not in a browser.
-  await desk.look();
+  await live.read();
   const token = publicUrl === undefined ? randomToken() : stableToken();
-  const local = await serveDocket(desk, { port: options.port, token, publicUrl });
+  const local = await serveDocket(live, options.port, { token, publicUrl });
+  const withdrawLink = publicUrl && publishDocketLink(publicUrl.href + LINK_PATH);
   const stopped = Promise.race(["SIGINT", "SIGTERM"].map((signal) => once(process, signal)));
 
-  const [url, local_url] = [publicUrl ?? local, local].map(
-    ({ href }) => `${href.replace(/\/$/, "")}/${token}/`,
-  );
+  const [url, local_url] = [publicUrl ?? local, local].map(({ href }) => `${href}${token}/`);
   writeStdout(`${options.json ? printableJson({ url, local_url }) : url}\n`);
   if (publicUrl !== undefined) note(`Point your tunnel at ${local.origin}.`);
   note("Whoever has this link can answer. Ctrl-C stops the page.");
 
   await stopped;
-  await desk.settled();
+  withdrawLink?.();
+  await live.idle();
   return {};
 }
 
@@ -43,7 +45,7 @@ function parsePublicUrl(text: string): URL {
     );
   }
   if (url.protocol === "http:") warn("--public-url is not https, so only your tunnel keeps the link secret");
-  return url;
+  return new URL(url.href.replace(/\/?$/, "/"));
 }
 
 function logResult(result: AnswerResult): void {

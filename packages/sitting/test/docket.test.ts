@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
@@ -104,4 +104,24 @@ test("behind a tunnel the token is stable and private, and the tunnel's name is 
   const { body } = await first.post(optionA((await first.look()).sitting.questions[0]), headers);
   expect(JSON.parse(body).applied).toBe(true);
   expect((await cli(["docket", "--public-url", "desk.example"])).exitCode).toBe(2);
+});
+
+test("the link for a push holds no token, and leads in only a browser that has had it", async () => {
+  const { box } = desk();
+  const { server, local, origin } = await serve(box, "--public-url", "https://desk.example/docket");
+  const linkFile = box.path(box.fleet, "sitting/docket-link");
+  expect(box.read(linkFile)).toBe("https://desk.example/docket/open\n");
+
+  const { headers } = await call(local);
+  expect(headers).toMatchObject({ "cache-control": "no-store", "referrer-policy": "no-referrer" });
+  const [cookie, ...attributes] = headers["set-cookie"][0].split("; ");
+  expect(attributes).toEqual(expect.arrayContaining(["Path=/docket/open", "HttpOnly", "Secure"]));
+  const follow = (cookie) => call(`${origin}/docket/open`, { headers: { cookie } });
+  expect(`${origin}/${(await follow(cookie)).headers.location}`).toBe(local);
+  expect((await follow("docket=guess")).status).toBe(403);
+  expect((await call(`${origin}/page/sitting`, { headers: { cookie } })).status).toBe(404);
+
+  server.kill();
+  await server.finished;
+  expect(existsSync(linkFile)).toBe(false);
 });

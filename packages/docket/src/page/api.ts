@@ -1,4 +1,4 @@
-import type { Reply, Snapshot, Verdict } from "@watchbill/questions/view/view";
+import type { Reply, SendResult, Snapshot } from "@watchbill/questions/view/view";
 
 const UNREACHABLE = "Cannot reach prepare-sitting docket.";
 
@@ -7,7 +7,7 @@ export function fetchSnapshot(revision: string): Promise<Snapshot> {
   return request(`sitting?after=${revision}`);
 }
 
-export async function sendReply(reply: Reply): Promise<Verdict> {
+export async function sendReply(reply: Reply): Promise<SendResult> {
   const headers = { "Content-Type": "application/json" };
   try {
     return await request("answer", { method: "POST", headers, body: JSON.stringify(reply) });

@@ -6,7 +6,7 @@ import { remarksOn } from "../answers/wording.ts";
 import type { DoneItem, Item, Sitting, StandingItem } from "../model.ts";
 import { amendedSincePrepared, describeCluster } from "../rules/context.ts";
 import { describeRelease } from "../rules/standing.ts";
-import type { QuestionView, RowView, SittingView, Verdict } from "./view.ts";
+import type { QuestionView, RowView, SendResult, SittingView } from "./view.ts";
 
 /** A record may hold megabytes. These are in code points. */
 const LONGEST = { line: 2000, row: 300, passage: 20_000 };
@@ -36,7 +36,7 @@ export function presentView(sitting: Sitting): SittingView {
   };
 }
 
-export function verdictOf(result: AnswerResult): Verdict {
+export function sendResultOf(result: AnswerResult): SendResult {
   return {
     applied: succeeded(result),
     message: passage(result.message).replace(/\n+/g, "\n"),

@@ -67,7 +67,7 @@ export interface Reply {
   action?: string;
 }
 
-export interface Verdict {
+export interface SendResult {
   applied: boolean;
   message: string;
   /** Anything else that the person should know, such as a twin that is still pending. */

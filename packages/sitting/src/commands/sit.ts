@@ -1,6 +1,6 @@
 import type { AnswerResult } from "@watchbill/questions/answers/model";
 import type { Sources } from "@watchbill/questions/sources";
-import { Desk } from "@watchbill/questions/view/desk";
+import { LiveSitting } from "@watchbill/questions/view/live-sitting";
 import { isTerminal, type Outcome, report } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
 import { printableJson } from "@watchbill/shared/json";
@@ -18,8 +18,8 @@ export async function run(options: Sources & { json?: boolean }): Promise<Outcom
   process.once("beforeExit", () => stop.abort());
 
   const results: AnswerResult[] = [];
-  const desk = new Desk(options, (result) => results.push(result));
-  const tally = await withKeyboard(() => holdSitting(desk, stop.signal));
+  const live = new LiveSitting(options, (result) => results.push(result));
+  const tally = await withKeyboard(() => holdSitting(live, stop.signal));
 
   const payloads = results.flatMap((result) => result.payloads).map((payload) => printableJson(payload));
   if (payloads.length === 0 && !options.json && isTerminal("stdout")) return {};

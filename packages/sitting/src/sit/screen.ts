@@ -1,6 +1,6 @@
 // Everything is drawn on stderr, which leaves stdout for the result.
 import { log, S_BAR } from "@clack/prompts";
-import type { QuestionView, Verdict } from "@watchbill/questions/view/view";
+import type { QuestionView, SendResult } from "@watchbill/questions/view/view";
 import { openTerminal, type Terminal } from "@watchbill/shared/cli/terminal";
 import { counted } from "@watchbill/shared/text";
 import { formatAge } from "@watchbill/shared/time";
@@ -47,7 +47,7 @@ export function showDetail({ detail }: QuestionView): void {
   log.message(wrap(detail), { output, symbol: colour.gray(S_BAR) });
 }
 
-export function showVerdict({ applied, message, remarks }: Verdict): void {
+export function showResult({ applied, message, remarks }: SendResult): void {
   const headline = applied ? `${colour.green("Sent:")} ${message}` : colour.red(message);
   const lines = [...wrap(headline), ...wrap(colour.yellow(remarks.join("\n")))];
   (applied ? log.success : log.error)(lines.join("\n"), { output });

@@ -1,9 +1,9 @@
 import { intro, outro } from "@clack/prompts";
-import type { Desk } from "@watchbill/questions/view/desk";
+import type { LiveSitting } from "@watchbill/questions/view/live-sitting";
 import type { SittingView } from "@watchbill/questions/view/view";
 import { counted } from "@watchbill/shared/text";
 import { ask } from "./ask.ts";
-import { output, showVerdict, showWarning } from "./screen.ts";
+import { output, showResult, showWarning } from "./screen.ts";
 
 export interface Tally {
   answered: number[];
@@ -17,16 +17,16 @@ export interface Tally {
  * Asks until every question is answered or skipped. Each answer is applied at once, and the sitting is
  * read again before each question, so new ones join and settled ones are never asked.
  */
-export async function holdSitting(desk: Desk, signal: AbortSignal): Promise<Tally> {
+export async function holdSitting(live: LiveSitting, signal: AbortSignal): Promise<Tally> {
   const answered = new Set<number>();
   const skipped = new Set<number>();
   const drafts = new Map<number, string>();
-  let sitting = await desk.look();
+  let sitting = await live.read();
   let interrupted = false;
   intro(headline(sitting), { output });
   for (const shortfall of sitting.shortfalls) showWarning(`Some questions may be missing: ${shortfall}`);
 
-  for (; !interrupted; sitting = await desk.look()) {
+  for (; !interrupted; sitting = await live.read()) {
     // A parked question is answered, and still open.
     const [next, ...rest] = sitting.questions.filter(
       ({ number }) => !answered.has(number) && !skipped.has(number),
@@ -45,8 +45,8 @@ export async function holdSitting(desk: Desk, signal: AbortSignal): Promise<Tall
     if (reply === "stop") interrupted = true;
     else if (reply === "skip") skipped.add(next.number);
     else {
-      const verdict = await desk.send(reply);
-      showVerdict(verdict);
+      const verdict = await live.send(reply);
+      showResult(verdict);
       if (verdict.applied) answered.add(next.number);
       else drafts.set(next.number, reply.text);
     }

@@ -1,6 +1,6 @@
 // The page follows the sitting by long polling, which passes through any tunnel; many buffer a stream.
 
-import type { Desk } from "@watchbill/questions/view/desk";
+import type { LiveSitting } from "@watchbill/questions/view/live-sitting";
 import type { Snapshot } from "@watchbill/questions/view/view";
 import { sha256 } from "@watchbill/shared/digest";
 import { SECOND } from "@watchbill/shared/time";
@@ -11,15 +11,15 @@ const LONGEST_WAIT = 20 * SECOND;
 
 /** The sitting, as soon as it differs from revision `after`, or else after a while. */
 export async function nextSnapshot(
-  desk: Desk,
-  after: string,
+  live: LiveSitting,
+  after: string | undefined,
   signal: AbortSignal,
 ): Promise<Snapshot | undefined> {
   let snapshot: Snapshot | undefined;
-  for await (const _ of watchFolders(desk.folders, { timeout: LONGEST_WAIT, signal })) {
-    const sitting = await desk.look();
+  for await (const _ of watchFolders(live.folders, { timeout: LONGEST_WAIT, signal })) {
+    const sitting = await live.read();
     // A new queue counts as a change, so that the next request watches it too.
-    const revision = sha256(JSON.stringify([sitting, desk.folders]));
+    const revision = sha256(JSON.stringify([sitting, live.folders]));
     snapshot = { revision, sitting };
     if (revision !== after) break;
   }

@@ -6,13 +6,13 @@ import { answerItems } from "../answers/answer.ts";
 import type { Answer, AnswerResult } from "../answers/model.ts";
 import { presentSitting } from "../sitting.ts";
 import type { Sources } from "../sources.ts";
-import { presentView, verdictOf } from "./present.ts";
-import type { Reply, SittingView, Verdict } from "./view.ts";
+import { presentView, sendResultOf } from "./present.ts";
+import type { Reply, SendResult, SittingView } from "./view.ts";
 
 const KINDS = { option: "option", "own-words": "text", dismiss: "dismiss" } as const;
 
 /** All that the terminal and the page can do: look at the sitting, and send an answer. */
-export class Desk {
+export class LiveSitting {
   /** Where a change may change the sitting, as of the last look. */
   folders: readonly string[] = [];
   readonly #sources: Sources;
@@ -24,8 +24,8 @@ export class Desk {
     this.#onResult = onResult;
   }
 
-  look(): Promise<SittingView> {
-    return this.#inTurn(async () => {
+  read(): Promise<SittingView> {
+    return this.#enqueue(async () => {
       // A page left open must not change what `answer 1=B` is checked against.
       const sitting = await presentSitting(this.#sources, { audience: "background" });
       const decisions = decisionsFolder(this.#sources.decisionsRoot ?? fleetRoot());
@@ -34,22 +34,22 @@ export class Desk {
     });
   }
 
-  send(reply: Reply): Promise<Verdict> {
-    return this.#inTurn(async () => {
+  send(reply: Reply): Promise<SendResult> {
+    return this.#enqueue(async () => {
       const [result] = await answerItems(this.#sources, [answerOf(reply)]);
       if (result === undefined) throw new Error(`item ${reply.number} gave no result`);
       this.#onResult(result);
-      return verdictOf(result);
+      return sendResultOf(result);
     });
   }
 
   /** Resolves once all that was sent so far has been carried out. */
-  async settled(): Promise<void> {
+  async idle(): Promise<void> {
     await this.#last;
   }
 
   // One thing at a time, so that a look never shows an answer half applied.
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+  #enqueue<T>(work: () => Promise<T>): Promise<T> {
     const result = this.#last.then(work);
     this.#last = result.catch(() => {});
     return result;

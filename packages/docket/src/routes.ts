@@ -1,0 +1,48 @@
+import { join } from "node:path";
+import { serveStatic } from "@hono/node-server/serve-static";
+import type { LiveSitting } from "@watchbill/questions/view/live-sitting";
+import { messageOf } from "@watchbill/shared/errors";
+import { ANSWER_ACTIONS } from "@watchbill/shared/schemas/preparation";
+import { validate } from "@watchbill/shared/validate";
+import { type Context, Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { HTTPException } from "hono/http-exception";
+import * as z from "zod/mini";
+import { nextSnapshot } from "./snapshot.ts";
+
+const MAX_KIB = 256;
+
+const replySchema = z.strictObject({
+  number: z.int(),
+  shown: z.string(),
+  choice: z.union([
+    z.strictObject({ kind: z.literal("option"), label: z.string() }),
+    z.strictObject({ kind: z.enum(["own-words", "dismiss"]) }),
+  ]),
+  text: z.string(),
+  action: z.optional(z.enum(ANSWER_ACTIONS)),
+});
+
+const limit = bodyLimit({
+  maxSize: MAX_KIB * 1024,
+  onError: (c) => c.text(`An answer may be at most ${MAX_KIB} KiB.`, 413),
+});
+
+export function docketRoutes(live: LiveSitting): Hono {
+  const root = join(import.meta.dirname, "page");
+  return new Hono()
+    .get("/sitting", async (c) => c.json(await nextSnapshot(live, c.req.query("after"), c.req.raw.signal)))
+    .post("/answer", limit, async (c) => c.json(await live.send(await readBody(c, replySchema))))
+    .all("/answer", (c) => c.text("Use POST.", 405, { Allow: "POST" }))
+    .get("/", serveStatic({ root, path: "index.html" }))
+    .get("/:file", serveStatic({ root, rewriteRequestPath: (_path, c) => c.req.param("file") ?? "" }))
+    .onError((error, c) => c.text(messageOf(error), error instanceof HTTPException ? error.status : 500));
+}
+
+async function readBody<Schema extends z.ZodMiniType>(c: Context, schema: Schema): Promise<z.output<Schema>> {
+  try {
+    return validate(schema, await c.req.json(), "The request");
+  } catch (error) {
+    throw new HTTPException(400, { message: messageOf(error) });
+  }
+}
