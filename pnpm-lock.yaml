@@ -269,9 +269,6 @@ importers:
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
-      '@watchbill/storage':
-        specifier: workspace:*
-        version: link:../storage
 
   packages/github:
     devDependencies:

@@ -14,7 +14,7 @@ export const timeSchema = z
   .string()
   .check(z.refine((time) => parseTimestamp(time) !== undefined, "not an ISO 8601 time"));
 
-const itemKeySchema = z.union(
+export const itemKeySchema = z.union(
   [z.tuple([z.literal("esc"), text, text]), z.tuple([z.literal("decision"), text])],
   'expected ["esc", queue, id] or ["decision", id]',
 );
