@@ -20,6 +20,12 @@ export interface LeaseBody extends PidScope {
   /** The `lease-run` process that looks after `pid`. */
   runner_pid?: number;
   runner_start?: number;
+  /** A process that lives for as long as any that has inherited a descriptor from the run's command. */
+  follower_pid?: number;
+  follower_start?: number;
+  /** How long the lease outlasts a heartbeat, if not for the usual two hours. */
+  ttl_secs?: number;
+  token?: number;
 }
 
 /** Undefined means a corrupt body. An optional key of the wrong type counts as missing. */
@@ -41,6 +47,10 @@ export function parseLeaseBody(text: string): LeaseBody | undefined {
     pid_start: asInteger(fields.pid_start),
     runner_pid: asInteger(fields.runner_pid),
     runner_start: asInteger(fields.runner_start),
+    follower_pid: asInteger(fields.follower_pid),
+    follower_start: asInteger(fields.follower_start),
+    ttl_secs: asInteger(fields.ttl_secs),
+    token: asInteger(fields.token),
   };
 }
 

@@ -1,4 +1,5 @@
 // A store that cannot be read is never taken for an empty one, so results carry what they left out.
+import { codeOf } from "@watchbill/shared/errors";
 
 export interface Unreadable {
   /** Where it is, for a person: a file, a folder or a table. */
@@ -24,4 +25,9 @@ export interface Lookup<Row> {
 export function skippingUnreadable<Row>(found: Found<Row>, warn: (message: string) => void): Row[] {
   for (const { reason } of found.unreadable) warn(`skipped a record: ${reason}`);
   return found.records;
+}
+
+/** The database is down or cut off. A loop over `changes` goes on: it is woken when the database is back. */
+export function isUnreachable(error: unknown): boolean {
+  return codeOf(error) === "database_unreachable";
 }
