@@ -82,6 +82,7 @@ withRouteFlags(queueVerb(program, "resolve <id>", "close an escalation and its m
   .option("--resolved-by <name>", "who ruled")
   .option("--resolution-turns <n>", "how many turns the ruling took", integer(0))
   .option("--resolution-class <class>", "such as benign, actionable or addressed")
+  .option("--ruled-by-human", "a person ruled on this very record")
   .option("--granted-files <file>", "a file that the task may now change; repeatable", collect)
   .option("--acknowledge-declared-pins <id>", "close this record although it is pinned; repeatable", collect)
   .option("--recut", "with restart: drop the task's branch and plan")

@@ -1,7 +1,7 @@
 // Records for a person at a terminal.
 
-import { isPinned } from "@watchbill/escalations/rules/pins";
 import { type Output, report, type Terminal } from "@watchbill/shared/cli";
+import { pinOf } from "@watchbill/shared/keep-open";
 import type { Escalation, Headline } from "@watchbill/shared/schemas/escalation";
 import { oneLine, plainText } from "@watchbill/shared/text";
 import { formatAge, parseTimestamp } from "@watchbill/shared/time";
@@ -18,7 +18,7 @@ function age({ timestamp }: Headline, now: number): string {
 
 function state(record: Headline): string {
   if (record.status !== "pending") return record.status;
-  if (isPinned(record)) return "pinned";
+  if (pinOf(record)) return "pinned";
   return record.resolution_action === "park" ? "parked" : "pending";
 }
 

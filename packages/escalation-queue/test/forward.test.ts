@@ -120,3 +120,31 @@ test("an orchestrator's server gets only what was given, and its silence on `app
   expect(calls).toHaveLength(3);
   expect(get("esc-7-1").status).toBe("pending");
 });
+
+test("a level-2 close needs a class, and a person's ruling is stored on the whole cluster", async () => {
+  const { box, run, get } = await project([
+    record("esc-7-1"),
+    record("esc-7-2", { level: 2, members: ["esc-7-1"] }),
+  ]);
+  await orchestrate(box);
+  expect(await run(close("esc-7-2"))).toMatchObject({
+    json: { code: "resolution_class_required" },
+    stderr: expect.stringContaining("--resolution-class"),
+  });
+  await run(close("esc-7-2", "--resolution-class", "actionable", "--ruled-by-human"));
+  for (const id of ["esc-7-1", "esc-7-2"]) {
+    expect(get(id)).toMatchObject({
+      status: "resolved",
+      resolution_class: "actionable",
+      ruled_by_human: true,
+    });
+  }
+});
+
+test("an earlier orchestrator is sent only the arguments that it lists", async () => {
+  const { box, run, get } = await project([record("esc-7-1", { level: 2 })]);
+  await orchestrate(box, ["ruled_by_human", "recut"]);
+  expect((await run(close("esc-7-1", "--action", "restart", "--recut"))).json.code).toBe("server_too_old");
+  expect((await run(close("esc-7-1", "--ruled-by-human"))).json.applied).toBe(true);
+  expect(get("esc-7-1")).not.toHaveProperty("ruled_by_human");
+});

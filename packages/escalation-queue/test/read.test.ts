@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
-import { findEscalations, isPinned, scanAll, scanPending } from "@watchbill/escalations";
+import { findEscalations, scanAll, scanPending } from "@watchbill/escalations";
+import { pinOf } from "@watchbill/shared/keep-open";
 import { needs, runOnTerminal } from "@watchbill/testkit";
 import { expect, test } from "vitest";
 import { project, QUEUE, record } from "./queue-fixture.ts";
@@ -55,8 +56,8 @@ test("values of the wrong type keep a question visible and pinned", async () => 
     resolution: null,
     extra: [1],
   });
-  expect(isPinned(read)).toBe(true);
-  expect(isPinned({ pin_declared_by: [" "] })).toBe(false);
+  expect(pinOf(read) !== undefined).toBe(true);
+  expect(pinOf({ pin_declared_by: [" "], root_cause: "" })).toBeUndefined();
 });
 
 test("list filters, orders by instant, and compacts", async () => {

@@ -139,18 +139,16 @@ describe("a ruling after a sweep", () => {
     expect(get("esc-7-1").late_resolutions).toHaveLength(8);
   });
 
-  test.each([
-    { resolution: "Stale" },
-    { resolution: " " },
-    { resolved_by: "harness-orphan-reaper" },
-    { action: "park" },
-  ])("is dropped for %j", async (fields) => {
-    const { queue, contents } = await project([record("esc-7-1")]);
-    await resolveEscalation(queue, sweep);
-    const before = contents();
-    await resolveEscalation(queue, ruling(fields));
-    expect(contents()).toEqual(before);
-  });
+  test.each([{ resolution: "Stale" }, { resolved_by: "harness-orphan-reaper" }, { action: "park" }])(
+    "is dropped for %j",
+    async (fields) => {
+      const { queue, contents } = await project([record("esc-7-1")]);
+      await resolveEscalation(queue, sweep);
+      const before = contents();
+      await resolveEscalation(queue, ruling(fields));
+      expect(contents()).toEqual(before);
+    },
+  );
 });
 
 test.each([

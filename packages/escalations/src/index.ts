@@ -8,7 +8,6 @@ export { type Resolved, type ResolveOptions, type Route, resolveEscalation } fro
 export { AMENDMENT_DETAIL_CAP } from "./rules/amendment.ts";
 export { canonicalRootCause, type Promotion } from "./rules/cluster.ts";
 export { type Filing, NO_TASK } from "./rules/filing.ts";
-export { isPinned } from "./rules/pins.ts";
 export { type Related, relatedPending } from "./rules/related.ts";
 export { carriesRuling, type Ruling } from "./rules/ruling.ts";
 export {

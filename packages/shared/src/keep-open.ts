@@ -1,8 +1,24 @@
-// Conventions in a record's free text that ask for something to stay open.
+// What asks for a record to stay open.
 import type { Escalation } from "./schemas/escalation.ts";
 
-/** A record that exists to hold its task, and with it the task's other records. */
-export function isVetoPin({ root_cause }: Escalation): boolean {
+export interface Pin {
+  /** Who or what relies on the record. */
+  owner: string;
+  evidence: string;
+}
+
+type Pinnable = Pick<Escalation, "pin_declared_by" | "root_cause"> &
+  Partial<Pick<Escalation, "pin_declared_reason">>;
+
+/** The one definition of "pinned": a declarer that is not blank, or a veto in the root cause. */
+export function pinOf(record: Pinnable): Pin | undefined {
+  const owner = record.pin_declared_by.filter((name) => name.trim() !== "").join(", ");
+  if (owner !== "") return { owner, evidence: record.pin_declared_reason || `pin declared by ${owner}` };
+  return isVetoPin(record) ? { owner: record.root_cause, evidence: "its root cause marks a pin" } : undefined;
+}
+
+/** A pin that exists to hold its task, and with it the task's other records. */
+export function isVetoPin({ root_cause }: Pinnable): boolean {
   return root_cause.trimStart().startsWith("veto-pin-do-not-close:");
 }
 

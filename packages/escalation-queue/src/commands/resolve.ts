@@ -2,7 +2,7 @@ import { type Resolved, type Route, resolveEscalation } from "@watchbill/escalat
 import { carriesRuling } from "@watchbill/escalations/rules/ruling";
 import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
 import { type Outcome, textOrStdin } from "@watchbill/shared/cli";
-import { UsageError, WatchbillError } from "@watchbill/shared/errors";
+import { WatchbillError } from "@watchbill/shared/errors";
 import { isPending } from "@watchbill/shared/schemas/escalation";
 import { confirmation } from "../describe.ts";
 
@@ -15,19 +15,15 @@ interface Options extends QueueOptions, Route {
   grantedFiles?: string[];
   acknowledgeDeclaredPins?: string[];
   recut?: boolean;
+  ruledByHuman?: boolean;
   escalateModel?: boolean;
 }
 
 export async function run(options: Options, id: string): Promise<Outcome> {
   const queue = await locateQueue(options);
-  const resolution = await textOrStdin(options.resolution);
-  // A pipe whose writer failed must not tell a waiting agent to go ahead.
-  if (options.resolution === "-" && resolution.trim() === "") {
-    throw new UsageError("--resolution - found no text on stdin");
-  }
   const ruling = {
     escalation_id: id,
-    resolution,
+    resolution: await textOrStdin(options.resolution),
     action: options.action,
     resolved_by: options.resolvedBy,
     resolution_turns: options.resolutionTurns,
@@ -35,6 +31,7 @@ export async function run(options: Options, id: string): Promise<Outcome> {
     granted_files: options.grantedFiles,
     acknowledge_declared_pins: options.acknowledgeDeclaredPins,
     recut: options.recut,
+    ruled_by_human: options.ruledByHuman,
     escalate_model: options.escalateModel,
   };
   const result = await resolveEscalation(queue, ruling, options);

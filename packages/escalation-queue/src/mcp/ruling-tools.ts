@@ -25,7 +25,7 @@ export const rulingTools: Tool[] = [
       acknowledge_declared_pins: optional(z.array(z.string()), "Ids of pinned records to close regardless"),
       recut: optional(z.boolean(), "With restart: drop the task's branch and plan"),
       escalate_model: optional(z.boolean(), "Ask the orchestrator for a stronger model"),
-      ruled_by_human: optional(z.boolean(), "Passed on to an orchestrator, and not stored here"),
+      ruled_by_human: optional(z.boolean(), "True only if a person ruled on this very record"),
       terminate: optional(z.unknown(), "Always refused: use action"),
     },
     run: async ({ terminate, ...ruling }, call) => {

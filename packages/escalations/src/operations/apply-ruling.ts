@@ -71,14 +71,14 @@ function close(queue: QueueFolder, { target, members }: Reach, ruling: Ruling, n
 }
 
 function cascade(
-  { status, resolution, resolution_class }: Escalation,
+  { status, resolution, resolution_class, ruled_by_human }: Escalation,
   members: readonly Member[],
   now: number,
 ): Entry[] {
   const untouched: Entry[] = [];
   const updates: [Entry, Changes][] = [];
   for (const member of members) {
-    const verdict = { status, resolution, resolution_class, resolved_by: member.via };
+    const verdict = { status, resolution, resolution_class, ruled_by_human, resolved_by: member.via };
     const changes = isPending(member.record)
       ? closing(verdict, now)
       : lateResolution(member.record, verdict, now);

@@ -4,7 +4,7 @@ import { isAbsolute } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf, UsageError, underlyingMessage, WatchbillError } from "@watchbill/shared/errors";
 import { canonicalPath } from "@watchbill/shared/files";
 import { isJsonObject, type JsonObject, parseJson } from "@watchbill/shared/json";
@@ -22,10 +22,16 @@ import { HEADERS, servedQueue } from "./identity.ts";
 import { bearerFrom } from "./token.ts";
 
 const TOOL = "resolve_issue";
+/** Without one of these, the server would do something other than what was ruled. */
+const CHANGES_THE_OUTCOME = ["action", "recut", "granted_files", "escalate_model"];
 const GREETING = { timeout: 10 * SECOND };
 const CALL = { timeout: 60 * SECOND };
 const WAY_ROUND =
   "Nothing was written. `escalation-queue resolve --direct` closes the record, but resumes no task.";
+const HINTS: Readonly<Record<string, string>> = {
+  resolution_class_required:
+    "Add --resolution-class: actionable if it needed a decision, benign if it did not.",
+};
 
 export async function forwardRuling(queue: Queue, given: Ruling, options: ResolveOptions): Promise<Resolved> {
   // A server cannot record "no action". This is the action that leaves the task alone.
@@ -36,8 +42,9 @@ export async function forwardRuling(queue: Queue, given: Ruling, options: Resolv
   const transport = new StreamableHTTPClientTransport(url, { requestInit: { headers: headersFor(options) } });
   const client = new Client({ name: "escalation-queue", version });
   try {
-    checkServes(queue, url, await describeTool(client, transport, url));
-    const reply = await call(client, url, ruling);
+    const tool = await findTool(client, transport, url);
+    checkServes(queue, url, tool?.description ?? "");
+    const reply = await call(client, url, argumentsFor(tool, ruling, url));
     const record = validate(escalationSchema, reply, `the reply from ${url}`);
     const wasOpen = isPending(before) && !(ruling.action === "park" && before.resolution_action === "park");
     const applied =
@@ -79,15 +86,15 @@ function headersFor({ identity, levels, serverTokenFile }: ResolveOptions): Reco
   };
 }
 
-async function describeTool(
+async function findTool(
   client: Client,
   transport: StreamableHTTPClientTransport,
   url: URL,
-): Promise<string> {
+): Promise<Tool | undefined> {
   try {
     await client.connect(transport, GREETING);
     const { tools } = await client.listTools(undefined, GREETING);
-    return tools.find(({ name }) => name === TOOL)?.description ?? "";
+    return tools.find(({ name }) => name === TOOL);
   } catch (error) {
     throw new WatchbillError("server_unreachable", `cannot use the server at ${url}: ${reasonOf(error)}`, {
       hint: `Start it and try again. ${WAY_ROUND}`,
@@ -104,11 +111,25 @@ function checkServes(queue: Queue, url: URL, description: string): void {
   });
 }
 
-async function call(client: Client, url: URL, ruling: Ruling): Promise<JsonObject> {
+/** The server refuses an argument that it does not list, and each of its versions lists others. */
+function argumentsFor(tool: Tool | undefined, ruling: Ruling, url: URL): JsonObject {
+  const listed = Object.keys(tool?.inputSchema.properties ?? {});
+  const given = Object.entries(ruling).filter(([name, value]) => value !== undefined && name !== "answer");
+  const isListed = ([name]: [string, unknown]): boolean => listed.length === 0 || listed.includes(name);
+  const needed = given.find(
+    (entry) => !isListed(entry) && entry[1] && CHANGES_THE_OUTCOME.includes(entry[0]),
+  );
+  if (needed === undefined) return Object.fromEntries(given.filter(isListed));
+  throw new WatchbillError("server_too_old", `the server at ${url} does not take ${needed[0]}`, {
+    hint: `Update the orchestrator, or rule without it. ${WAY_ROUND}`,
+  });
+}
+
+async function call(client: Client, url: URL, sent: JsonObject): Promise<JsonObject> {
   let reply: JsonObject;
   try {
     reply = unwrap(
-      (await client.callTool({ name: TOOL, arguments: { ...ruling } }, undefined, CALL)) as CallToolResult,
+      (await client.callTool({ name: TOOL, arguments: sent }, undefined, CALL)) as CallToolResult,
     );
   } catch (error) {
     throw new WatchbillError("server_failed", `the server at ${url} failed: ${reasonOf(error)}`, {
@@ -117,7 +138,7 @@ async function call(client: Client, url: URL, ruling: Ruling): Promise<JsonObjec
   }
   const { error, code, hint, ...fields } = reply;
   if (typeof error !== "string") return reply;
-  const details = { hint: typeof hint === "string" ? hint : undefined, fields };
+  const details = { hint: typeof hint === "string" ? hint : HINTS[String(code)], fields };
   throw typeof code === "string"
     ? new WatchbillError(code, error, details)
     : new PlainRefusal("refused", error, details);

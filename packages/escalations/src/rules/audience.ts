@@ -1,6 +1,6 @@
+import { pinOf } from "@watchbill/shared/keep-open";
 import { type Escalation, isPending } from "@watchbill/shared/schemas/escalation";
 import { membersOf } from "./members.ts";
-import { isPinned } from "./pins.ts";
 
 interface Tiers {
   kind: string;
@@ -38,7 +38,7 @@ export function askedByClusters(queue: Tiers, pending: readonly Escalation[]): S
   const outermost = pending.filter(({ id, level }) => level === 2 && !inner.has(id));
   const covered = outermost.flatMap((cluster) => {
     const members = pendingAmong(membersOf(cluster, pendingAmong));
-    return [cluster, ...members].some(isPinned) ? [] : members;
+    return [cluster, ...members].some(pinOf) ? [] : members;
   });
   return new Set(covered.map(({ id }) => id));
 }

@@ -31,6 +31,9 @@ export function parseLevels(levels: string | undefined): number[] | undefined {
 }
 
 export function checkMayResolve({ identity, levels }: Authority, record: Escalation, ruling: Ruling): void {
+  if (identity === AUTO_WATCHER && ruling.ruled_by_human) {
+    throw new WatchbillError("ruled_by_human_forbidden", `${identity} may not say that a person ruled`);
+  }
   const named = parseLevels(levels);
   const allowed =
     identity === AUTO_WATCHER ? [0, 1].filter((level) => named?.includes(level) ?? true) : named;

@@ -1,19 +1,25 @@
 // The reasons to refuse a ruling, in the order in which they are reported.
-import { WatchbillError } from "@watchbill/shared/errors";
+import { UsageError, WatchbillError } from "@watchbill/shared/errors";
+import { isVetoPin, pinOf } from "@watchbill/shared/keep-open";
 import {
   ACTIONS,
   type Escalation,
   isPending,
   RESOLUTION_CLASSES,
 } from "@watchbill/shared/schemas/escalation";
+import { plainText } from "@watchbill/shared/text";
 import { type Authority, checkMayResolve, parseLevels } from "./authority.ts";
-import { isPinned } from "./pins.ts";
 import type { Ruling } from "./ruling.ts";
 
 const isAmong = (values: readonly string[], value: string): boolean => values.includes(value);
 
 /** What can be refused without reading the queue. */
-export function checkRuling({ resolution_class, recut, action }: Ruling, authority: Authority): void {
+export function checkRuling(ruling: Ruling, authority: Authority): void {
+  const { resolution, resolution_class, recut, action } = ruling;
+  // An unset variable or a pipe whose writer failed must not tell a waiting agent to go ahead.
+  if (!/[^\s\p{Cc}\p{Default_Ignorable_Code_Point}]/u.test(plainText(resolution))) {
+    throw new UsageError("the resolution is blank", "Say what was decided. Nothing was closed.");
+  }
   if (resolution_class !== undefined && !isAmong(RESOLUTION_CLASSES, resolution_class)) {
     throw new WatchbillError(
       "invalid_resolution_class",
@@ -57,7 +63,7 @@ export function checkReach(
   // Whoever may close a cluster may close the lower levels in it, but gets no more right over its peers.
   for (const record of open) if (record.level >= target.level) checkMayResolve(authority, record, ruling);
   const pins = open.filter(
-    (record) => isPinned(record) && !ruling.acknowledge_declared_pins?.includes(record.id),
+    (record) => pinOf(record) && !ruling.acknowledge_declared_pins?.includes(record.id),
   );
   if (pins.length === 0) return;
   const ids = pins.map(({ id }) => id).join(", ");
@@ -67,7 +73,7 @@ export function checkReach(
       declared_pins: pins.map((pin) => ({
         escalation_id: pin.id,
         declared_by: pin.pin_declared_by,
-        reason: pin.pin_declared_reason,
+        reason: pin.pin_declared_reason || (isVetoPin(pin) ? pin.root_cause : ""),
       })),
     },
   });

@@ -19,21 +19,27 @@ export interface Ruling {
   recut?: boolean;
   /** Only an orchestrator acts on it. */
   escalate_model?: boolean;
+  /** A person ruled on this very record. */
   ruled_by_human?: boolean;
 }
 
 /** What a close says of every record that it reaches. */
-export type Verdict = Pick<Escalation, "status" | "resolution" | "resolution_class" | "resolved_by">;
+export type Verdict = Pick<Escalation, "status" | "resolution" | "resolution_class" | "resolved_by"> & {
+  /** Stored only where it is stated, as older orchestrators have no such field. */
+  ruled_by_human?: unknown;
+};
 
 const MAX_LATE_RESOLUTIONS = 8;
 const LATE_RESOLUTION_CAP = 1200;
 
-export function verdictOf({ action, resolution, resolution_class, resolved_by }: Ruling): Verdict {
+export function verdictOf(ruling: Ruling): Verdict {
+  const { action, resolution, resolution_class, resolved_by, ruled_by_human } = ruling;
   return {
     status: action === "abandon" || action === "close_only" ? "dismissed" : "resolved",
     resolution,
     resolution_class: resolution_class ?? (resolverTier(resolved_by) === "reaper-sweep" ? "benign" : null),
     resolved_by: resolved_by ?? null,
+    ruled_by_human,
   };
 }
 

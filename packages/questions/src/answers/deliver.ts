@@ -4,7 +4,6 @@ import {
   carriesRuling,
   defaultExcludeFile,
   type Escalation,
-  findEscalations,
   isPending,
   type Queue,
   type Ruling as QueueRuling,
@@ -15,9 +14,8 @@ import {
 } from "@watchbill/escalations";
 import { membersOf } from "@watchbill/escalations/rules/members";
 import { codeOf, WatchbillError } from "@watchbill/shared/errors";
-import { isVetoPin } from "@watchbill/shared/keep-open";
+import { pinOf } from "@watchbill/shared/keep-open";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
-import { pinOf } from "../rules/pins.ts";
 import { holdsRuling, missingParts } from "./amendments.ts";
 import { appendMarkers } from "./markers.ts";
 import { resolutionOf, resolverOf } from "./wording.ts";
@@ -32,6 +30,8 @@ function closeOf(id: string, ruling: Ruling): QueueRuling {
     action: ruling.action ?? "resume",
     resolved_by: resolverOf(ruling),
     resolution_turns: ruling.turns,
+    resolution_class: "actionable",
+    ruled_by_human: true,
   };
 }
 
@@ -43,7 +43,7 @@ export function isDelivered(record: Escalation, ruling: Ruling): boolean {
 export async function deliver(queue: Queue, record: Escalation, ruling: Ruling): Promise<boolean> {
   try {
     if (isPending(record) && !isDelivered(record, ruling)) {
-      refusePins(queue, record, ruling);
+      refusePin(record);
       await stamp(queue, record.id, ruling);
     }
     return await (queue.kind === "reconciliation" ? amend : close)(queue, record, ruling);
@@ -56,23 +56,14 @@ export async function deliver(queue: Queue, record: Escalation, ruling: Ruling):
   }
 }
 
-// The queue refuses declared pins itself. A veto pin is only a convention, so it is up to us.
-function refusePins(queue: Queue, record: Escalation, ruling: Ruling): void {
+// A close is refused by the queue, but a park or an amendment would not be.
+function refusePin(record: Escalation): void {
   const pin = pinOf(record);
   if (pin)
     throw new WatchbillError(
       "declared_pin_refused",
       `${record.id} is pinned by ${pin.owner}: ${pin.evidence}`,
     );
-  if (ruling.action === "park") return;
-  // A close reaches members only through those that are pending.
-  membersOf(record, (ids) => {
-    const pending = [...findEscalations(queue, ids).records.values()].filter(isPending);
-    const veto = pending.find(isVetoPin);
-    if (veto)
-      throw new WatchbillError("declared_pin_refused", `its member ${veto.id} is a pin: ${veto.root_cause}`);
-    return pending;
-  });
 }
 
 async function stamp(queue: Queue, id: string, { markers }: Ruling): Promise<void> {

@@ -2,11 +2,10 @@ import { basename } from "node:path";
 import { type Escalation, findEscalations, type Queue, type Scan, scanPending } from "@watchbill/escalations";
 import { membersOf } from "@watchbill/escalations/rules/members";
 import { messageOf } from "@watchbill/shared/errors";
-import { isVetoPin } from "@watchbill/shared/keep-open";
+import { isVetoPin, pinOf } from "@watchbill/shared/keep-open";
 import { indexBy } from "../keys.ts";
 import type { Shortfall } from "../model.ts";
 import type { Surroundings } from "../rules/gates.ts";
-import { pinOf } from "../rules/pins.ts";
 
 /** One reading of a queue, indexed so that no item costs a pass over the others. */
 export class QueueView {

@@ -1,10 +1,9 @@
 // A record may be closed without asking only where the operator has ruled already. Unknown fails.
-import { keepsSurvivorOpen } from "@watchbill/shared/keep-open";
+import { keepsSurvivorOpen, pinOf } from "@watchbill/shared/keep-open";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { GateFacts } from "@watchbill/shared/schemas/preparation";
 import type { Gate, Item } from "../model.ts";
 import { citedEscalations } from "./citations.ts";
-import { pinOf } from "./pins.ts";
 
 /** What a record's queue says about it and its neighbours. */
 export interface Surroundings {

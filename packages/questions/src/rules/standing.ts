@@ -1,8 +1,8 @@
+import { pinOf } from "@watchbill/shared/keep-open";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { Standing } from "@watchbill/shared/schemas/preparation";
 import { formatTimestamp } from "@watchbill/shared/time";
 import type { Hold, Probe } from "../model.ts";
-import { pinOf } from "./pins.ts";
 
 export interface Claims {
   ledger: Standing | null;

@@ -1,8 +1,8 @@
 // Sorts what the stores say into the handover's sections.
 
 import { resolutionOf } from "@watchbill/questions/answers/wording";
-import { pinOf } from "@watchbill/questions/rules/pins";
 import { describeRelease } from "@watchbill/questions/rules/standing";
+import { pinOf } from "@watchbill/shared/keep-open";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { parseTimestamp } from "@watchbill/shared/time";
 import type { Watch, WatchedItem } from "../watch.ts";
