@@ -12,7 +12,6 @@ import {
   resolveEscalation,
   stampTriage,
 } from "@watchbill/escalations";
-import { membersOf } from "@watchbill/escalations/rules/members";
 import { codeOf, WatchbillError } from "@watchbill/shared/errors";
 import { pinOf } from "@watchbill/shared/keep-open";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
