@@ -1,6 +1,6 @@
 import { warn } from "@watchbill/shared/cli";
-import { WatchbillError } from "@watchbill/shared/errors";
 import { type Asker, askerFromShell } from "@watchbill/shared/session/asker";
+import { openFiles } from "./files/storage.ts";
 import type { Storage } from "./interface/storage.ts";
 
 /** All that a rule knows of the world. A verb opens one and passes it down. */
@@ -14,8 +14,7 @@ export interface Context {
 
 /** Opens this host's storage. A server that acts for several callers spreads it, with another `caller`. */
 export async function openContext(given: Partial<Context> = {}): Promise<Context> {
-  const { storage } = given;
-  if (storage === undefined) throw new WatchbillError("no_storage", "no storage back end is available");
+  const storage = given.storage ?? openFiles(given.warn ?? warn);
   let { caller } = given;
   return {
     storage,

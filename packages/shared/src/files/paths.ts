@@ -7,8 +7,12 @@ import { basename, dirname, isAbsolute, join } from "node:path";
  * applied. The path need not exist.
  */
 export function canonicalPath(path: string): string {
-  const expanded = path.replace(/^~(?=\/|$)/, () => homedir());
+  const expanded = expandHome(path);
   return followLinks(isAbsolute(expanded) ? expanded : `${process.cwd()}/${expanded}`);
+}
+
+export function expandHome(path: string): string {
+  return path.replace(/^~(?=\/|$)/, () => homedir());
 }
 
 function followLinks(path: string): string {

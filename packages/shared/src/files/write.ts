@@ -22,6 +22,8 @@ export interface WriteOptions {
   underLock?: boolean;
   /** The caller syncs the folder itself, once for its whole batch. */
   batch?: boolean;
+  /** False syncs nothing, for a cache. */
+  durable?: boolean;
   /** Default: the record limit, so that we never write what we would refuse to read. */
   maxBytes?: number;
 }
@@ -47,15 +49,15 @@ export function createFile(path: string, text: string, options: WriteOptions = {
 }
 
 function publish(path: string, text: string, options: WriteOptions, place: (staged: string) => void): void {
-  const { mode = 0o600, underLock = false, batch = false, maxBytes = MAX_RECORD_BYTES } = options;
+  const { mode = 0o600, underLock = false, batch = false, durable = true, maxBytes = MAX_RECORD_BYTES } = options;
   const bytes = Buffer.from(text);
   if (bytes.length > maxBytes) throw tooLarge(path, maxBytes);
   const staged = temporaryPath(path, underLock);
   try {
-    do stage(staged, bytes, mode);
+    do stage(staged, bytes, mode, durable);
     while (!placeUnlessGone(staged, place));
     if (!underLock) discardRivals(path);
-    if (!batch) syncFolder(dirname(path));
+    if (durable && !batch) syncFolder(dirname(path));
   } catch (cause) {
     discard(staged);
     throw new WatchbillError(codeOf(cause) ?? "write_failed", `cannot write ${path}: ${messageOf(cause)}`, {
@@ -64,11 +66,11 @@ function publish(path: string, text: string, options: WriteOptions, place: (stag
   }
 }
 
-function stage(staged: string, bytes: Uint8Array, mode: number): void {
+function stage(staged: string, bytes: Uint8Array, mode: number, durable: boolean): void {
   const descriptor = openFresh(staged, mode);
   try {
     writeFileSync(descriptor, bytes);
-    fsyncSync(descriptor);
+    if (durable) fsyncSync(descriptor);
   } finally {
     closeSync(descriptor);
   }
@@ -104,11 +106,11 @@ export function moveFile(from: string, to: string): void {
 }
 
 /** Deletes durably. Returns false if there was no such file. */
-export function removeFile(path: string): boolean {
+export function removeFile(path: string, { batch }: Pick<WriteOptions, "batch"> = {}): boolean {
   const removed = unlessMissing(() => {
     unlinkSync(path);
     return true;
   });
-  if (removed) syncFolder(dirname(path));
+  if (removed && !batch) syncFolder(dirname(path));
   return removed ?? false;
 }

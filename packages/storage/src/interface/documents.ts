@@ -10,7 +10,10 @@ export interface StoredText {
   readonly topic: Topic;
   /** Undefined if there is none. */
   read(): Promise<string | undefined>;
-  /** Saves what `change` makes of the text, and says whether that differs. Undefined removes it. */
+  /**
+   * Saves what `change` makes of the text, and says whether that differs. `change` may be called twice.
+   * Undefined removes the text.
+   */
   update(change: (text: string | undefined) => string | undefined): Promise<boolean>;
 }
 

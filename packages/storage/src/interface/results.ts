@@ -1,6 +1,10 @@
 // A store that cannot be read is never taken for an empty one, so results carry what they left out.
 import { codeOf } from "@watchbill/shared/errors";
 
+import { messageOf, namingPath } from "@watchbill/shared/errors";
+
+export type Warn = (message: string) => void;
+
 export interface Unreadable {
   /** Where it is, for a person: a file, a folder or a table. */
   path: string;
@@ -22,7 +26,7 @@ export interface Lookup<Row> {
 }
 
 /** What was found, after a warning for each record that could not be read. */
-export function skippingUnreadable<Row>(found: Found<Row>, warn: (message: string) => void): Row[] {
+export function skippingUnreadable<Row>(found: Found<Row>, warn: Warn): Row[] {
   for (const { reason } of found.unreadable) warn(`skipped a record: ${reason}`);
   return found.records;
 }
@@ -30,4 +34,8 @@ export function skippingUnreadable<Row>(found: Found<Row>, warn: (message: strin
 /** The database is down or cut off. A loop over `changes` goes on: it is woken when the database is back. */
 export function isUnreachable(error: unknown): boolean {
   return codeOf(error) === "database_unreachable";
+}
+
+export function unreadableAt(path: string, error: unknown, id?: string): Unreadable {
+  return { path, reason: namingPath(path, messageOf(error)), ...(id !== undefined && { id }) };
 }

@@ -1,0 +1,69 @@
+// What is derived from history is only a cache: it is checked, written without a sync, and can be deleted.
+import { statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { ensureFolder, readText, replaceFile } from "@watchbill/shared/files";
+import { SECOND } from "@watchbill/shared/time";
+import { readableName } from "../interface/ids.ts";
+import { MAX_STORE_BYTES } from "./limits.ts";
+
+/** Two changes this close together may leave a file with the same time. */
+const COARSEST_FILE_TIME = 2 * SECOND;
+
+/** Fewer files than this are read as fast as their cache. */
+export const WORTH_CACHING = 100;
+
+export function cachePath(fleetRoot: string, kind: string, source: string): string {
+  return join(fleetRoot, "cache", `${kind}-${readableName(source)}.json`);
+}
+
+export function readCache(path: string): unknown {
+  try {
+    return JSON.parse(readText(path, MAX_STORE_BYTES) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+export function writeCache(path: string, value: unknown): void {
+  try {
+    ensureFolder(dirname(path), 0o700);
+    replaceFile(path, JSON.stringify(value), { durable: false, maxBytes: MAX_STORE_BYTES });
+  } catch {
+    // The next reader does the work again.
+  }
+}
+
+/** Text that will differ once the file or folder changes. Undefined while it is too new for that to hold. */
+export function settledVersion(path: string): string | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  const isSettled = stats !== undefined && Math.abs(Date.now() - stats.ctimeMs) > COARSEST_FILE_TIME;
+  return isSettled ? `${stats.ino}:${stats.ctimeMs}` : undefined;
+}
+
+/** Rows that were read from each of many folders, kept for as long as that folder is unchanged. */
+export class FolderCache<Row> {
+  readonly #path: string;
+  readonly #entries: Record<string, { version: string; rows: Row[] } | undefined>;
+  #added = 0;
+
+  constructor(path: string) {
+    this.#path = path;
+    this.#entries = { ...(readCache(path) as object) };
+  }
+
+  /** `isWhole` is asked after `read`, and false keeps a reading that met a fault out of the cache. */
+  rows(folder: string, read: () => Row[], isWhole: () => boolean = () => true): Row[] {
+    const version = settledVersion(folder);
+    const entry = this.#entries[folder];
+    if (version !== undefined && entry?.version === version && Array.isArray(entry.rows)) return entry.rows;
+    const rows = read();
+    if (version === undefined || !isWhole()) return rows;
+    this.#entries[folder] = { version, rows };
+    this.#added += rows.length;
+    return rows;
+  }
+
+  save(): void {
+    if (this.#added >= WORTH_CACHING) writeCache(this.#path, this.#entries);
+  }
+}

@@ -1,0 +1,124 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import {
+  ensureFolder,
+  listFolder,
+  moveFile,
+  readJsonForRewrite,
+  replaceFile,
+  syncEarlierWrites,
+  syncFolder,
+} from "@watchbill/shared/files";
+import { spacedJson } from "@watchbill/shared/json";
+import { withLock } from "@watchbill/shared/lock";
+import { type Decision, decisionSchema } from "@watchbill/shared/schemas/decision";
+import { validate } from "@watchbill/shared/validate";
+import type { Topic } from "../interface/changes.ts";
+import type { Decisions, DecisionWriter, StoredDecision } from "../interface/documents.ts";
+import { type Found, unreadableAt } from "../interface/results.ts";
+import { cachePath } from "./cache.ts";
+import { type IndexEntry, indexDecisions } from "./decision-index.ts";
+import { readChecked } from "./json-file.ts";
+import { scanFiles } from "./scan.ts";
+
+/** Open and closed decisions lie side by side in one folder, as the Python tools keep them. */
+export class FileDecisions implements Decisions {
+  readonly topic: Topic;
+  readonly #fleetRoot: string;
+  readonly #folder: string;
+
+  constructor(fleetRoot: string) {
+    this.#fleetRoot = fleetRoot;
+    this.#folder = join(fleetRoot, "decisions");
+    this.topic = { source: this.#folder };
+  }
+
+  keyOf(id: string): string {
+    return id.replace(/[^\w.-]/gu, "-");
+  }
+
+  async get(key: string): Promise<Decision | undefined> {
+    return readChecked(decisionSchema, `${this.#folder}/${key}.json`);
+  }
+
+  async open(): Promise<Found<StoredDecision>> {
+    return this.#find(({ state }) => state === "open");
+  }
+
+  async about(escalationIds: readonly string[]): Promise<Found<StoredDecision>> {
+    const ids = new Set<string | null>(escalationIds);
+    return this.#find(({ escalation_id }) => ids.has(escalation_id));
+  }
+
+  async all(): Promise<Found<StoredDecision>> {
+    return this.#read(() => listFolder(this.#folder).filter((name) => name.endsWith(".json")));
+  }
+
+  async write<Result>(keys: readonly string[], work: (writer: DecisionWriter) => Promise<Result>): Promise<Result> {
+    const writer = new DecisionFiles(this.#folder);
+    if (keys.length > 0) ensureFolder(this.#folder);
+    const locks = keys.map((key) => `${this.#folder}/${key}.json.lock`);
+    // Declining or refusing also tells the caller that a decision stands as it is.
+    return withLock(locks, () => work(writer).finally(() => writer.finish()));
+  }
+
+  #find(matches: (decision: IndexEntry) => boolean): Found<StoredDecision> {
+    const cache = cachePath(this.#fleetRoot, "decisions", this.#folder);
+    const { records, unreadable } = this.#read(() => indexDecisions(this.#folder, cache, matches));
+    return { records: records.filter(({ decision }) => matches(decision)), unreadable };
+  }
+
+  #read(names: () => string[]): Found<StoredDecision> {
+    try {
+      return scanFiles(this.#folder, names(), (path, key) => {
+        const decision = readChecked(decisionSchema, path);
+        return decision && { key, decision };
+      });
+    } catch (error) {
+      return { records: [], unreadable: [unreadableAt(this.#folder, error)] };
+    }
+  }
+}
+
+class DecisionFiles implements DecisionWriter {
+  readonly #folder: string;
+  /** As each file has it, so that a rewrite alters no field that it does not mean to. */
+  readonly #stored = new Map<string, object>();
+  #isSynced = false;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  async load(key: string): Promise<Decision | undefined> {
+    const path = `${this.#folder}/${key}.json`;
+    const fields = readJsonForRewrite(path);
+    if (fields === undefined) return undefined;
+    const decision = validate(decisionSchema, fields, path);
+    this.#stored.set(key, { ...decision, ...fields });
+    return decision;
+  }
+
+  async save(changes: ReadonlyMap<string, Partial<Decision>>): Promise<void> {
+    if (changes.size === 0) return;
+    for (const [key, changed] of changes) {
+      const fields = { ...this.#stored.get(key), ...changed };
+      replaceFile(`${this.#folder}/${key}.json`, spacedJson(fields), { underLock: true, batch: true });
+      this.#stored.set(key, fields);
+    }
+    syncFolder(this.#folder);
+    this.#isSynced = true;
+  }
+
+  async setAside(key: string): Promise<string> {
+    const path = `${this.#folder}/${key}.json`;
+    let copy = 1;
+    while (existsSync(`${path}.corrupt-${copy}`)) copy++;
+    moveFile(path, `${path}.corrupt-${copy}`);
+    return `${path}.corrupt-${copy}`;
+  }
+
+  finish(): void {
+    if (!this.#isSynced) syncEarlierWrites(this.#folder);
+  }
+}

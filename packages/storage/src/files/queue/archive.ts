@@ -1,0 +1,59 @@
+import { existsSync, lstatSync, readdirSync } from "node:fs";
+import { basename } from "node:path";
+import { unlessMissing } from "@watchbill/shared/errors";
+import { listFolder } from "@watchbill/shared/files";
+import { formatDate } from "@watchbill/shared/time";
+import { cachePath, FolderCache } from "../cache.ts";
+import { archivePath, type QueueFolder } from "./layout.ts";
+
+/** Most records that are looked for were closed on one of the last few days that saw a close. */
+const RECENT_FOLDERS = 3;
+
+const isFolder = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
+
+/** The archive's date folders, oldest first. With `since`, only those from that day on. */
+export function archiveFolders(queue: QueueFolder, since: number = 0): string[] {
+  const firstDay = formatDate(since);
+  return listFolder(archivePath(queue))
+    .filter((name) => since === 0 || name >= firstDay)
+    .map((name) => `${archivePath(queue)}/${name}`)
+    .filter(isFolder);
+}
+
+/** The newest archived path of each id that has one. */
+export function findInArchive(queue: QueueFolder, ids: readonly string[]): Map<string, string> {
+  const paths = new Map<string, string>();
+  if (ids.length === 0) return paths;
+  const recent = listFolder(archivePath(queue)).slice(-RECENT_FOLDERS);
+  const wanted = new Set<string>();
+  for (const id of ids) {
+    const path = recent.map((day) => `${archivePath(queue)}/${day}/${id}.json`).findLast(existsSync);
+    if (path === undefined) wanted.add(`${id}.json`);
+    else paths.set(id, path);
+  }
+  if (wanted.size === 0) return paths;
+  walkArchive(queue, (folder, name) => {
+    if (wanted.has(name)) paths.set(basename(name, ".json"), `${folder}/${name}`);
+  });
+  return paths;
+}
+
+/** Calls `visit` for each JSON file at any depth, older folders first. It lists only folders that have changed. */
+export function walkArchive(queue: QueueFolder, visit: (folder: string, name: string) => void): void {
+  const cache = new FolderCache<string>(cachePath(queue.fleet.root, "archive", queue.dir));
+  const walk = (folder: string): void => {
+    const subfolders: string[] = [];
+    for (const name of cache.rows(folder, () => list(folder))) {
+      if (name.endsWith(".json")) visit(folder, name);
+      else subfolders.push(`${folder}/${name}`);
+    }
+    subfolders.sort().forEach(walk);
+  };
+  walk(archivePath(queue));
+  cache.save();
+}
+
+function list(folder: string): string[] {
+  const names = unlessMissing(() => readdirSync(folder)) ?? [];
+  return names.filter((name) => name.endsWith(".json") || isFolder(`${folder}/${name}`));
+}

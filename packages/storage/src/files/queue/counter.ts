@@ -1,0 +1,82 @@
+// Ids are `esc-<key>-<n>`, and each key has a counter that holds the last number issued.
+import { existsSync } from "node:fs";
+import { WatchbillError } from "@watchbill/shared/errors";
+import { readText, replaceFile } from "@watchbill/shared/files";
+import { withLock } from "@watchbill/shared/lock";
+import { checkId } from "../../interface/ids.ts";
+import { findInArchive, walkArchive } from "./archive.ts";
+import { type QueueFolder, rootPath } from "./layout.ts";
+import { recordNames } from "./read.ts";
+
+export const COUNTER_LOCK_SUFFIX = ".seq.json.lock";
+
+const counterPath = (dir: string, key: string): string => `${dir}/esc-${key}.seq`;
+
+export function counterLockPath({ dir }: QueueFolder, key: string): string {
+  return `${dir}/esc-${key}${COUNTER_LOCK_SUFFIX}`;
+}
+
+/**
+ * Issues the next id, to a caller that holds the counter's lock. Numbers carry on from the project's other
+ * queues, so that an id which someone holds keeps its meaning.
+ */
+export function issueId(queue: QueueFolder, key: string, others: readonly QueueFolder[]): string {
+  const counted = readCounter(queue.dir, key);
+  const elsewhere = others.map((other) => readCounter(other.dir, key) ?? highestUsed(other, key, 0));
+  const last = Math.max(counted ?? 0, ...elsewhere);
+  const isSound = counted !== undefined && !isUsed(queue, checkId(`esc-${key}-${last + 1}`));
+  const next = (isSound ? last : highestUsed(queue, key, last)) + 1;
+  const id = checkId(`esc-${key}-${next}`);
+  writeCounter(queue.dir, key, next);
+  return id;
+}
+
+/** Makes sure that ids are never issued again once their files are gone. */
+export async function retireIds(queue: QueueFolder, ids: readonly string[]): Promise<void> {
+  const highest = new Map<string, number>();
+  for (const { key, number } of ids.flatMap((id) => splitName(`${id}.json`) ?? [])) {
+    highest.set(key, Math.max(number, highest.get(key) ?? 0));
+  }
+  for (const [key, number] of highest) {
+    const isBehind = (): boolean => (readCounter(queue.dir, key) ?? 0) < number;
+    if (!isBehind()) continue;
+    await withLock(counterLockPath(queue, key), () => {
+      if (isBehind()) writeCounter(queue.dir, key, number);
+    });
+  }
+}
+
+/** Undefined if the counter is missing or garbled. */
+function readCounter(dir: string, key: string): number | undefined {
+  try {
+    const text = readText(counterPath(dir, key))?.trim() ?? "";
+    return /^\d{1,15}$/.test(text) ? Number(text) : undefined;
+  } catch (error) {
+    if (error instanceof WatchbillError) return undefined;
+    throw error;
+  }
+}
+
+function writeCounter(dir: string, key: string, number: number): void {
+  replaceFile(counterPath(dir, key), `${number}`, { underLock: true });
+}
+
+function isUsed(queue: QueueFolder, id: string): boolean {
+  return existsSync(rootPath(queue, id)) || findInArchive(queue, [id]).size > 0;
+}
+
+function highestUsed(queue: QueueFolder, key: string, floor: number): number {
+  let highest = floor;
+  const consider = (name: string): void => {
+    const parts = name.startsWith(`esc-${key}-`) ? splitName(name) : undefined;
+    if (parts?.key === key) highest = Math.max(highest, parts.number);
+  };
+  recordNames(queue.dir).forEach(consider);
+  walkArchive(queue, (_folder, name) => consider(name));
+  return highest;
+}
+
+function splitName(name: string): { key: string; number: number } | undefined {
+  const [, key, number] = /^esc-(.+)-(\d{1,15})\.json$/.exec(name) ?? [];
+  return key === undefined ? undefined : { key, number: Number(number) };
+}

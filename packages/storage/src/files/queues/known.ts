@@ -1,0 +1,52 @@
+// The fleet root's list of queues: a small file for each, so that adding one needs no lock.
+import { join } from "node:path";
+import { codeOf, messageOf } from "@watchbill/shared/errors";
+import { ensureFolder, listFolder, replaceFile, syncEarlierWrites } from "@watchbill/shared/files";
+import { indentedJson } from "@watchbill/shared/json";
+import { saveCheckoutId } from "@watchbill/shared/project/identity";
+import { type KnownQueue, knownQueueSchema } from "@watchbill/shared/schemas/known-queue";
+import { readableName } from "../../interface/ids.ts";
+import type { Found } from "../../interface/results.ts";
+import { readChecked } from "../json-file.ts";
+import type { FileQueue } from "../queue/queue.ts";
+import { scanFiles } from "../scan.ts";
+import type { Fleet } from "../storage.ts";
+
+export const knownQueuesFolder = ({ root }: Fleet): string => join(root, "known-queues");
+
+const entryPath = (fleet: Fleet, dir: string): string => join(knownQueuesFolder(fleet), `${readableName(dir)}.json`);
+
+/** Undefined if the queue is not listed, or its entry cannot be read. */
+export function readEntry(fleet: Fleet, dir: string): KnownQueue | undefined {
+  try {
+    return readChecked(knownQueueSchema, entryPath(fleet, dir));
+  } catch {
+    return undefined;
+  }
+}
+
+export function readEntries(fleet: Fleet): Found<KnownQueue> {
+  const folder = knownQueuesFolder(fleet);
+  const names = listFolder(folder).filter((name) => name.endsWith(".json"));
+  const { records, unreadable } = scanFiles(folder, names, (path) => readChecked(knownQueueSchema, path));
+  return { records, unreadable: unreadable.map(({ path, reason }) => ({ path, reason })) };
+}
+
+/** Creates a queue's folder and lists it, so that a brief finds it. */
+export function register({ fleet, dir, kind, projectRoot }: FileQueue): void {
+  if (projectRoot !== undefined) saveCheckoutId(projectRoot);
+  ensureFolder(dir, kind === "prompts" ? 0o700 : undefined);
+  const entry = { queue_dir: dir, project_root: projectRoot ?? null };
+  try {
+    if (readEntry(fleet, dir)?.project_root === entry.project_root) {
+      syncEarlierWrites(knownQueuesFolder(fleet));
+    } else {
+      ensureFolder(knownQueuesFolder(fleet));
+      replaceFile(entryPath(fleet, dir), indentedJson(entry));
+    }
+  } catch (error) {
+    // A sandbox may let an agent write to its project alone. Any other failure is worth a retry.
+    if (!["EACCES", "EPERM", "EROFS"].includes(codeOf(error) ?? "")) throw error;
+    fleet.warn(`a brief may not find ${dir}, as it cannot be listed in the fleet root: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,35 @@
+// Ids are file names in one back end and can be exported from any other, so all follow the same rules.
+import { basename } from "node:path";
+import fnv1a from "@sindresorhus/fnv1a";
+import { UsageError } from "@watchbill/shared/errors";
+import { checkName } from "@watchbill/shared/limits";
+
+/** Refuses an id that could name anything but a file in its queue's own folder. */
+export function checkId(id: string, label: string = "the escalation id"): string {
+  if (/[/\\]/.test(checkName(label, id))) {
+    throw new UsageError(`${label} holds a path separator: ${JSON.stringify(id)}`);
+  }
+  return id;
+}
+
+export function isUsableId(id: string): boolean {
+  try {
+    checkId(id);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A task's ids are `esc-<key>-<n>`. Tasks such as `a/b` and `a-b` share a key, and so a counter. */
+export function idKeyOf(taskId: string): string {
+  const key = checkName("the task id", taskId).replace(/[/\\]/g, "-");
+  checkId(`esc-${key}-1`, "the id made from this task id");
+  return key;
+}
+
+/** A name that a person can recognise and that no other path or queue id shares. */
+export function readableName(id: string, title: string = basename(id)): string {
+  const label = title.replace(/[^\w-]+/g, "_").slice(0, 40);
+  return `${label}-${fnv1a(id, { size: 64 }).toString(16).padStart(16, "0")}`;
+}
