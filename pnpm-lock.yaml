@@ -471,9 +471,15 @@ importers:
 
   packages/storage:
     devDependencies:
+      '@sindresorhus/fnv1a':
+        specifier: 3.1.0
+        version: 3.1.0
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/watch-shift:
     devDependencies:

@@ -49,7 +49,13 @@ export function createFile(path: string, text: string, options: WriteOptions = {
 }
 
 function publish(path: string, text: string, options: WriteOptions, place: (staged: string) => void): void {
-  const { mode = 0o600, underLock = false, batch = false, durable = true, maxBytes = MAX_RECORD_BYTES } = options;
+  const {
+    mode = 0o600,
+    underLock = false,
+    batch = false,
+    durable = true,
+    maxBytes = MAX_RECORD_BYTES,
+  } = options;
   const bytes = Buffer.from(text);
   if (bytes.length > maxBytes) throw tooLarge(path, maxBytes);
   const staged = temporaryPath(path, underLock);

@@ -7,7 +7,10 @@ export function topicOfFile(path: string): Required<Topic> {
   return { source: dirname(path), key: basename(path, ".json") };
 }
 
-export async function* watchTopics(topics: readonly Topic[], options?: WatchOptions): AsyncGenerator<Changes> {
+export async function* watchTopics(
+  topics: readonly Topic[],
+  options?: WatchOptions,
+): AsyncGenerator<Changes> {
   const folders = topics.map(({ source }) => source);
   for await (const paths of watchFolders(folders, options)) {
     yield paths === "everything" ? paths : Array.from(paths, topicOfFile);

@@ -24,7 +24,11 @@ interface Index {
 const RECHECK_AFTER = MINUTE;
 
 /** The names of the files that may hold a matching decision, in order. */
-export function indexDecisions(folder: string, cache: string, matches: (entry: IndexEntry) => boolean): string[] {
+export function indexDecisions(
+  folder: string,
+  cache: string,
+  matches: (entry: IndexEntry) => boolean,
+): string[] {
   const { closed, others } = currentIndex(folder, cache);
   const matching = closed.filter((entry) => matches({ state: "closed", escalation_id: entry[2] }));
   return [...others, ...matching.map(([name]) => name)].sort();

@@ -54,7 +54,10 @@ export class FileDecisions implements Decisions {
     return this.#read(() => listFolder(this.#folder).filter((name) => name.endsWith(".json")));
   }
 
-  async write<Result>(keys: readonly string[], work: (writer: DecisionWriter) => Promise<Result>): Promise<Result> {
+  async write<Result>(
+    keys: readonly string[],
+    work: (writer: DecisionWriter) => Promise<Result>,
+  ): Promise<Result> {
     const writer = new DecisionFiles(this.#folder);
     if (keys.length > 0) ensureFolder(this.#folder);
     const locks = keys.map((key) => `${this.#folder}/${key}.json.lock`);

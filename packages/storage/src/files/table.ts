@@ -49,7 +49,10 @@ export class FileTable<Row> implements Table<Row> {
     this.#write(key, value, false);
   }
 
-  async update<Next extends Row | undefined>(key: string, change: (row: Row | undefined) => Next): Promise<Next> {
+  async update<Next extends Row | undefined>(
+    key: string,
+    change: (row: Row | undefined) => Next,
+  ): Promise<Next> {
     const path = this.#pathOf(key);
     const seen = await this.get(key);
     const wanted = change(seen);

@@ -1,7 +1,5 @@
 // A store that cannot be read is never taken for an empty one, so results carry what they left out.
-import { codeOf } from "@watchbill/shared/errors";
-
-import { messageOf, namingPath } from "@watchbill/shared/errors";
+import { codeOf, messageOf, namingPath } from "@watchbill/shared/errors";
 
 export type Warn = (message: string) => void;
 

@@ -9,7 +9,8 @@ import { archivePath, type QueueFolder } from "./layout.ts";
 /** Most records that are looked for were closed on one of the last few days that saw a close. */
 const RECENT_FOLDERS = 3;
 
-const isFolder = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
+const isFolder = (path: string): boolean =>
+  lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 
 /** The archive's date folders, oldest first. With `since`, only those from that day on. */
 export function archiveFolders(queue: QueueFolder, since: number = 0): string[] {

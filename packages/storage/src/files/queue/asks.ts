@@ -29,7 +29,8 @@ export const asksLockPath = (queue: QueueFolder): string => `${asksFolder(queue)
 const collectedFolder = (queue: QueueFolder): string => `${asksFolder(queue)}/collected`;
 const keysFolder = (queue: QueueFolder): string => `${asksFolder(queue)}/keys`;
 const openPath = (queue: QueueFolder, id: string): string => `${asksFolder(queue)}/${checkId(id)}.open`;
-const collectedPath = (queue: QueueFolder, id: string): string => `${collectedFolder(queue)}/${checkId(id)}.json`;
+const collectedPath = (queue: QueueFolder, id: string): string =>
+  `${collectedFolder(queue)}/${checkId(id)}.json`;
 /** Where the first release left a keyed ask once it was collected. */
 const oldPath = (queue: QueueFolder, id: string): string => `${asksFolder(queue)}/${checkId(id)}.collected`;
 
@@ -66,7 +67,9 @@ export function findAsks(queue: QueueFolder, fingerprints: readonly string[]): S
   ]);
   return [...ids]
     .flatMap((id) => readAsk(queue, id) ?? [])
-    .filter(({ fingerprint, keyed, collected }) => fingerprints.includes(fingerprint) && (keyed || !collected));
+    .filter(
+      ({ fingerprint, keyed, collected }) => fingerprints.includes(fingerprint) && (keyed || !collected),
+    );
 }
 
 /** A damaged ask is named and skipped. A failing disk throws, or a retry would ask twice. */
@@ -114,7 +117,9 @@ export function removeAsks(queue: QueueFolder, ids: readonly string[]): void {
 
 /** Moves the first release's collected asks out from among the open ones. It needs the asks' lock. */
 export function moveOldAsks(queue: QueueFolder): void {
-  const asks = idsEndingIn(queue, ".collected").flatMap((id) => readAskFile(queue, id, oldPath(queue, id)) ?? []);
+  const asks = idsEndingIn(queue, ".collected").flatMap(
+    (id) => readAskFile(queue, id, oldPath(queue, id)) ?? [],
+  );
   if (asks.length === 0) return;
   indexKeys(queue, asks);
   ensureFolder(collectedFolder(queue));

@@ -56,7 +56,8 @@ export function closedSince(queue: QueueFolder, since: number): Found<PastQuesti
   cache.save();
   // A record that is on the move may be met twice.
   const once = new Map(past.map((one) => [`${one.record.id} ${one.record.timestamp}`, one]));
-  const isRecent = ({ record }: PastQuestion): boolean => (parseTimestamp(record.resolved_at) ?? since) >= since;
+  const isRecent = ({ record }: PastQuestion): boolean =>
+    (parseTimestamp(record.resolved_at) ?? since) >= since;
   return { records: since > 0 ? [...once.values()].filter(isRecent) : [...once.values()], unreadable };
 }
 

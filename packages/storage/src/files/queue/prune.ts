@@ -53,9 +53,13 @@ export async function archiveClosed(queue: FileQueue): Promise<void> {
   await inBatches(closed, (records) => queue.write({ records }, (writer) => writer.load(records)));
 }
 
-function plan(queue: QueueFolder, isExpired: (folder: string) => boolean): { pruned: Pruned; expired: Placed[] } {
+function plan(
+  queue: QueueFolder,
+  isExpired: (folder: string) => boolean,
+): { pruned: Pruned; expired: Placed[] } {
   const { records, unreadable } = readRoot(queue);
-  for (const { reason } of unreadable) queue.fleet.warn(`no record is deleted while one is unreadable: ${reason}`);
+  for (const { reason } of unreadable)
+    queue.fleet.warn(`no record is deleted while one is unreadable: ${reason}`);
   const closed = records.filter(({ record }) => isClosed(record));
   const old = [
     ...archiveFolders(queue)

@@ -3,7 +3,12 @@ import { messageOf, WatchbillError } from "@watchbill/shared/errors";
 import { ensureFolder, isDirectory } from "@watchbill/shared/files";
 import { withLock } from "@watchbill/shared/lock";
 import type { StoredAnswer } from "@watchbill/shared/schemas/answer";
-import { type Escalation, type Headline, headlineSchema, statusSchema } from "@watchbill/shared/schemas/escalation";
+import {
+  type Escalation,
+  type Headline,
+  headlineSchema,
+  statusSchema,
+} from "@watchbill/shared/schemas/escalation";
 import { fileVersion } from "@watchbill/shared/watch";
 import type { Topic } from "../../interface/changes.ts";
 import type { StoredText } from "../../interface/documents.ts";

@@ -28,7 +28,10 @@ interface Entry {
 }
 
 /** The date folder where a closed record belongs. */
-export function archiveFolderOf(queue: QueueFolder, { resolved_at }: Pick<Escalation, "resolved_at">): string {
+export function archiveFolderOf(
+  queue: QueueFolder,
+  { resolved_at }: Pick<Escalation, "resolved_at">,
+): string {
   return archiveFolderFor(queue, parseTimestamp(resolved_at) ?? Date.now());
 }
 

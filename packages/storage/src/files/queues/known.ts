@@ -14,7 +14,8 @@ import type { Fleet } from "../storage.ts";
 
 export const knownQueuesFolder = ({ root }: Fleet): string => join(root, "known-queues");
 
-const entryPath = (fleet: Fleet, dir: string): string => join(knownQueuesFolder(fleet), `${readableName(dir)}.json`);
+const entryPath = (fleet: Fleet, dir: string): string =>
+  join(knownQueuesFolder(fleet), `${readableName(dir)}.json`);
 
 /** Undefined if the queue is not listed, or its entry cannot be read. */
 export function readEntry(fleet: Fleet, dir: string): KnownQueue | undefined {

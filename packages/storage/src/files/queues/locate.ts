@@ -26,7 +26,9 @@ export function promptsPath(fleet: Fleet, projectRoot: string): string {
 /** The orchestrator config's folder, else an existing `data/escalations`, else the one in the fleet root. */
 export async function queuePathOf(fleet: Fleet, root: string): Promise<string> {
   const conventional = join(root, MAIN_QUEUE);
-  return (await configuredQueue(root)) ?? (holdsQueue(conventional) ? conventional : ownQueuePath(fleet, root));
+  return (
+    (await configuredQueue(root)) ?? (holdsQueue(conventional) ? conventional : ownQueuePath(fleet, root))
+  );
 }
 
 /**
@@ -51,11 +53,12 @@ export async function describeFolder(
   // A queue reached through a symbolic link shows its project in only one of its two spellings.
   const spellings = [id, resolve(path)];
   const reconciled = rootAbove(spellings, RECONCILIATION_QUEUE);
-  if (reconciled !== undefined) return { id, kind: "reconciliation", projectRoot: reconciled, orchestrated: false };
   const likelyRoot = ofRoot ?? readEntry(fleet, id)?.project_root ?? rootAbove(spellings, MAIN_QUEUE);
-  if (dirname(id) === canonicalPath(join(fleet.root, "prompts"))) {
+  if (id.startsWith(`${canonicalPath(join(fleet.root, "prompts"))}/`)) {
     return { id, kind: "prompts", projectRoot: likelyRoot, orchestrated: false };
   }
+  if (reconciled !== undefined)
+    return { id, kind: "reconciliation", projectRoot: reconciled, orchestrated: false };
   const owner = await findOwner(id, [likelyRoot ?? [], ...spellings.map(foldersAbove)].flat());
   return { id, kind: "project", projectRoot: owner ?? likelyRoot, orchestrated: owner !== undefined };
 }

@@ -30,7 +30,16 @@ export class FileQueues implements Queues {
     this.topic = { source: knownQueuesFolder(fleet) };
   }
 
-  async locate({ queueDir, projectRoot }: QueueOptions = {}): Promise<Queue> {
+  async locate(options: QueueOptions = {}): Promise<Queue> {
+    const queue = await this.#locate(options);
+    if (queue.kind !== "prompts") return queue;
+    throw new UsageError(
+      `${queue.id} holds the clients' own prompts, which only a person may read or answer`,
+      "Run `watchbill` to see them.",
+    );
+  }
+
+  async #locate({ queueDir, projectRoot }: QueueOptions): Promise<Queue> {
     if (queueDir === undefined) {
       const root = findProjectRoot(projectRoot);
       return this.at(await queuePathOf(this.#fleet, root), root);
@@ -59,7 +68,8 @@ export class FileQueues implements Queues {
 
   async others(queue: Queue): Promise<Queue[]> {
     const folders = otherFolders(new FileQueue(this.#fleet, queue));
-    return Promise.all(folders.map(({ dir }) => this.at(dir, queue.projectRoot)));
+    const others = await Promise.all(folders.map(({ dir }) => this.at(dir, queue.projectRoot)));
+    return others.filter(({ kind }) => kind !== "prompts");
   }
 
   async list(): Promise<Found<Queue>> {
@@ -73,18 +83,25 @@ export class FileQueues implements Queues {
     return { records: await Promise.all(queues), unreadable };
   }
 
-  async search({ projectRoots: named, ids = [] }: QueueSearch): Promise<Found<Queue> & { projectRoots: string[] }> {
+  async search({
+    projectRoots: named,
+    ids = [],
+  }: QueueSearch): Promise<Found<Queue> & { projectRoots: string[] }> {
     const roots = new Set(named?.map((root) => findProjectRoot(root)) ?? defaultRoots());
     const { records, unreadable }: Found<Queue> = named
       ? { records: [], unreadable: [] }
-      : await this.list().catch((error) => ({ records: [], unreadable: [unreadableAt(this.#fleet.root, error)] }));
+      : await this.list().catch((error) => ({
+          records: [],
+          unreadable: [unreadableAt(this.#fleet.root, error)],
+        }));
     const queues = new Map(records.map((queue) => [queue.id, queue]));
     const add = async (path: string, root?: string): Promise<void> => {
       if (!isDirectory(path) || queues.has(canonicalPath(path))) return;
       const queue = await this.at(path, root);
       queues.set(queue.id, queue);
     };
-    const rootsOfQueues = (): string[] => [...queues.values()].flatMap(({ projectRoot }) => projectRoot ?? []);
+    const rootsOfQueues = (): string[] =>
+      [...queues.values()].flatMap(({ projectRoot }) => projectRoot ?? []);
 
     for (const root of rootsOfQueues()) roots.add(root);
     // A checkout may be deleted while its questions live on in the fleet root.
