@@ -174,6 +174,9 @@ importers:
         specifier: 'catalog:'
         version: 1.2.1
     devDependencies:
+      '@watchbill/recover-main':
+        specifier: workspace:*
+        version: link:../recover-main
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
@@ -183,6 +186,9 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 14.0.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/decision-registry:
     devDependencies:

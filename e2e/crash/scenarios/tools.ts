@@ -30,6 +30,25 @@ function redMain(box: Sandbox): void {
   box.write({ [CONFIG]: { git } });
 }
 
+/** So that every run makes the same commit. */
+function fixCommitTimes(box: Sandbox): void {
+  Object.assign(box.env, { GIT_AUTHOR_DATE: THEN, GIT_COMMITTER_DATE: THEN });
+}
+
+/** Main has moved on since the anchor, so the fix needs a merge. */
+async function launchedFix(box: Sandbox): Promise<void> {
+  fixCommitTimes(box);
+  box.env.GIT_TEMPLATE_DIR = "";
+  box.repository({ "cart.ts": "bad\n" });
+  const sha = box.git(["rev-parse", "HEAD"]);
+  box.git(["worktree", "add", "--quiet", "../home/fix"]);
+  box.commit({ "cart.ts": "good\n" }, "../home/fix");
+  box.commit({ "added.ts": "" });
+  const fix = { head_sha: sha, main_sha: sha, risk_label: "low", files_referenced: ["cart.ts"] };
+  box.write({ "proposal.json": { ...PROPOSAL, ...fix } });
+  await box.run("b3-gate", ["record-launch", "--task-id", "7", "--proposal", "proposal.json"]);
+}
+
 function highUsage(box: Sandbox): void {
   box.write({ "rate-limits.json": { captured_at: new Date().toISOString(), ...usage(95) } }, GUARD_FOLDER);
 }
@@ -62,6 +81,21 @@ export const TOOLS: Scenario[] = [
     command: "recover-main --target-sha $GOOD --expected-main $BAD",
     arrange: redMain,
     alreadyDone: /cas_failed/,
+  },
+  {
+    title: "revert main under a bypass",
+    command: "recover-main --target-sha $GOOD --expected-main $BAD --revert",
+    arrange: (box) => {
+      fixCommitTimes(box);
+      redMain(box);
+    },
+    alreadyDone: /cas_failed/,
+  },
+  {
+    title: "land a fix",
+    command: "b3-gate land --task-id 7 --worktree ../home/fix --proposal proposal.json --verify true",
+    arrange: launchedFix,
+    claimsSuccess: (run) => /"sha":"\w+"}/.test(run.stdout) && !run.stderr.includes("no spare"),
   },
   {
     title: "close an orphan",

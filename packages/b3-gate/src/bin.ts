@@ -62,4 +62,17 @@ taskVerb("charge", "take one slot of the 24-hour merge cap; merge only if `charg
   .examples("b3-gate charge --task-id 42")
   .runs(() => import("./commands/charge.ts"));
 
+taskVerb("land", "verify a launched fix and put it on main, where there is no merge queue; pushes nothing")
+  .requiredOption("--worktree <dir>", "the top of the task's worktree, with the fix committed")
+  .requiredOption(
+    "--verify <command>",
+    "a shell command that must pass in a fresh checkout of the merged result",
+  )
+  .option(...PROPOSAL)
+  .option(...MAIN_BRANCH)
+  .examples(
+    "b3-gate land --task-id 42 --worktree ../fix-42 --proposal proposal.json --verify 'npm ci && npm test'",
+  )
+  .runs(() => import("./commands/land.ts"));
+
 program.start();

@@ -45,3 +45,17 @@ export function patternPathspecs(pattern: string): string[] {
   // Plain pathspecs let `*` cross folders; only glob ones let `**/` match no folder at all.
   return [`:(top)${widened}`, `:(top)${widened}/*`, `:(top,glob)${widened}`, `:(top,glob)${widened}/**`];
 }
+
+/**
+ * Pathspecs for what a fix may not touch. Drift reads a vague entry widely, to be safe. Here that would
+ * be permission, so an entry allows only what it spells, and one that names no place allows nothing.
+ */
+export function pathspecsOutside(footprint: readonly string[]): string[] {
+  const allowed = footprint
+    .flatMap((entry) => [entry, withoutNote(entry)])
+    .filter((path) => path !== WHOLE_TREE);
+  return [
+    ":(top)",
+    ...allowed.map((path) => `:(top,exclude,${/[*?]/.test(path) ? "glob" : "literal"})${path}`),
+  ];
+}

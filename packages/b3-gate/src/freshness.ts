@@ -24,16 +24,30 @@ export interface Site {
   policy: Policy;
 }
 
+export const NO_ANCHOR =
+  "no sha anchor: the proposal needs the head_sha and main_sha that `b3-gate anchor` prints";
+
 /** Undefined only if git has shown that nothing relevant has changed. */
 export async function findStaleness(proposal: JsonObject, site: Site): Promise<Ruling | undefined> {
   const { head_sha: headSha, main_sha: mainSha } = proposal;
-  if (typeof headSha !== "string" || headSha === "" || !isObjectId(mainSha)) {
-    return drift("no sha anchor: the proposal needs the head_sha and main_sha that `b3-gate anchor` prints");
-  }
+  if (typeof headSha !== "string" || headSha === "" || !isObjectId(mainSha)) return drift(NO_ANCHOR);
   const checkout = await unchangedWorktree(site.worktree, headSha).catch(messageOf);
   if (typeof checkout === "string") return abort(checkout);
+  return findDrift(mainSha, footprintOf(proposal, site), checkout, site);
+}
+
+export function footprintOf(proposal: JsonObject, site: Site): string[] | undefined {
   const roots = [site.worktree, site.projectRoot].flatMap((root) => [canonicalPath(root), resolve(root)]);
-  const footprint = readFootprint(proposal.files_referenced, roots);
+  return readFootprint(proposal.files_referenced, roots);
+}
+
+/** Undefined only if git has shown that main is unchanged within the footprint since `mainSha`. */
+export async function findDrift(
+  mainSha: string,
+  footprint: readonly string[] | undefined,
+  checkout: Checkout,
+  site: Site,
+): Promise<Ruling | undefined> {
   if (footprint === undefined) return abort("files_referenced is not a list of paths");
   if (site.policy.fault !== undefined) return abort(`the main branch is unknown, as ${site.policy.fault}`);
   try {
@@ -69,6 +83,12 @@ async function unchangedWorktree(folder: string, headSha: string): Promise<Check
   if (checkout.head !== headSha) {
     throw new Error(`HEAD has moved: it is ${checkout.head}, not the proposal's head_sha`);
   }
+  await requireCommitted(checkout);
+  return checkout;
+}
+
+/** Throws unless the worktree's files are those of its HEAD. */
+export async function requireCommitted(checkout: Checkout): Promise<void> {
   const [work, unwatched] = await Promise.all([uncommittedWork(checkout), unwatchedFiles(checkout.root)]);
   if (work !== undefined) throw new Error(`the worktree has ${work}`);
   if (unwatched.length > 0) {
@@ -76,7 +96,6 @@ async function unchangedWorktree(folder: string, headSha: string): Promise<Check
       `assume-unchanged or skip-worktree may hide uncommitted changes: ${listPaths(unwatched)}`,
     );
   }
-  return checkout;
 }
 
 /** The worktree's main. In a clone of the project that stands still, so the project's counts too. */

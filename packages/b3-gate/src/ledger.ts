@@ -5,7 +5,7 @@ import { normaliseTaskId } from "@watchbill/shared/tasks-db";
 import { DAY, formatTimestamp } from "@watchbill/shared/time";
 import { zonedInstant } from "./age.ts";
 
-const LAUNCH_MEMORY = 30 * DAY;
+export const LAUNCH_MEMORY: number = 30 * DAY;
 
 export type LaunchKey = Record<"task_id" | "head_sha" | "investigated_at", string>;
 
@@ -33,6 +33,14 @@ export function slotsLeft(state: GateState, cap: number, now: number): number {
 export function withCharge(state: GateState, taskId: string, now: number): GateState {
   const charge = { task_id: storedId(taskId), charged_at: formatTimestamp(now) };
   return { ...state, charges: [...laterThan(state.charges, "charged_at", now - DAY), charge] };
+}
+
+/** The state less the charge that `withCharge` made with these arguments, if it has that. */
+export function withoutCharge(state: GateState, taskId: string, now: number): GateState {
+  const index = state.charges.findLastIndex(
+    (charge) => charge.task_id === storedId(taskId) && charge.charged_at === formatTimestamp(now),
+  );
+  return { ...state, charges: state.charges.filter((_, at) => at !== index) };
 }
 
 function laterThan(entries: readonly JsonObject[], field: string, cutoff: number): JsonObject[] {

@@ -13,14 +13,38 @@ const STOP_PHRASES = [
   "human rehearsal",
 ];
 
-function fold(text: string): string {
-  return caseFold(text).replace(/[-\u2010\u2011\s\p{Cc}]+/gu, " ");
+/** Markup that has letters of its own, which could stand between a phrase's words. */
+const MARKUP = new RegExp(
+  [
+    /<[^<>]*>/, // an HTML tag or comment
+    /&#?\w+;/, // an entity
+    /\](?:\([^()]*\)|\[[^[\]]*\])/, // a link's target
+    /\[[ x]\]|\[\^\w+\]/, // a check box or a footnote
+    /:\w+:/, // an emoji's name
+    /\[[\d;]*m/, // a terminal's colour
+    /\\(?:[nrt]|u[\da-f]{4})/, // an escape
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "g",
+);
+
+/** Only the letters, with contractions spelled out, so that no emphasis or punctuation can split a phrase. */
+function lettersOf(text: string): string {
+  return text
+    .replace(/[^a-z]+/g, " ")
+    .replace(/\bdo ?n ?(?:o ?)?t\b(?: (?:ever|yet|under any circumstances)\b)*/g, "do not")
+    .replace(/\ba human/g, "human")
+    .replaceAll("authorise", "authorize")
+    .replaceAll(" ", "");
 }
 
-/** The first listed phrase that `text` holds, however it is cased, hyphenated or wrapped. */
+/** The first listed phrase that `text` holds, however it is cased, marked up, wrapped or contracted. */
 export function findStopPhrase(text: string): string | undefined {
-  const folded = fold(text);
-  return STOP_PHRASES.find((phrase) => folded.includes(fold(phrase)));
+  const folded = caseFold(text.normalize("NFKD"));
+  // With the markup as well, since the phrase may be inside it.
+  const readings = [folded, folded.replace(MARKUP, " ")].map(lettersOf);
+  return STOP_PHRASES.find((phrase) => readings.some((letters) => letters.includes(lettersOf(phrase))));
 }
 
 const CAPTURED_OUTPUT =

@@ -107,3 +107,34 @@ test("a launch is a repeat for 30 days, however its id and missing fields were s
   expect(withLaunch(state, key, NOON + 30 * DAY - 1)).toBeUndefined();
   expect(withLaunch(state, key, NOON + 30 * DAY).launches).toHaveLength(1);
 });
+
+test.each([
+  "Do **not** merge",
+  "_Do_ `not` ~~merge~~",
+  "DON'T merge",
+  "Don\u2019t *ever* merge",
+  "don\u02bct merge",
+  "dont merge",
+  "Do <b>not</b>&nbsp;merge",
+  "Don&#39;t merge",
+  "Do [not](https://example.com/why) merge",
+  "> do\n> not\n> merge",
+  "Do. Not. Merge.",
+  "DO_NOT_MERGE",
+  "doNotMerge",
+  "<!-- do not merge -->",
+  "do n\u200bot mer\u00adge",
+  "do \x1b[1mnot\x1b[0m merge",
+  "\uff44\uff4f \u{1d427}\u{1d428}\u{1d42d} merge",
+  "Do not, under any circumstances, merge",
+])("%j is a stop phrase", (text) => {
+  expect(findStopPhrase(text)).toBe("do not merge");
+});
+
+test.each([
+  "Abandon trunk builds.",
+  "Do merge; it does not run twice.",
+  "I do not think that a merge is risky.",
+])("%j is no stop phrase", (text) => {
+  expect(findStopPhrase(text)).toBeUndefined();
+});

@@ -8,25 +8,19 @@ import {
 } from "@watchbill/shared/git/checkout";
 import { changedPaths } from "@watchbill/shared/git/commits";
 import { git, gitList, tryGit } from "@watchbill/shared/git/run";
+import type { RecoveryJournal } from "@watchbill/shared/schemas/recovery-journal";
 import { HOUR } from "@watchbill/shared/time";
-import { type Request, refusal } from "./request.ts";
-import { isOnDisk, untrackedInTheWay } from "./store/obstacles.ts";
+import { listWorktrees, type Repository } from "./repository.ts";
+import { refusal } from "./request.ts";
+import { isBeingRebased, isOnDisk, untrackedInTheWay } from "./store/obstacles.ts";
 
-export interface Move {
-  ref: string;
-  from: string;
-  to: string;
-}
+export type Move = Pick<RecoveryJournal, "ref" | "from" | "to" | "kind">;
 
-export async function checkoutsOf(ref: string, { projectRoot, commonDir }: Request): Promise<Checkout[]> {
-  const listing = await git(projectRoot, ["worktree", "list", "--porcelain"]);
-  const folders = listing
-    .split("\n\n")
-    .map((entry) => entry.split("\n"))
-    .filter((lines) => lines.includes(`branch ${ref}`))
-    .map(([first = ""]) => first.replace(/^worktree /, ""))
+export async function checkoutsOf(ref: string, { projectRoot, commonDir }: Repository): Promise<Checkout[]> {
+  const folders = (await listWorktrees(projectRoot))
+    .filter(({ attributes }) => attributes.includes(`branch ${ref}`))
     // Where the repository is kept apart from its checkout, git lists the repository.
-    .map((folder) => (folder === commonDir ? projectRoot : folder));
+    .map(({ folder }) => (folder === commonDir ? projectRoot : folder));
   return Promise.all(folders.map((folder) => checkoutOn(ref, folder)));
 }
 
@@ -41,8 +35,23 @@ async function checkoutOn(ref: string, folder: string): Promise<Checkout> {
   throw refusal(`cannot find the worktree that holds ${ref}: it is not ${folder}`);
 }
 
-/** Throws unless the checkout can follow main to `target` with nothing lost. */
-export async function requireClean(checkout: Checkout, target: string): Promise<void> {
+/** Throws unless every checkout of `ref` can follow it to `target` with nothing lost. */
+export async function requireMovable(
+  ref: string,
+  target: string,
+  repository: Repository,
+  isUndo: boolean = false,
+): Promise<void> {
+  if (isBeingRebased(repository.commonDir, ref)) {
+    throw refusal(`${ref} is being rebased; finish or abort that first`);
+  }
+  for (const checkout of await checkoutsOf(ref, repository)) {
+    // A checkout that never followed is left as it is, with whatever stopped it.
+    if (!isUndo || !(await hasFilesOf(checkout.root, target))) await requireClean(checkout, target);
+  }
+}
+
+async function requireClean(checkout: Checkout, target: string): Promise<void> {
   const { root, gitDir, head } = checkout;
   if (isOnDisk(gitDir, "index.lock")) {
     throw refusal(`${gitDir}/index.lock exists: wait for the git that is using it, or remove it if none is`);
@@ -71,7 +80,7 @@ async function requireNothingInTheWay(root: string, from: string, to: string): P
 }
 
 /** Whether the checkout's index is that commit's, so that a sync to it has nothing to do. */
-export async function hasFilesOf(root: string, commit: string): Promise<boolean> {
+async function hasFilesOf(root: string, commit: string): Promise<boolean> {
   const args = ["diff-index", "--cached", "--quiet", "--ignore-submodules=none", commit, "--"];
   return (await tryGit(root, args)).failure === undefined;
 }

@@ -2,8 +2,9 @@
 // allows one move, and is used up by it.
 import { gitEnvironment } from "@watchbill/shared/git/run";
 import type { RecoveryJournal } from "@watchbill/shared/schemas/recovery-journal";
-import { type RunOptions, runProgram } from "@watchbill/shared/subprocess";
+import { runProgram } from "@watchbill/shared/subprocess";
 import { MINUTE } from "@watchbill/shared/time";
+import { runWhileAlive } from "./interruption.ts";
 import { type GitSettings, refusal } from "./request.ts";
 
 export type StoredGuard = NonNullable<RecoveryJournal["guard"]>;
@@ -24,34 +25,20 @@ export function guardOf(settings: GitSettings | undefined, cwd: string): Guard |
     : undefined;
 }
 
-// Ends the command if we are killed, which closes its stdin. Otherwise a slow one could switch the
-// bypass on after the next run had cleared it.
-const TETHER = `exec 3<&0 </dev/null
-(read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 &
-sh -c "$1" 3<&-; status=$?; kill $!; exit $status`;
+const TIMEOUT = 2 * MINUTE;
 
 /** Returns what went wrong, if anything did. */
 export async function engage(guard: Guard, signal: AbortSignal): Promise<string | undefined> {
-  const failure = await shell([TETHER, "sh", guard.engage], { cwd: guard.cwd, signal });
+  // A slow command that outlived us could switch the bypass on after the next run had cleared it.
+  const { failure } = await runWhileAlive(guard.engage, { cwd: guard.cwd, signal, timeout: TIMEOUT });
   return failure && `the ${guard.kind} command failed: ${failure}`;
 }
 
 /** Returns what went wrong, if anything did. No signal interrupts it. */
 export async function release(guard: StoredGuard, moved: boolean): Promise<string | undefined> {
   if (guard.kind === "mark" && moved) return undefined;
-  const failure = await shell([guard.release], { cwd: guard.cwd, input: "" });
+  const options = { cwd: guard.cwd, input: "", env: gitEnvironment(), timeout: TIMEOUT };
+  const { failure } = await runProgram("sh", ["-c", guard.release], options);
   const command = guard.kind === "bypass" ? "clear" : "unmark";
   return failure && `the ${guard.kind} may still be on, because the ${command} command failed: ${failure}`;
-}
-
-async function shell(
-  script: readonly string[],
-  options: Omit<RunOptions, "timeout" | "env">,
-): Promise<string | undefined> {
-  const { failure } = await runProgram("sh", ["-c", ...script], {
-    ...options,
-    env: gitEnvironment(),
-    timeout: 2 * MINUTE,
-  });
-  return failure;
 }

@@ -2,6 +2,7 @@
 import { note, warn } from "@watchbill/shared/cli";
 import type { RecoveryJournal } from "@watchbill/shared/schemas/recovery-journal";
 import { engage, type Guard, guardOf, release, type StoredGuard } from "./guard.ts";
+import type { Repository } from "./repository.ts";
 import { loadGitSettings, type Request, refusal } from "./request.ts";
 import { journalPath, readJournal } from "./store/journal.ts";
 import { type Attempt, backupRef, conclude, wasMade } from "./swap.ts";
@@ -22,22 +23,32 @@ export function isUndoOf(move: RecoveryJournal, { targetSha, expectedMain, mainB
   return targetSha === backupRef(move) && expectedMain === move.to && `refs/heads/${mainBranch}` === move.ref;
 }
 
-export async function settleLeftover(request: Request, signal: AbortSignal): Promise<Settled> {
-  const journal = readJournal(request.commonDir);
+function isRetryOf({ arguments: asked, kind }: RecoveryJournal, request: Request): boolean {
+  const isSameKind = kind === (request.revert ? "revert" : undefined);
+  return isSameKind && asked[0] === request.targetSha && asked[1] === request.expectedMain;
+}
+
+/** Throws if the work cannot be finished, unless `request` repeats or undoes it. */
+export async function settleLeftover(
+  repository: Repository,
+  signal: AbortSignal,
+  request?: Request,
+): Promise<Settled> {
+  const journal = readJournal(repository.commonDir);
   if (journal === undefined) return {};
   warn(describeLeftover(journal));
-  const { guard, arguments: asked } = journal;
-  const isRetry = asked[0] === request.targetSha && asked[1] === request.expectedMain;
-  const moved = await wasMade(journal, request.projectRoot);
+  const { guard } = journal;
+  const moved = await wasMade(journal, repository.projectRoot);
 
-  const stuck = guard && (await releaseLeftover(guard, moved, request, signal));
+  const stuck = guard && (await releaseLeftover(guard, moved, repository, signal));
   if (guard?.kind === "bypass" && stuck === undefined) note("Cleared the earlier run's bypass.");
 
-  const advice = `once you have made sure that it is off, delete ${journalPath(request.commonDir)}`;
-  const faults = await conclude(journal, moved, stuck && `${stuck}; ${advice}`, request);
-  if (isRetry && moved) return { finished: { move: journal, moved, faults } };
-  if (faults.length === 0) return journal.undoes === undefined ? {} : settleLeftover(request, signal);
-  if (moved && stuck === undefined && isUndoOf(journal, request))
+  const advice = `once you have made sure that it is off, delete ${journalPath(repository.commonDir)}`;
+  const faults = await conclude(journal, moved, stuck && `${stuck}; ${advice}`, repository);
+  if (moved && request && isRetryOf(journal, request)) return { finished: { move: journal, moved, faults } };
+  if (faults.length === 0)
+    return journal.undoes === undefined ? {} : settleLeftover(repository, signal, request);
+  if (moved && stuck === undefined && request && isUndoOf(journal, request))
     return { undoes: { ...journal, guard: undefined } };
   throw refusal(`an earlier run did not finish: ${faults.join("; ")}`);
 }
@@ -49,11 +60,11 @@ export async function settleLeftover(request: Request, signal: AbortSignal): Pro
 async function releaseLeftover(
   guard: StoredGuard,
   moved: boolean,
-  request: Request,
+  repository: Repository,
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const stuck = await release(guard, moved);
-  const current = stuck ? await configuredGuard(guard, request) : undefined;
+  const current = stuck ? await configuredGuard(guard, repository) : undefined;
   if (current === undefined) return stuck;
   const corrected = { ...guard, release: current.release };
   if (current.release !== guard.release && (await release(corrected, moved)) === undefined) return undefined;
@@ -62,9 +73,9 @@ async function releaseLeftover(
   return release(corrected, moved);
 }
 
-async function configuredGuard({ kind }: StoredGuard, request: Request): Promise<Guard | undefined> {
-  const current = await loadGitSettings(request)
-    .then((settings) => guardOf(settings, request.projectRoot))
+async function configuredGuard({ kind }: StoredGuard, repository: Repository): Promise<Guard | undefined> {
+  const current = await loadGitSettings(repository)
+    .then((settings) => guardOf(settings, repository.projectRoot))
     .catch(() => undefined);
   return current?.kind === kind ? current : undefined;
 }

@@ -1,19 +1,25 @@
 // Everything that can refuse a move without changing anything.
-import { findMainBranch, isObjectId, resolveCommit, resolveCommitId } from "@watchbill/shared/git/commits";
-import { git, tryGit } from "@watchbill/shared/git/run";
+import {
+  findMainBranch,
+  isInHistory,
+  isObjectId,
+  resolveCommit,
+  resolveCommitId,
+} from "@watchbill/shared/git/commits";
+import { tryGit } from "@watchbill/shared/git/run";
 import type { RecoveryJournal } from "@watchbill/shared/schemas/recovery-journal";
-import { checkoutsOf, hasFilesOf, type Move, requireClean } from "./checkouts.ts";
+import { type Move, requireMovable } from "./checkouts.ts";
 import { type Guard, guardOf } from "./guard.ts";
 import { loadGitSettings, type Request, refusal } from "./request.ts";
-import { isBeingRebased } from "./store/obstacles.ts";
 
 export interface Plan {
+  arguments: RecoveryJournal["arguments"];
   move: Move;
-  guard: Guard | undefined;
+  guard?: Guard;
   /** Where main was when the plan was made. */
   tip: string;
   /** The move that this one takes back, if a checkout has yet to follow that. */
-  undoes: RecoveryJournal | undefined;
+  undoes?: RecoveryJournal;
 }
 
 export async function planMove(request: Request, undoes?: RecoveryJournal): Promise<Plan> {
@@ -29,23 +35,22 @@ export async function planMove(request: Request, undoes?: RecoveryJournal): Prom
   }
   const from = await resolveCommitId(cwd, expectedMain);
   if (from === undefined) throw refusal(`--expected-main ${expectedMain} is not a commit in ${cwd}`);
-  if (!request.allowNonAncestor && (await git(cwd, ["rev-list", "-1", `${from}..${to}`, "--"])) !== "") {
+  if (!request.allowNonAncestor && !(await isInHistory(cwd, to, from))) {
     throw refusal(
       `${targetSha} is not an ancestor of ${expectedMain}; pass --allow-non-ancestor if you mean it`,
     );
   }
 
-  const { ref: named, tip } = await findMainBranch(cwd, request.mainBranch ?? settings?.main_branch);
-  if (tip === undefined) throw refusal(`${named} does not exist; name the branch with --main-branch`);
+  const { ref, tip } = await findBranchToMove(cwd, request.mainBranch ?? settings?.main_branch);
+  await requireMovable(ref, to, request, undoes !== undefined);
+  return { arguments: [targetSha, expectedMain], move: { ref, from, to }, guard, tip, undoes };
+}
+
+export async function findBranchToMove(cwd: string, name?: string): Promise<{ ref: string; tip: string }> {
+  const { ref, tip } = await findMainBranch(cwd, name);
+  if (tip === undefined) throw refusal(`${ref} does not exist; name the branch with --main-branch`);
   // Where main is another name for a branch, that branch is what moves and what a worktree holds.
-  const ref = (await tryGit(cwd, ["symbolic-ref", "--quiet", named])).stdout.trim() || named;
-  if (isBeingRebased(request.commonDir, ref))
-    throw refusal(`${ref} is being rebased; finish or abort that first`);
-  for (const checkout of await checkoutsOf(ref, request)) {
-    // A checkout that never followed is left as it is, with whatever stopped it.
-    if (undoes === undefined || !(await hasFilesOf(checkout.root, to))) await requireClean(checkout, to);
-  }
-  return { move: { ref, from, to }, guard, tip, undoes };
+  return { ref: (await tryGit(cwd, ["symbolic-ref", "--quiet", ref])).stdout.trim() || ref, tip };
 }
 
 async function resolveTarget({ targetSha, viewpoints }: Request): Promise<string> {

@@ -1,5 +1,6 @@
 import { WatchbillError } from "@watchbill/shared/errors";
 import { loadConfig, loadProjectConfig, type OrchestratorConfig } from "@watchbill/shared/project/config";
+import type { Repository } from "./repository.ts";
 
 export interface Options {
   targetSha: string;
@@ -8,20 +9,18 @@ export interface Options {
   config?: string;
   mainBranch?: string;
   allowNonAncestor?: boolean;
+  revert?: boolean;
   dryRun?: boolean;
 }
 
-export interface Request extends Options {
-  projectRoot: string;
-  /** The part of the repository that all its worktrees share. */
-  commonDir: string;
+export interface Request extends Omit<Options, "projectRoot">, Repository {
   /** The folders in which `--target-sha` could be meant. Each worktree has a HEAD of its own. */
   viewpoints: string[];
 }
 
 export type GitSettings = OrchestratorConfig["git"];
 
-export async function loadGitSettings({ config, projectRoot }: Request): Promise<GitSettings | undefined> {
+export async function loadGitSettings({ config, projectRoot }: Repository): Promise<GitSettings | undefined> {
   return (await (config === undefined ? loadProjectConfig(projectRoot) : loadConfig(config)))?.git;
 }
 

@@ -7,7 +7,7 @@ import { MINUTE } from "@watchbill/shared/time";
 import { checkoutsOf, type Move, sync } from "./checkouts.ts";
 import { engage, release } from "./guard.ts";
 import type { Plan } from "./plan.ts";
-import type { Request } from "./request.ts";
+import type { Repository } from "./repository.ts";
 import { removeJournal, writeJournal } from "./store/journal.ts";
 
 export interface Attempt {
@@ -18,25 +18,30 @@ export interface Attempt {
   faults: string[];
 }
 
+/** A recovery can be undone from its backup ref. A landing needs none. */
+export function keepsOldTip({ from, to, kind }: Move): boolean {
+  return from !== to && kind !== "land";
+}
+
 export function backupRef({ ref, from }: Move): string {
   return `refs/recover-main/${ref.slice("refs/heads/".length)}-${from.slice(0, 12)}`;
 }
 
-export async function attemptMove(plan: Plan, request: Request, signal: AbortSignal): Promise<Attempt> {
+export async function attemptMove(plan: Plan, repository: Repository, signal: AbortSignal): Promise<Attempt> {
   const { move, guard, undoes } = plan;
   const journal: RecoveryJournal = {
-    arguments: [request.targetSha, request.expectedMain],
+    arguments: plan.arguments,
     ...move,
     guard: guard && { kind: guard.kind, release: guard.release, cwd: guard.cwd },
     undoes,
   };
   // First, so that a run killed at any later point leaves the next one what it needs.
-  writeJournal(request.commonDir, journal);
-  const attempt = await engageAndSwap(plan, request.projectRoot, signal).catch(
+  writeJournal(repository.commonDir, journal);
+  const attempt = await engageAndSwap(plan, repository.projectRoot, signal).catch(
     (error: unknown): Attempt => ({ move, moved: false, faults: [messageOf(error)] }),
   );
   const stuck = guard && (await release(guard, attempt.moved).catch(messageOf));
-  const unfinished = await conclude(journal, attempt.moved, stuck, request);
+  const unfinished = await conclude(journal, attempt.moved, stuck, repository);
   return { ...attempt, faults: [...attempt.faults, ...unfinished] };
 }
 
@@ -46,9 +51,9 @@ async function engageAndSwap({ move, guard, tip }: Plan, cwd: string, signal: Ab
 
   // One transaction: main moves only from the expected commit, and only if that commit is kept. Git
   // answers `prepare` before it commits, so if we have been killed by then, the broken pipe stops it.
-  const keep = move.from === move.to ? "" : `update ${backupRef(move)} ${move.from}\n`;
+  const keep = keepsOldTip(move) ? `update ${backupRef(move)} ${move.from}\n` : "";
   const input = `start\n${keep}update ${move.ref} ${move.to} ${move.from}\nprepare\ncommit\n`;
-  const args = ["update-ref", "-m", "recover-main", "--stdin"];
+  const args = ["update-ref", "-m", move.kind === "land" ? "b3-gate land" : "recover-main", "--stdin"];
   const { failure } = await tryGit(cwd, args, { input, signal, timeout: 2 * MINUTE });
   if (failure === undefined) return { move, moved: true, faults: [] };
 
@@ -61,7 +66,8 @@ async function engageAndSwap({ move, guard, tip }: Plan, cwd: string, signal: Ab
 
 /** The kept tip tells this move from someone else's to the same commit. */
 export async function wasMade(move: Move, cwd: string): Promise<boolean> {
-  return (await readRef(cwd, move.ref)) === move.to && (await readRef(cwd, backupRef(move))) === move.from;
+  if ((await readRef(cwd, move.ref)) !== move.to) return false;
+  return move.kind === "land" || (await readRef(cwd, backupRef(move))) === move.from;
 }
 
 /**
@@ -72,13 +78,13 @@ export async function conclude(
   journal: RecoveryJournal,
   moved: boolean,
   stuck: string | undefined,
-  request: Request,
+  repository: Repository,
 ): Promise<string[]> {
   const faults = stuck === undefined ? [] : [stuck];
   if (moved) {
-    if (journal.guard !== undefined && stuck === undefined) forgetGuard(journal, request.commonDir);
+    if (journal.guard !== undefined && stuck === undefined) forgetGuard(journal, repository.commonDir);
     try {
-      for (const checkout of await checkoutsOf(journal.ref, request)) await sync(checkout, journal);
+      for (const checkout of await checkoutsOf(journal.ref, repository)) await sync(checkout, journal);
     } catch (error) {
       const advice = "commit nothing there until this command has run again";
       faults.push(`main's checkout still has the old files; ${advice}: ${messageOf(error)}`);
@@ -87,8 +93,8 @@ export async function conclude(
   try {
     if (faults.length > 0) return faults;
     const unfinished = moved ? undefined : journal.undoes;
-    if (unfinished === undefined) removeJournal(request.commonDir);
-    else writeJournal(request.commonDir, unfinished);
+    if (unfinished === undefined) removeJournal(repository.commonDir);
+    else writeJournal(repository.commonDir, unfinished);
   } catch (error) {
     faults.push(`the journal is left over: ${messageOf(error)}`);
   }

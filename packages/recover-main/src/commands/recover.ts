@@ -4,12 +4,15 @@ import { canonicalPath } from "@watchbill/shared/files";
 import { git, gitList } from "@watchbill/shared/git/run";
 import { findProjectRoot } from "@watchbill/shared/project/root";
 import { counted } from "@watchbill/shared/text";
+import { catchSignals } from "../interruption.ts";
 import { describeLeftover, isUndoOf, settleLeftover } from "../leftover.ts";
 import { planMove } from "../plan.ts";
+import { commonDirOf } from "../repository.ts";
 import type { Options, Request } from "../request.ts";
 import { type Commit, type Result, resultOf } from "../result.ts";
+import { adviceIfPushed, asRevert } from "../revert.ts";
 import { exclusively, readJournal } from "../store/journal.ts";
-import { attemptMove } from "../swap.ts";
+import { type Attempt, attemptMove } from "../swap.ts";
 
 export async function run(options: Options): Promise<Outcome> {
   const { result, ...rest } = await locate(options)
@@ -21,9 +24,10 @@ export async function run(options: Options): Promise<Outcome> {
   if (result === "cas_failed")
     note(`Nothing moved: main is at ${rest.current_main}, not ${options.expectedMain}.`);
   if (rest.undo !== undefined) note(`Main has moved. To undo that: ${rest.undo}`);
+  if (rest.hint !== undefined) warn(rest.hint);
   return {
     output: jsonLine({ result, target_sha: options.targetSha, ...rest }),
-    exitCode: result === "rewound" || result === "dry_run" ? EXIT.done : EXIT.failed,
+    exitCode: result === "error" || result === "cas_failed" ? EXIT.failed : EXIT.done,
   };
 }
 
@@ -41,28 +45,24 @@ async function topOf(folder: string): Promise<string> {
   return canonicalPath(await git(folder, ["rev-parse", "--show-toplevel"]).catch(() => folder));
 }
 
-async function commonDirOf(folder: string): Promise<string> {
-  return canonicalPath(await git(folder, ["rev-parse", "--path-format=absolute", "--git-common-dir"]));
-}
-
 async function recover(request: Request): Promise<Result> {
   const signal = catchSignals();
-  const { finished, undoes } = await settleLeftover(request, signal);
-  if (finished !== undefined) return resultOf(finished, request);
+  const { finished, undoes } = await settleLeftover(request, signal, request);
+  if (finished !== undefined) return resultWithAdvice(finished, request);
   const plan = await planMove(request, undoes);
+  const move = request.revert ? await asRevert(plan.move, request.projectRoot) : plan.move;
   signal.throwIfAborted();
-  const attempt = await attemptMove(plan, request, signal);
+  const attempt = await attemptMove({ ...plan, move }, request, signal);
   if (signal.aborted) attempt.faults.unshift(messageOf(signal.reason));
-  return resultOf(attempt, request);
+  return resultWithAdvice(attempt, request);
 }
 
-/** From here on a signal stops the step under way, and never the cleaning up. */
-function catchSignals(): AbortSignal {
-  const controller = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const) {
-    process.on(name, () => controller.abort(new Error(`stopped by ${name}`)));
-  }
-  return controller.signal;
+async function resultWithAdvice(attempt: Attempt, request: Request): Promise<Result> {
+  // Main has moved by now, and a failure here must not hide that.
+  const hint = attempt.moved
+    ? await adviceIfPushed(attempt.move, request.projectRoot).catch(() => undefined)
+    : undefined;
+  return { ...resultOf(attempt, request), hint };
 }
 
 async function preview(request: Request): Promise<Result> {
@@ -76,7 +76,10 @@ async function preview(request: Request): Promise<Result> {
     const [sha = "", author = "", subject = ""] = entry.split("\n");
     return { sha, author, subject };
   });
-  note(`${counted(leaving.length, "commit")} would leave ${move.ref}.`);
+  note(
+    `${counted(leaving.length, "commit")} would ${request.revert ? "be reverted on" : "leave"} ${move.ref}.`,
+  );
   for (const { sha, subject } of leaving) note(`${sha.slice(0, 12)} ${subject}`);
-  return { result: "dry_run", leaving };
+  const hint = request.revert ? undefined : await adviceIfPushed(move, request.projectRoot);
+  return { result: "dry_run", leaving, hint };
 }

@@ -66,3 +66,8 @@ export function changedPaths(
   const flags = ["-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none"];
   return gitList(cwd, ["diff-tree", ...flags, from, to, "--", ...pathspecs]);
 }
+
+/** Whether `commit` is `revision` or one of its ancestors. */
+export async function isInHistory(cwd: string, commit: string, revision: string): Promise<boolean> {
+  return (await git(cwd, ["rev-list", "-1", `${revision}..${commit}`, "--"])) === "";
+}

@@ -30,6 +30,6 @@ export async function git(cwd: string, args: readonly string[], options?: GitOpt
 }
 
 /** The items of a command that was given `-z`. */
-export async function gitList(cwd: string, args: readonly string[]): Promise<string[]> {
-  return (await git(cwd, args)).split("\0").slice(0, -1);
+export async function gitList(cwd: string, args: readonly string[], options?: GitOptions): Promise<string[]> {
+  return (await git(cwd, args, options)).split("\0").slice(0, -1);
 }
