@@ -275,6 +275,9 @@ importers:
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
+      '@watchbill/storage':
+        specifier: workspace:*
+        version: link:../storage
 
   packages/github:
     devDependencies:

@@ -1,10 +1,10 @@
 // What a checkout is, as opposed to where it is. Nothing here starts git.
 import { existsSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import fnv1a from "@sindresorhus/fnv1a";
 import { codeOf } from "../errors.ts";
 import { createFile, isDirectory, readText } from "../files/index.ts";
-import { gitFolderOf } from "./root.ts";
+import { gitFolderOf, worktreeAddedAt } from "./root.ts";
 
 const ID_FILE = "watchbill-id";
 
@@ -48,6 +48,15 @@ function creationMark(folder: string, gitDir: string | undefined): string {
     gitDir &&
     (statSync(join(gitDir, "commondir"), options) ?? statSync(join(gitDir, "description"), options));
   return file ? `${file.ino}:${file.mtimeNs}` : folder;
+}
+
+/** Whether a worktree is the one that was at `path` at some time, for what was stored with no id. */
+export function wasAt(worktree: string, path: string, time: number): boolean {
+  const addedAt = worktreeAddedAt(worktree);
+  if (addedAt === undefined) return worktree === path;
+  // Fleets reuse folders. Git names its own part of a worktree after the folder, and a move keeps that name.
+  const hasMoved = !existsSync(path) && basename(gitFolderOf(worktree) ?? "") === basename(path);
+  return Math.floor(addedAt) <= time && (worktree === path || hasMoved);
 }
 
 /** The branch that a worktree is on. Undefined outside git or on a detached head. */

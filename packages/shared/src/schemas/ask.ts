@@ -22,7 +22,7 @@ export type Asker = z.output<typeof askerSchema>;
 /** What is kept beside a record that an agent asked for. It is stored under the record's id. */
 export const askSchema = z.object({
   asker: askerSchema,
-  /** The digest of its key if it has one, and otherwise of its text. */
+  /** The digest of its asker, and of its key or else its text. */
   fingerprint: z.string(),
   keyed: z.boolean(),
   /** The record's `timestamp`. An id can be issued again in a queue that was emptied by hand. */
@@ -32,7 +32,7 @@ export const askSchema = z.object({
   /** Several options may be chosen. */
   multi: z._default(z.boolean(), false),
   /** The last process that blocked for the answer. It renews `until` for as long as it waits. */
-  waiter: z._default(z.nullable(z.object({ host: z.string(), pid: z.int(), until: z.string() })), null),
+  waiter: z._default(z.nullable(z.object({ pid_space: z.string(), pid: z.int(), until: z.string() })), null),
   /** Set once: the asker was given the answer, a watcher took it over, or someone marked it done. */
   collected: z._default(
     z.nullable(z.object({ at: z.string(), by: z.string(), as: z.enum(["asker", "watcher", "done"]) })),
@@ -45,8 +45,12 @@ export type Ask = z.output<typeof askSchema>;
 /** A session that has asked something. It is stored under its `sessionKey`. */
 export const askerSessionSchema = z.object({
   asker: askerSchema,
+  /** Where its `pid` means something. */
+  pid_space: z.string(),
   /** The queues that it has asked in, so that it finds its answers from any folder. */
   queues: z.array(z.string()),
+  /** Its answers that went to someone else, of which it has yet to be told. */
+  taken: z.array(z.object({ queue: z.string(), id: z.string() })),
   /** Cleared when it resumes. */
   ended_at: text,
 });

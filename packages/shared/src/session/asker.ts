@@ -1,12 +1,13 @@
 // Who is calling, as the shell, a hook or an MCP call tells it.
 import { hostname } from "node:os";
 import { basename } from "node:path";
-import { branchOf, checkoutId } from "../project/identity.ts";
+import { branchOf, checkoutId, wasAt } from "../project/identity.ts";
 import { findWorktree } from "../project/root.ts";
-import type { Asker } from "../schemas/ask.ts";
+import type { Ask, Asker } from "../schemas/ask.ts";
 import { oneLine } from "../text.ts";
+import { parseTimestamp } from "../time.ts";
 import { identifyCaller, ownPid } from "./caller.ts";
-import { ancestors } from "./processes.ts";
+import { ancestors, isInSandbox } from "./processes.ts";
 
 export type { Asker };
 
@@ -23,9 +24,9 @@ export interface SessionFacts {
 export function askerFromShell(env: NodeJS.ProcessEnv = process.env, cwd?: string): Asker {
   const claude = env.CLAUDE_CODE_SESSION_ID?.trim();
   const codex = env.CODEX_THREAD_ID?.trim();
-  return claude && (!codex || isClaudeInnermost(env))
-    ? askerFrom("claude-code", { session_id: claude, cwd }, env)
-    : askerFrom("codex", { session_id: codex, cwd }, env);
+  if (claude && (!codex || isClaudeInnermost(env)))
+    return askerFrom("claude-code", { session_id: claude, cwd }, env);
+  return askerFrom("codex", { session_id: codex, cwd }, env);
 }
 
 /** The asker behind a hook's event. `client` is for a hook that was installed for one client. */
@@ -46,11 +47,18 @@ export function askerFrom(client: Client, facts: SessionFacts, env: NodeJS.Proce
     client: session && client,
     session,
     subagent: (session && facts.agent_id) || null,
-    pid: session && client === "claude-code" ? (ownPid(identifyCaller(env)) ?? null) : null,
+    pid: (session && clientPid(client, env)) || null,
     worktree,
     worktree_id: checkoutId(worktree),
     branch: branchOf(worktree) ?? null,
   };
+}
+
+function clientPid(client: Client, env: NodeJS.ProcessEnv): number | undefined {
+  if (isInSandbox()) return undefined;
+  if (client === "claude-code") return ownPid(identifyCaller(env));
+  for (const { pid, name } of ancestors()) if (name === "codex") return pid;
+  return undefined;
 }
 
 // A client that is started in the other's shell inherits its variables, so only the process tree can tell.
@@ -71,6 +79,12 @@ export function sessionKey({ session, worktree_id, worktree }: Asker): string {
 
 export function isSameAsker(left: Asker, right: Asker): boolean {
   return sessionKey(left) === sessionKey(right) && left.subagent === right.subagent;
+}
+
+/** Whether `caller` made the ask. One from before askers had ids belongs to whoever works in its worktree. */
+export function isAskerOf(caller: Asker, { asker, asked_at }: Ask): boolean {
+  if (asker.worktree_id !== null) return isSameAsker(caller, asker);
+  return wasAt(caller.worktree, asker.worktree, parseTimestamp(asked_at) ?? 0);
 }
 
 const CLIENT_NAMES: Readonly<Record<string, string>> = { "claude-code": "Claude Code", codex: "Codex" };
