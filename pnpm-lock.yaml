@@ -296,6 +296,9 @@ importers:
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
+      '@watchbill/storage':
+        specifier: workspace:*
+        version: link:../storage
       '@watchbill/testkit':
         specifier: workspace:*
         version: link:../../testkit
@@ -364,6 +367,9 @@ importers:
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
+      '@watchbill/storage':
+        specifier: workspace:*
+        version: link:../storage
       '@watchbill/testkit':
         specifier: workspace:*
         version: link:../../testkit
@@ -507,6 +513,9 @@ importers:
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
+      '@watchbill/storage':
+        specifier: workspace:*
+        version: link:../storage
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -541,6 +550,9 @@ importers:
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
+      '@watchbill/storage':
+        specifier: workspace:*
+        version: link:../storage
       '@watchbill/testkit':
         specifier: workspace:*
         version: link:../../testkit

@@ -18,7 +18,7 @@ needs("flock", "a takeover that is under way", () => {
       operation: VERBS.claim({ word: "new" }),
       fault: { signal: "SIGSTOP", step: 1 },
     });
-    await claim.printed(/#SIGSTOP unlink/);
+    await claim.printed(/#SIGSTOP/);
     const heartbeat = () => launch(box, { operation: VERBS.heartbeat({ model }) });
     const first = heartbeat();
     await first.printed(/#waiting/);

@@ -1,13 +1,23 @@
-import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import type { Plugin, ResolvedId } from "rolldown";
 import { cacheFolder, compileChunk } from "./code-cache.ts";
+
+/** A package's shell script that must run before Node does. It ends by starting Node on its own file. */
+const PRELUDE = "src/prelude.sh";
+
+/** The second line does nothing in either language, and opens a comment in JavaScript. */
+function startWithShell(launcher: string): void {
+  const script = readFileSync(launcher, "utf8").replace(/^#!.*\n/, "");
+  writeFileSync(launcher, `#!/bin/sh\n":" /*\n${readFileSync(PRELUDE, "utf8")}*/;\n${script}`);
+}
 
 /** Makes the launcher executable, and saves the bytecode of every chunk that it may load. */
 export function launchable(): Plugin {
   return {
     name: "launchable",
     writeBundle({ dir = "." }, bundle): void {
+      if (existsSync(PRELUDE)) startWithShell(`${dir}/bin.cjs`);
       chmodSync(`${dir}/bin.cjs`, 0o755);
       mkdirSync(cacheFolder(dir), { recursive: true });
       for (const file of Object.keys(bundle).filter((name) => name.endsWith(".cjs") && name !== "bin.cjs")) {

@@ -52,9 +52,17 @@ leaseVerb("lease-release", "give up your lease")
 leaseVerb("lease-run", "hold a lease while a command runs; exits 75 if someone else holds it")
   .argument("<command...>", "the command and its arguments")
   .option("--renew-every <duration>", "the time between heartbeats, at most 1h (default: 1m)", duration)
+  .option("--ttl <duration>", "how long other hosts wait after the last heartbeat (default: 2h)", duration)
   .passThroughOptions()
   .examples("lease-cli lease-run --name nightly-backup -- ./backup.sh --full")
   .runs(() => import("./commands/run.ts"));
+
+program
+  .command("lease-keep", { hidden: true })
+  .requiredOption("--name <name>")
+  .requiredOption("--slug <slug>")
+  .requiredOption("--renew-every <duration>", "", duration)
+  .runs(() => import("./commands/keep.ts"));
 
 leaseVerb("lease-show", "print who holds a lease and how fresh it is")
   .examples("lease-cli lease-show --name watcher-shop")

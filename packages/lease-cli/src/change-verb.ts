@@ -1,6 +1,8 @@
 import { lines, type Outcome, warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
-import type { Change, ChangeOptions } from "./holding.ts";
+import type { Leases } from "@watchbill/storage";
+import { openLeases } from "@watchbill/storage/leases";
+import type { Change } from "./holding.ts";
 import { type Claimant, identify } from "./identity.ts";
 import { describeHolder } from "./messages.ts";
 
@@ -10,15 +12,15 @@ export interface ChangeFlags {
   force?: boolean;
 }
 
-/** A heartbeat and a release differ only in what they do to the file. Neither fails its caller's loop. */
+/** A heartbeat and a release differ only in what they do to the lease. Neither fails its caller's loop. */
 export async function runChange(
   verb: string,
-  change: (claimant: Claimant, options: ChangeOptions) => Promise<Change>,
+  change: (leases: Leases, claimant: Claimant, force?: boolean) => Promise<Change>,
   { name, slug, force }: ChangeFlags,
 ): Promise<Outcome> {
   const claimant = identify(name, { slug });
   try {
-    const done = await change(claimant, { force });
+    const done = await change(await openLeases(), claimant, force);
     const message = explain(verb, claimant, done);
     if (message !== undefined) warn(message);
     const text = [`result=${done.result}`, ...(message === undefined ? [] : [message])];
@@ -31,7 +33,7 @@ export async function runChange(
 
 function explain(verb: string, { name, slug }: Claimant, { result, lease }: Change): string | undefined {
   if (result === "absent" || result === "applied") return undefined;
-  const holder = describeHolder(lease, Date.now());
+  const holder = describeHolder(lease);
   return result === "forced"
     ? `${verb} ${name} FORCED by ${slug} over holder ${holder}`
     : `${verb} ${name} refused: held by ${holder}, not by ${slug} — inspect with \`lease-show --name ${name}\``;

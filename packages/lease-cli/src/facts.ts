@@ -17,9 +17,9 @@ export interface LeaseFacts {
   holder_record_slug: string | undefined;
 }
 
-export async function factsOf(lease: Lease, now: number): Promise<LeaseFacts> {
-  const { name, body, heartbeat, liveness } = lease;
-  const reclaimable = isStale(lease, now);
+export async function factsOf(lease: Lease): Promise<LeaseFacts> {
+  const { name, body, heartbeat, age, liveness } = lease;
+  const reclaimable = isStale(lease);
   return {
     name,
     state: body ? "held" : "unreadable",
@@ -28,7 +28,7 @@ export async function factsOf(lease: Lease, now: number): Promise<LeaseFacts> {
     // A pid that cannot be probed is taken to live for as long as its heartbeat does.
     holder_pid_alive: liveness === "unknown" ? body !== undefined && !reclaimable : liveness !== "dead",
     heartbeat_ts: formatTimestamp(heartbeat),
-    heartbeat_age_secs: wholeSeconds(now - heartbeat),
+    heartbeat_age_secs: wholeSeconds(age),
     reclaimable,
     holder_record: await linkState(body?.record_slug ?? ""),
     holder_record_slug: body?.record_slug || undefined,

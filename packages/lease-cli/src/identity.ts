@@ -1,8 +1,10 @@
+import { hostname } from "node:os";
 import { UsageError } from "@watchbill/shared/errors";
 import { isJsonObject, type JsonObject, spacedJson } from "@watchbill/shared/json";
 import { checkName } from "@watchbill/shared/limits";
+import type { LeaseBody } from "@watchbill/shared/schemas/lease";
 import { type Caller, identifyCaller, ownPid } from "@watchbill/shared/session/caller";
-import { safeName } from "./names.ts";
+import { safeName } from "@watchbill/storage/interface/leases";
 
 /** Someone who holds a lease, or wants to. */
 export interface Claimant {
@@ -15,10 +17,30 @@ export interface Claimant {
   chosenSlug?: boolean;
   /** The `lease-run` process that looks after `pid`. */
   runnerPid?: number;
+  followerPid?: number;
+  /** How long the lease outlasts a heartbeat, if not for LEASE_TTL. */
+  ttl?: number;
+}
+
+/** A slug that comes from a pid is only unique on its host. Without a boot id, a host's name may change. */
+export function isOwner(
+  { slug, chosenSlug }: Pick<Claimant, "slug" | "chosenSlug">,
+  body: LeaseBody | undefined,
+): boolean {
+  if (body?.session_slug !== slug) return false;
+  return (
+    chosenSlug || body.runner_pid !== undefined || body.boot_id === undefined || body.host === hostname()
+  );
+}
+
+/** Pids repeat across containers and reboots, and the slug alone decides who the owner is. */
+export function uniqueSlug(name: string, pid: number): string {
+  return `${name}-run-${pid}-${Math.random().toString(36).slice(2, 8)}`;
 }
 
 /** How `lease-run` tells its command which leases it holds. */
 export const RUN_VARIABLE = "WATCHBILL_LEASES";
+export const TOKEN_VARIABLE = "WATCHBILL_LEASE_TOKEN";
 
 /**
  * Who the caller is to the lease `name`: the `lease-run` above it, or else its Claude Code session.

@@ -1,14 +1,15 @@
 /**
- * Leases, for the other tools.
+ * Leases, for the other tools. Each takes a `Leases`: a context's `storage.leases`, or `hostLeases()`.
  *
- * - Keep one: `const me = identify(name)`, then `await renewLease(me)` every RENEW_EVERY.
- * - Which does this session hold? `callerLeases()`, compared by `safeName(name)`.
- * - Who holds what? `listLeases()`, with `stateOf(lease, now)`.
+ * - Fill a role from a long-running process: `whileHolding(leases, name, work)`.
+ * - Renew a session's: `renewLease(leases, identify(name))`, every RENEW_EVERY.
+ * - Which does this session hold? `callerLeases(leases)`, compared by `safeName(name)`.
+ * - Who holds what? `listLeases(leases)`, with `stateOf(lease)`.
  */
+export { safeName } from "@watchbill/storage/interface/leases";
 export { type Change, RENEW_EVERY, renewLease } from "./holding.ts";
-export { type Claimant, identify } from "./identity.ts";
-export { callerLeases, type LeaseListing, listLeases } from "./listing.ts";
+export { type Claimant, identify, isOwner } from "./identity.ts";
+export { callerLeases, listLeases, readLease } from "./listing.ts";
 export { describeHolder } from "./messages.ts";
-export { safeName } from "./names.ts";
 export { type Lease, type LeaseState, type Liveness, stateOf } from "./staleness.ts";
-export { LeaseStore } from "./store.ts";
+export { type Holding, type HoldOptions, whileHolding } from "./while-holding.ts";

@@ -1,45 +1,37 @@
-import { messageOf } from "@watchbill/shared/errors";
 import { identifyCaller, ownPid } from "@watchbill/shared/session/caller";
-import { enclosingRun, slugSuffix } from "./identity.ts";
-import { safeName } from "./names.ts";
+import type { Found } from "@watchbill/storage";
+import { type Leases, type StoredLease, safeName } from "@watchbill/storage/interface/leases";
+import { enclosingRun, isOwner, slugSuffix } from "./identity.ts";
+import { probe } from "./processes.ts";
 import type { Lease } from "./staleness.ts";
-import { LeaseStore } from "./store.ts";
 
-export interface LeaseListing {
-  /** In name order. Each name is in its safe form. */
-  leases: Lease[];
-  /** Files that could not be read at all. A corrupt lease is in `leases`, without a body. */
-  faults: { name: string; error: string }[];
+function withLiveness(lease: StoredLease): Lease {
+  return { ...lease, liveness: lease.body ? probe(lease.body) : "unknown" };
 }
 
-/** Every lease. Throws only if the folder exists and cannot be listed. */
-export function listLeases(store: LeaseStore = new LeaseStore()): LeaseListing {
-  const listing: LeaseListing = { leases: [], faults: [] };
-  for (const name of store.names()) {
-    try {
-      const lease = store.read(name);
-      if (lease !== undefined) listing.leases.push(lease);
-    } catch (error) {
-      listing.faults.push({ name, error: messageOf(error) });
-    }
-  }
-  return listing;
+export async function readLease(leases: Leases, name: string): Promise<Lease | undefined> {
+  const lease = await leases.read(name);
+  return lease && withLiveness(lease);
+}
+
+/** Every lease, in order of its safe name. A corrupt one is among the records, without a body. */
+export async function listLeases(leases: Leases): Promise<Found<Lease>> {
+  const { records, unreadable } = await leases.list();
+  return { records: records.map(withLiveness), unreadable };
 }
 
 /**
  * The leases that the calling session holds: by its derived slug, through an enclosing `lease-run`, or
  * under a slug of its choice with its own pid. A caller with no identity holds none.
  */
-export function callerLeases(
-  env: NodeJS.ProcessEnv = process.env,
-  store: LeaseStore = new LeaseStore(),
-): Lease[] {
+export async function callerLeases(leases: Leases, env: NodeJS.ProcessEnv = process.env): Promise<Lease[]> {
   const caller = identifyCaller(env);
   const suffix = slugSuffix(caller);
-  return listLeases(store).leases.filter(({ name, body, liveness }) => {
+  return (await listLeases(leases)).records.filter(({ name, body, liveness }) => {
     if (body === undefined) return false;
-    if (suffix !== undefined && safeName(body.session_slug) === name + suffix) return true;
+    const slug = body.session_slug;
+    if (suffix !== undefined && safeName(slug) === name + suffix) return isOwner({ slug }, body);
     if (body.pid === ownPid(caller) && liveness === "alive") return true;
-    return body.session_slug === enclosingRun(name, env)?.slug;
+    return slug === enclosingRun(name, env)?.slug;
   });
 }

@@ -1,8 +1,9 @@
 // What the system says about a holder's processes. Without /proc, only the plain probe is left.
-import { readFileSync, readlinkSync } from "node:fs";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
-import { codeOf } from "@watchbill/shared/errors";
+import { spacedJson } from "@watchbill/shared/json";
 import type { LeaseBody, PidScope } from "@watchbill/shared/schemas/lease";
+import { isRunning } from "@watchbill/shared/session/processes";
 import { isSharedHost } from "@watchbill/shared/session/shared-host";
 import { type Liveness, reachOf } from "./staleness.ts";
 
@@ -26,21 +27,45 @@ export function probe(body: LeaseBody): Liveness {
   if (body.pid <= 0) return "dead";
   const reach = reachOf(body, currentScope());
   if (reach !== "here") return reach === "earlier-boot" ? "dead" : "unknown";
-  const running = isRunning(body.pid, body.pid_start);
+  const running = isSameProcess(body.pid, body.pid_start);
   if (body.runner_pid !== undefined) {
-    return running || isRunning(body.runner_pid, body.runner_start) ? "alive" : "dead";
+    const isOver =
+      !running &&
+      !isSameProcess(body.runner_pid, body.runner_start) &&
+      !isSameProcess(body.follower_pid ?? 0, body.follower_start) &&
+      descendantsOf(body).length === 0;
+    return isOver ? "dead" : "alive";
   }
   if (!running) return "dead";
   return isSharedHost(body.pid) ? "shared-host" : "alive";
 }
 
-function isRunning(pid: number, start: number | undefined): boolean {
-  if (pid <= 0) return false;
-  try {
-    process.kill(pid, 0);
-  } catch (error) {
-    if (codeOf(error) !== "EPERM") return false;
-  }
+/**
+ * The processes that have a run's slug in their environment. The follower misses those that closed their
+ * descriptors, as the children of Python and Node do.
+ */
+export function descendantsOf({ session_slug, follower_pid, pid_start = 0 }: LeaseBody): number[] {
+  if (follower_pid === undefined) return [];
+  const mark = `"slug": ${spacedJson(session_slug)}`;
+  return (ifKnown(() => readdirSync("/proc")) ?? [])
+    .map(Number)
+    .filter(
+      (pid) =>
+        pid > 0 &&
+        (statusOf(pid)?.start ?? -1) >= pid_start &&
+        ifKnown(() => readFileSync(`/proc/${pid}/environ`).includes(mark)),
+    );
+}
+
+/** A run's command and descendants, as far as they can be named. */
+export function runProcesses(body: LeaseBody): number[] {
+  return [
+    ...new Set([...(isSameProcess(body.pid, body.pid_start) ? [body.pid] : []), ...descendantsOf(body)]),
+  ];
+}
+
+function isSameProcess(pid: number, start: number | undefined): boolean {
+  if (pid <= 0 || !isRunning(pid)) return false;
   const status = start === undefined ? undefined : statusOf(pid);
   return status === undefined || (status.start === start && !status.zombie);
 }

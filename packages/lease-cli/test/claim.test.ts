@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, symlinkSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { FileLeases } from "@watchbill/storage/files/leases";
 import { holdLock, needs } from "@watchbill/testkit";
 import { expect, test } from "vitest";
 import { claimLease } from "../src/claiming.ts";
-import { LeaseStore } from "../src/store.ts";
 import { DEAD, LIVE, leases, PAST_TTL, sharedHost } from "./helpers.ts";
 
 test("a free lease is acquired, stored in the shared format and linked to its session", async () => {
@@ -71,14 +71,15 @@ test.for(["free", "stale"])("of 24 claimants racing on a %s lease, exactly one w
 test("a claim that deletes a stale lease and then loses still names the old holder", async () => {
   const { box, file, plant } = leases();
   plant({}, PAST_TTL);
-  class Overtaken extends LeaseStore {
-    remove(name) {
-      super.remove(name);
+  class Overtaken extends FileLeases {
+    async take(name, body, replacing) {
+      const removed = await this.remove(replacing);
       plant({ session_slug: "rival", pid: LIVE });
+      return { ...(await super.take(name, body)), removed };
     }
   }
   const claimant = { name: basename(file(), ".lease"), slug: "slow", pid: 0 };
-  expect(await claimLease(claimant, new Overtaken(box.fleet))).toMatchObject({
+  expect(await claimLease(new Overtaken(box.fleet), claimant)).toMatchObject({
     acquired: false,
     holder: { body: { session_slug: "rival" } },
     displaced: { body: { session_slug: "old" } },
@@ -163,5 +164,41 @@ needs("flock", "with /proc and flock(1)", () => {
     expect(box.readJson(file())).toMatchObject({ session_slug: `w-${host}-a`, pid: 0 });
     expect((await verb("claim", [], session("a"))).lines[0]).toBe("decision=acquired");
     expect((await verb("claim", [], session("b"))).lines[0]).toBe("decision=stand-down");
+  });
+});
+
+test("each new holder gets a higher token, even after the clock has stepped back", async () => {
+  const { box, file, plant, verb } = leases();
+  const claim = async () => (await verb("claim", ["--json"])).json.token;
+  const first = await claim();
+  expect(await claim()).toBe(first);
+  expect((await verb("claim", ["--json", "--slug", "rival"])).json).not.toHaveProperty("token");
+  plant({ ...box.readJson(file()), token: 2 * first });
+  await verb("release");
+  expect(await claim()).toBe(2 * first + 1);
+});
+
+test("a session with the same pid on another host is not the owner", async () => {
+  const { plant, verb } = leases();
+  plant({ session_slug: `w-${LIVE}`, pid: LIVE, host: "elsewhere", boot_id: "b" });
+  expect((await verb("claim")).lines[0]).toBe("decision=stand-down");
+  expect((await verb("heartbeat")).lines[0]).toBe("result=refused");
+});
+
+needs("ps", "without /proc", () => {
+  test.for(["works", "fails"])("one of two sessions under a shared host wins if ps %s", async (ps) => {
+    const { box, verb } = leases();
+    box.write({
+      "broken/ps": "#!/bin/sh\nexit 1\n",
+      "no-proc.cjs": `
+        const fs = require("node:fs"), { readFileSync } = fs;
+        fs.readFileSync = (path, ...rest) => readFileSync(/^\\/proc\\//.test(path) ? "/missing" : path, ...rest);`,
+    });
+    if (ps === "fails") chmodSync(box.path("broken/ps"), 0o755);
+    const env = { NODE_OPTIONS: "--require ./no-proc.cjs", PATH: `${box.path("broken")}:${box.env.PATH}` };
+    const CLAUDE_PID = `${await sharedHost(box)}`;
+    const claim = async (id) =>
+      (await verb("claim", [], { ...env, CLAUDE_PID, CLAUDE_CODE_SESSION_ID: id })).lines[0];
+    expect([await claim("a"), await claim("b")]).toEqual(["decision=acquired", "decision=stand-down"]);
   });
 });

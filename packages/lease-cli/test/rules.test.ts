@@ -2,7 +2,7 @@ import { spacedJson } from "@watchbill/shared/json";
 import { parseLeaseBody } from "@watchbill/shared/schemas/lease";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { safeName } from "../src/names.ts";
+import { safeName } from "../src/index.ts";
 import { isStale, LEASE_TTL, reachOf } from "../src/staleness.ts";
 
 const body = { session_slug: "s", pid: 7, start_ts: "", record_slug: "" };
@@ -50,8 +50,8 @@ test.for([
 ] as const)(
   "a %s holder with runner %s: stale at the TTL %s, after it %s",
   ([liveness, runner_pid, at, after]) => {
-    const lease = { name: "w", body: { ...body, runner_pid }, heartbeat: 0, liveness };
-    expect([isStale(lease, LEASE_TTL), isStale(lease, LEASE_TTL + 1)]).toEqual([at, after]);
+    const lease = { name: "w", body: { ...body, runner_pid }, liveness };
+    expect([LEASE_TTL, LEASE_TTL + 1].map((age) => isStale({ ...lease, age }))).toEqual([at, after]);
   },
 );
 

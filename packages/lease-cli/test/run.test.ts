@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
+import { FileLeases } from "@watchbill/storage/files/leases";
 import { needs, until } from "@watchbill/testkit";
 import { expect, test } from "vitest";
-import { LeaseStore } from "../src/index.ts";
+import { readLease } from "../src/index.ts";
 import { leases } from "./helpers.ts";
 
 const script = (text: string, ...flags: string[]) => [
@@ -78,29 +79,32 @@ test("the lease is renewed, a signal reaches the command, and the lease is relea
   expect(existsSync(file())).toBe(false);
 });
 
-test("an interrupt reaches the command once, whether it is sent to the group or to the wrapper", async () => {
-  // The kernel merges two signals that come close together, so the command may well miss a second one.
-  // The wrapper reports each that it sends.
-  const { box } = leases();
-  box.write({
-    "spy.cjs": `
+test.for(["INT", "TERM", "HUP"])(
+  "%s reaches the command once, sent to the group or the wrapper",
+  async (name) => {
+    // The kernel merges two signals that come close together, so the command may well miss a second one.
+    // The wrapper reports each that it sends.
+    const { box } = leases();
+    box.write({
+      "spy.cjs": `
       const { prototype } = require("node:child_process").ChildProcess, { kill } = prototype;
       prototype.kill = function (signal) { console.log("passed on", signal); return kill.call(this, signal); };`,
-  });
-  const counting = `trap 'echo caught $((n += 1))' INT; echo ready; while :; do sleep 0.05; done`;
-  const run = box.start("lease-cli", script(counting), { env: { NODE_OPTIONS: "--require ./spy.cjs" } });
-  await run.printed(/ready/);
-  run.kill("SIGINT");
-  await run.printed(/caught 1/);
-  run.killGroup("SIGINT");
-  await run.printed(/caught 2/);
-  run.kill("SIGTERM");
-  const { lines } = await run.finished;
-  expect(lines.filter((line) => line.startsWith("passed"))).toEqual([
-    "passed on SIGINT",
-    "passed on SIGTERM",
-  ]);
-});
+    });
+    const counting = `trap 'echo caught $((n += 1))' ${name}; echo ready; while :; do sleep 0.05; done`;
+    const run = box.start("lease-cli", script(counting), { env: { NODE_OPTIONS: "--require ./spy.cjs" } });
+    await run.printed(/ready/);
+    run.kill(`SIG${name}`);
+    await run.printed(/caught 1/);
+    run.killGroup(`SIG${name}`);
+    await run.printed(/caught 2/);
+    run.kill("SIGALRM");
+    const { lines } = await run.finished;
+    expect(lines.filter((line) => line.startsWith("passed"))).toEqual([
+      `passed on SIG${name}`,
+      "passed on SIGALRM",
+    ]);
+  },
+);
 
 needs("setsid", "a command that has left the process group", () => {
   test("still gets an interrupt that was sent to the group", async () => {
@@ -131,7 +135,7 @@ needs("flock", "with /proc and flock(1)", () => {
     expect(await box.run("lease-cli", script("echo ran"))).toMatchObject({ exitCode: 75, stdout: "" });
     age(0);
     process.kill(Number(pid), "SIGKILL");
-    await until(() => new LeaseStore(box.fleet).read("w")?.liveness === "dead");
+    await until(async () => (await readLease(new FileLeases(box.fleet), "w"))?.liveness === "dead");
     expect(await box.run("lease-cli", script("echo ran"))).toMatchObject({ exitCode: 0, stdout: "ran\n" });
   });
 });
@@ -156,4 +160,49 @@ needs("bash", "with bash", () => {
     const { lines } = await leases().box.run("lease-cli", ["lease-run", "--name", "w", "env"], { env });
     expect(lines).toEqual(expect.arrayContaining(Object.entries(env).map((pair) => pair.join("="))));
   });
+});
+
+const STEPS = {
+  "a plain step": `sh -c '${BLOCK}'`,
+  "a step with an empty environment": `env -i /bin/sh -c '${BLOCK}'`,
+  "a step that has closed its descriptors": `bash -c 'exec 19<&-; ${BLOCK}'`,
+};
+
+needs(["flock", "bash"], "a step that outlives the command", () => {
+  test.for([
+    ["a plain step", "SIGTERM"],
+    ["a step with an empty environment", "SIGTERM"],
+    ["a step that has closed its descriptors", "SIGTERM"],
+    ["a step with an empty environment", "SIGKILL"],
+  ])("%s keeps a second run out after %s", async ([step, signal]) => {
+    const { box, file, age, ageOf } = leases();
+    const run = box.start("lease-cli", script(`${STEPS[step]}; echo next`, "--renew-every", "0.05s"));
+    const [, pid] = await run.printed(/ready (\d+)\n/);
+    if (signal === "SIGKILL") process.kill(box.readJson(file()).runner_pid, signal);
+    process.kill(box.readJson(file())[signal === "SIGKILL" ? "pid" : "runner_pid"], signal);
+    await until(() => run.process.exitCode ?? run.process.signalCode);
+    age(10_000);
+    expect(await box.run("lease-cli", script("echo ran"))).toMatchObject({ exitCode: 75, stdout: "" });
+    if (signal === "SIGTERM") await until(() => ageOf() < 400);
+    process.kill(Number(pid), "SIGKILL");
+    await until(async () => (await box.run("lease-cli", script("echo ran"))).stdout === "ran\n");
+  });
+});
+
+needs("nohup", "under nohup", () => {
+  test("a hang-up ends neither the wrapper nor the command", async () => {
+    const run = leases().box.start("nohup", ["lease-cli", ...script("echo ready; read line; echo $line")]);
+    await run.printed(/ready/);
+    run.kill("SIGHUP");
+    run.killGroup("SIGHUP");
+    run.process.stdin.end("lived\n");
+    expect(await run.finished).toMatchObject({ exitCode: 0, lines: ["ready", "lived"] });
+  });
+});
+
+test("the command inherits the caller's descriptors, and is given the token", async () => {
+  const { box, file } = leases();
+  const command = `cat ${file()} >&3; echo $WATCHBILL_LEASE_TOKEN >&7; env | grep -c INHERITED`;
+  const result = await box.run("sh", ["-c", 'lease-cli "$@" 3>seen 7>&1', "sh", ...script(command)]);
+  expect(result).toMatchObject({ stderr: "", lines: [`${box.readJson("seen").token}`, "0"] });
 });

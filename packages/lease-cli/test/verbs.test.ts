@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { dirname } from "node:path";
+import { FileLeases } from "@watchbill/storage/files/leases";
 import { expect, test } from "vitest";
-import { callerLeases, LeaseStore } from "../src/index.ts";
+import { callerLeases } from "../src/index.ts";
 import { DEAD, LIVE, leases, makeFifo, PAST_TTL } from "./helpers.ts";
 
 test("the owner renews even a stale lease, and releases it", async () => {
@@ -77,7 +78,9 @@ test("list shows every lease, and reap deletes the stale ones in silence", async
     { name: "a-pipe", state: "unreadable" },
   ]);
   expect(await box.run("lease-cli", ["lease-reap"])).toMatchObject({ exitCode: 0, stdout: "" });
-  expect(new LeaseStore(box.fleet).names()).toEqual(["a-folder", "a-pipe", "alive", "orphan"]);
+  expect(readdirSync(dirname(file()))).toEqual(
+    ["a-folder", "a-pipe", "alive", "orphan"].map((name) => `${name}.lease`),
+  );
 });
 
 test("a session's leases are found by slug or by pid, under their safe names", async () => {
@@ -85,8 +88,8 @@ test("a session's leases are found by slug or by pid, under their safe names", a
   await verb("claim", ["--name", "../caf\u00e9\u{1f980}", "--pid", "0"]);
   plant({ pid: LIVE }, 0, "chosen");
   plant({}, 0, "theirs");
-  const held = (env: NodeJS.ProcessEnv) =>
-    callerLeases(env, new LeaseStore(box.fleet)).map(({ name }) => name);
-  expect(held({ CLAUDE_PID: `${LIVE}` })).toEqual(["..-caf--", "chosen"]);
-  expect(held({})).toEqual([]);
+  const held = async (env: NodeJS.ProcessEnv) =>
+    (await callerLeases(new FileLeases(box.fleet), env)).map(({ name }) => name);
+  expect(await held({ CLAUDE_PID: `${LIVE}` })).toEqual(["..-caf--", "chosen"]);
+  expect(await held({})).toEqual([]);
 });

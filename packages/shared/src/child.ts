@@ -3,7 +3,15 @@
 import type { ChildProcess } from "node:child_process";
 import { constants } from "node:os";
 
-const PASSED_ON = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGALRM"] as const;
+export const PASSED_ON: readonly NodeJS.Signals[] = [
+  "SIGHUP",
+  "SIGINT",
+  "SIGQUIT",
+  "SIGTERM",
+  "SIGUSR1",
+  "SIGUSR2",
+  "SIGALRM",
+];
 
 /** From now on, these signals no longer end this process. They go to the child, unless it has them already. */
 export function passSignalsTo(

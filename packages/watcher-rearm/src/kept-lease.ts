@@ -2,26 +2,28 @@ import {
   type Claimant,
   describeHolder,
   identify,
+  isOwner,
   type Lease,
-  LeaseStore,
   RENEW_EVERY,
   renewLease,
 } from "@watchbill/lease-cli";
 import { EXIT, messageOf, WatchbillError } from "@watchbill/shared/errors";
+import type { Leases, Topic } from "@watchbill/storage";
 import { warnOnce } from "./warn-once.ts";
 
 /** The caller's lease, kept alive for as long as the watcher waits. */
 export class KeptLease {
-  readonly path: string;
+  readonly topic: Topic;
   readonly #me: Claimant;
-  readonly #store = new LeaseStore();
+  readonly #leases: Leases;
   readonly #loss = new AbortController();
   /** Aborts, with the error to end on, once the lease is gone or someone else's. */
   readonly lost: AbortSignal = this.#loss.signal;
 
-  constructor(name: string) {
+  constructor(leases: Leases, name: string) {
+    this.#leases = leases;
     this.#me = identify(name);
-    this.path = this.#store.path(name);
+    this.topic = leases.topic(name);
   }
 
   async keep(): Promise<void> {
@@ -30,16 +32,16 @@ export class KeptLease {
     this.lost.throwIfAborted();
   }
 
-  /** For when the file has changed. A heartbeat is a change too, so it must not always cause another. */
+  /** For when the lease has changed. A heartbeat is a change too, so it must not always cause another. */
   async verify(): Promise<void> {
-    if (!this.#isOursAndFresh()) await this.#renew();
+    if (!(await this.#isOursAndFresh())) await this.#renew();
     this.lost.throwIfAborted();
   }
 
-  #isOursAndFresh(): boolean {
+  async #isOursAndFresh(): Promise<boolean> {
     try {
-      const lease = this.#store.read(this.#me.name);
-      return lease?.body?.session_slug === this.#me.slug && Date.now() - lease.heartbeat < RENEW_EVERY;
+      const lease = await this.#leases.read(this.#me.name);
+      return lease !== undefined && isOwner(this.#me, lease.body) && lease.age < RENEW_EVERY;
     } catch {
       return false;
     }
@@ -47,7 +49,7 @@ export class KeptLease {
 
   async #renew(): Promise<void> {
     try {
-      const { result, lease } = await renewLease(this.#me, { store: this.#store });
+      const { result, lease } = await renewLease(this.#leases, this.#me);
       if (result !== "applied") this.#loss.abort(leaseLost(this.#me, lease));
     } catch (error) {
       // A fault is no sign of a rival, and stopping would leave the queue unwatched.
@@ -57,7 +59,7 @@ export class KeptLease {
 }
 
 function leaseLost({ name, slug }: Claimant, lease: Lease | undefined): WatchbillError {
-  const holder = lease === undefined ? "nobody" : describeHolder(lease, Date.now());
+  const holder = lease === undefined ? "nobody" : describeHolder(lease);
   return new WatchbillError("lease_lost", `the lease ${name} is held by ${holder}, not by ${slug}`, {
     exitCode: EXIT.held,
     hint: "Run `lease-cli lease-claim` again, and follow its decision.",

@@ -1,6 +1,7 @@
 import { lines, type Outcome, type Output, warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
 import { linkState } from "@watchbill/shared/session/links";
+import { openLeases } from "@watchbill/storage/leases";
 import { type Claim, claimLease } from "../claiming.ts";
 import { type Claimant, identify } from "../identity.ts";
 import { describeContention, describeTakeover } from "../messages.ts";
@@ -23,7 +24,10 @@ export async function run({ name, slug, pid, policy }: Flags): Promise<Outcome> 
     warn("DEGRADED: this session has no pid of its own, so only heartbeats keep its lease (pid 0)");
   }
   try {
-    return { output: answer(await decide(claimant, await claimLease(claimant), policy)) };
+    const claim = await claimLease(await openLeases(), claimant);
+    return {
+      output: answer(await decide(claimant, claim, policy), claim.acquired ? claim.token : undefined),
+    };
   } catch (error) {
     warn(`going on WITHOUT the lease ${name}: ${messageOf(error)}`);
     const message = `lease-claim ${name} faulted; proceeding (fail-open)`;
@@ -36,7 +40,7 @@ async function decide(
   claim: Claim,
   policy: Flags["policy"],
 ): Promise<Record<string, string>> {
-  if (claim.displaced) warn(describeTakeover(claim.displaced, slug, claim.acquired, Date.now()));
+  if (claim.displaced) warn(describeTakeover(claim.displaced, slug, claim.acquired));
   if (claim.acquired) {
     return {
       decision: "acquired",
@@ -49,14 +53,15 @@ async function decide(
   const { decision, action } = POLICIES[policy];
   return {
     decision,
-    message: `${describeContention(claim.holder, Date.now())} — ${action}`,
+    message: `${describeContention(claim.holder)} — ${action}`,
     holder_liveness: claim.holder.liveness === "dead" ? "orphaned" : "held",
     slug,
     holder_record: await linkState(claim.holder.body?.record_slug ?? ""),
   };
 }
 
-function answer(fields: Record<string, string>): Output {
+/** The lines are those of the Python tool, so only the JSON has the token. */
+function answer(fields: Record<string, string>, token?: number): Output {
   const text = Object.entries(fields).map(([key, value]) => (key === "message" ? value : `${key}=${value}`));
-  return lines(text, fields);
+  return lines(text, { ...fields, token });
 }

@@ -1,29 +1,29 @@
 import { type Outcome, report, type Terminal, warn } from "@watchbill/shared/cli";
 import { formatAge } from "@watchbill/shared/time";
+import { openLeases } from "@watchbill/storage/leases";
 import { factsOf } from "../facts.ts";
 import { listLeases } from "../listing.ts";
 import { type Lease, stateOf } from "../staleness.ts";
 
 export async function run(): Promise<Outcome> {
-  const now = Date.now();
-  const { leases, faults } = listLeases();
-  for (const { name, error } of faults) warn(`cannot read the lease ${name}: ${error}`);
+  const { records: leases, unreadable: faults } = await listLeases(await openLeases());
+  for (const { id: name, reason: error } of faults) warn(`cannot read the lease ${name}: ${error}`);
   const listed = [
-    ...(await Promise.all(leases.map((lease) => factsOf(lease, now)))),
-    ...faults.map(({ name, error }) => ({ name, state: "unreadable", error })),
+    ...(await Promise.all(leases.map((lease) => factsOf(lease)))),
+    ...faults.map(({ id: name, reason: error }) => ({ name, state: "unreadable", error })),
   ];
-  return { output: report(listed, (terminal) => draw(leases, now, terminal)) };
+  return { output: report(listed, (terminal) => draw(leases, terminal)) };
 }
 
-function draw(leases: readonly Lease[], now: number, { colour, table }: Terminal): string {
+function draw(leases: readonly Lease[], { colour, table }: Terminal): string {
   if (leases.length === 0) return "No one holds a lease.";
   const colours = { held: colour.green, orphaned: colour.yellow, stale: colour.red };
   const rows = leases.map((lease) => {
-    const state = stateOf(lease, now);
+    const state = stateOf(lease);
     return [
       lease.name,
       { text: state, colour: colours[state] },
-      `${formatAge(now - lease.heartbeat)} ago`,
+      `${formatAge(lease.age)} ago`,
       `${lease.body?.pid ?? ""}`,
       lease.body?.session_slug ?? "(unreadable)",
     ];

@@ -1,34 +1,25 @@
 import { lines, type Outcome, warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
+import { openLeases } from "@watchbill/storage/leases";
+import { listLeases } from "../listing.ts";
 import { isStale } from "../staleness.ts";
-import { LeaseStore } from "../store.ts";
 
 export async function run(): Promise<Outcome> {
-  const store = new LeaseStore();
   const reaped: string[] = [];
   try {
-    for (const name of store.names()) if (await reap(store, name)) reaped.push(name);
-    await store.sweep(Date.now());
+    const leases = await openLeases();
+    const { records, unreadable } = await listLeases(leases);
+    for (const { id, reason } of unreadable) warn(`cannot reap the lease ${id}: ${reason}`);
+    const stale = records.filter(isStale);
+    const removals = await Promise.allSettled(stale.map((lease) => leases.remove(lease)));
+    for (const [index, { name }] of stale.entries()) {
+      const removal = removals[index];
+      if (removal?.status === "rejected") warn(`cannot reap the lease ${name}: ${messageOf(removal.reason)}`);
+      else if (removal?.value) reaped.push(name);
+    }
+    await leases.sweep();
   } catch (error) {
-    warn(`cannot sweep ${store.folder}: ${messageOf(error)}`);
+    warn(`cannot sweep the leases: ${messageOf(error)}`);
   }
   return { output: lines([], { reaped }) };
-}
-
-async function reap(store: LeaseStore, name: string): Promise<boolean> {
-  const isStaleNow = (): boolean => {
-    const lease = store.read(name);
-    return lease !== undefined && isStale(lease, Date.now());
-  };
-  try {
-    if (!isStaleNow()) return false;
-    return await store.locked(name, () => {
-      if (!isStaleNow()) return false;
-      store.remove(name);
-      return true;
-    });
-  } catch (error) {
-    warn(`cannot reap the lease ${name}: ${messageOf(error)}`);
-    return false;
-  }
 }

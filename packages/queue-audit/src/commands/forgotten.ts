@@ -36,7 +36,7 @@ export async function run(options: Options): Promise<Outcome> {
   const queues = named === undefined ? await everyQueue() : distinct(await Promise.all(named));
 
   const now = Date.now();
-  const fleet = surveyFleet(registry, queues, now);
+  const fleet = await surveyFleet(registry, queues);
   const found = await Promise.all(queues.map((queue) => inspect(queue, fleet, olderThan, now)));
   const items = found.flat().sort(byUrgency);
   const delivery =

@@ -15,6 +15,7 @@ import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
 import { configuredIds } from "@watchbill/shared/project/ids";
 import type { Decision } from "@watchbill/shared/schemas/decision";
+import { openLeases } from "@watchbill/storage/leases";
 import type { Attention } from "./neglect.ts";
 
 const LEVELS = [0, 1, 2];
@@ -29,16 +30,16 @@ export interface Fleet {
   openDecisions: readonly Decision[];
 }
 
-export function surveyFleet(registry: Registry, queues: readonly Queue[], now: number): Fleet {
-  const { leases, faults } = listLeases();
+export async function surveyFleet(registry: Registry, queues: readonly Queue[]): Promise<Fleet> {
+  const { records: leases, unreadable: faults } = await listLeases(await openLeases());
   const { decisions, unreadable } = scanDecisions(registry.root);
-  for (const { name, error } of faults) warn(`skipped the lease ${name}: ${error}`);
+  for (const { id, reason } of faults) warn(`skipped the lease ${id}: ${reason}`);
   for (const { reason } of unreadable) warn(`skipped a decision: ${reason}`);
   return {
     registry,
     queues,
     leases: leases.map(({ name }) => name),
-    heldLeases: leases.filter((lease) => stateOf(lease, now) === "held").map(({ name }) => name),
+    heldLeases: leases.filter((lease) => stateOf(lease) === "held").map(({ name }) => name),
     openDecisions: decisions.map(({ decision }) => decision).filter(({ state }) => state === "open"),
   };
 }

@@ -5,6 +5,7 @@ import { type Outcome, type Output, report } from "@watchbill/shared/cli";
 import { foldProject } from "@watchbill/shared/project/name";
 import { counted, oneLine } from "@watchbill/shared/text";
 import { formatAge, formatTimestamp, parseTimestamp } from "@watchbill/shared/time";
+import { openLeases } from "@watchbill/storage/leases";
 import { type Note, renderHandover } from "../memory/handover/document.ts";
 import { openEntries, rulingEntries } from "../memory/handover/entries.ts";
 import { readFates } from "../memory/handover/fates.ts";
@@ -27,12 +28,16 @@ interface Options extends WatchOptions {
 export async function run(options: Options): Promise<Outcome> {
   const notes = await readNotes(options.notes, options.note ?? []);
   const watch = await readWatch(options);
-  return { output: options.reconcile ? compare(watch) : write(watch, notes, options) };
+  return { output: options.reconcile ? compare(watch) : await write(watch, notes, options) };
 }
 
-function write(watch: Watch, notes: readonly Note[], { slug, reason = "not given" }: Options): Output {
+async function write(
+  watch: Watch,
+  notes: readonly Note[],
+  { slug, reason = "not given" }: Options,
+): Promise<Output> {
   const { queue, sitting, pending } = watch;
-  const lease = ownLease(queue)?.body;
+  const lease = (await ownLease(queue))?.body;
   const header = {
     writtenAt: sitting.generatedAt,
     slug: slug ?? lease?.session_slug ?? "none",
@@ -55,8 +60,8 @@ function write(watch: Watch, notes: readonly Note[], { slug, reason = "not given
   return report(value, () => `Wrote ${oneLine(path)}: ${counts.join(", ")}.`);
 }
 
-function ownLease(queue: Queue): Lease | undefined {
-  const watches = callerLeases().filter(({ name }) => name.startsWith("watcher-"));
+async function ownLease(queue: Queue): Promise<Lease | undefined> {
+  const watches = (await callerLeases(await openLeases())).filter(({ name }) => name.startsWith("watcher-"));
   const isForQueue = ({ name }: Lease): boolean =>
     name === uniqueWatcherLease(queue) ||
     foldProject(name.slice("watcher-".length)) === safeName(queue.project ?? "");

@@ -4,12 +4,15 @@ import { callerLeases, safeName } from "@watchbill/lease-cli";
 import { isDirectory } from "@watchbill/shared/files";
 import { configuredIds } from "@watchbill/shared/project/ids";
 import { findProjectRoot } from "@watchbill/shared/project/root";
+import { openLeases } from "@watchbill/storage/leases";
 
 const LEASE_PREFIX = "watcher-";
 
 /** The existing queue whose watcher's lease a session holds, if there is one. */
 export async function queueWatchedBy(sessionId: string, cwd: string): Promise<Queue | undefined> {
-  const watched = callerLeases({ ...process.env, CLAUDE_CODE_SESSION_ID: sessionId })
+  const watched = (
+    await callerLeases(await openLeases(), { ...process.env, CLAUDE_CODE_SESSION_ID: sessionId })
+  )
     .map(({ name }) => name)
     .filter((name) => name.startsWith(LEASE_PREFIX));
   if (watched.length === 0) return undefined;

@@ -16,6 +16,7 @@ import { printableJson } from "@watchbill/shared/json";
 import { counted, oneLine } from "@watchbill/shared/text";
 import { SECOND } from "@watchbill/shared/time";
 import { mayInclude, watchFolders } from "@watchbill/shared/watch";
+import { openLeases } from "@watchbill/storage/leases";
 import { Exclusions } from "../exclusions.ts";
 import { Lookout } from "../lookout.ts";
 import { markOutcomeOnExit } from "../outcome-marker.ts";
@@ -61,7 +62,9 @@ function describe({ dir }: Queue, excludeFile: string, { level, timeout }: Optio
 async function watch(queue: Queue, excludeFile: string, options: Options): Promise<Escalation | undefined> {
   const say = options.quiet ? (): void => {} : note;
   const lease =
-    options.lease === undefined ? undefined : new (await import("../kept-lease.ts")).KeptLease(options.lease);
+    options.lease === undefined
+      ? undefined
+      : new (await import("../kept-lease.ts")).KeptLease(await openLeases(), options.lease);
   say(`${PREFIX} level=${options.level ?? "<all>"} exclude-file=${excludeFile}`);
   say(`${PREFIX} to leave an escalation pending without waking for it, append its id to that file`);
   await lease?.keep();
@@ -75,7 +78,7 @@ async function watch(queue: Queue, excludeFile: string, options: Options): Promi
     warn(`--baseline hides ${counted(hidden.length, "pending escalation")}: ${hidden.join(" ")}`);
   }
 
-  const folders = [queue.dir, dirname(excludeFile), ...(lease ? [dirname(lease.path)] : [])];
+  const folders = [queue.dir, dirname(excludeFile), ...(lease ? [lease.topic.source] : [])];
   rehearse();
   let armed = false;
   for await (const changes of watchFolders(folders, {
@@ -85,7 +88,7 @@ async function watch(queue: Queue, excludeFile: string, options: Options): Promi
   })) {
     if (!armed) say("WATCHER_REARM_ARMED");
     armed = true;
-    if (lease && mayInclude(changes, lease.path)) await lease.verify();
+    if (lease && mayInclude(changes, `${lease.topic.source}/${lease.topic.key}`)) await lease.verify();
     const record = await lookout.look(changes);
     if (record !== undefined) return record;
   }
