@@ -1,6 +1,6 @@
 import { utimesSync } from "node:fs";
 import { askHuman, collectAnswer, fileEscalation, resolveEscalation } from "@watchbill/escalations";
-import { pruneQueue } from "@watchbill/escalations/operations/prune";
+import { pruneQueue } from "@watchbill/escalations/legacy/prune";
 import { expect, test } from "vitest";
 import { filing, project, QUEUE, record } from "./queue-fixture.ts";
 

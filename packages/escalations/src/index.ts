@@ -1,10 +1,10 @@
 export { type Escalation, isClosed, isPending } from "@watchbill/shared/schemas/escalation";
 export * from "./asking/index.ts";
-export { type Amended, amendEscalation, declarePin, type Stamp, stampTriage } from "./operations/annotate.ts";
-export { type Filed, fileEscalation } from "./operations/file.ts";
-export { type Promoted, promoteToL2 } from "./operations/promote.ts";
-export { archiveClosed } from "./operations/prune.ts";
-export { type Resolved, type ResolveOptions, type Route, resolveEscalation } from "./operations/resolve.ts";
+export { type Amended, amendEscalation, declarePin, type Stamp, stampTriage } from "./legacy/annotate.ts";
+export { type Filed, fileEscalation } from "./legacy/file.ts";
+export { type Promoted, promoteToL2 } from "./legacy/promote.ts";
+export { archiveClosed } from "./legacy/prune.ts";
+export { type Resolved, type ResolveOptions, type Route, resolveEscalation } from "./legacy/resolve.ts";
 export { AMENDMENT_DETAIL_CAP } from "./rules/amendment.ts";
 export { canonicalRootCause, type Promotion } from "./rules/cluster.ts";
 export { type Filing, NO_TASK } from "./rules/filing.ts";
@@ -43,3 +43,4 @@ export {
 } from "./store/read.ts";
 export { loopOf } from "./store/watch-loop.ts";
 export { uniqueWatcherLease, watcherLeasePrefix } from "./store/watcher-lease.ts";
+export { type Request, resolveEscalations } from "./operations/resolve.ts";

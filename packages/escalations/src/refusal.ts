@@ -1,12 +1,11 @@
 import { WatchbillError } from "@watchbill/shared/errors";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
-import type { QueueFolder } from "./store/layout.ts";
 
 /** A refusal whose code shows in the shell only: agents' prompts expect a bare `{error}` from the tool. */
 export class PlainRefusal extends WatchbillError {}
 
-export function notFound(queue: QueueFolder, id: string): PlainRefusal {
-  return new PlainRefusal("not_found", `escalation ${id} not found in ${queue.dir}`, {
+export function notFound(queue: { id: string } | { dir: string }, id: string): PlainRefusal {
+  return new PlainRefusal("not_found", `escalation ${id} not found in ${"id" in queue ? queue.id : queue.dir}`, {
     hint: "Ids repeat between queues. Check the id, and that this is the queue you mean.",
   });
 }

@@ -1,4 +1,4 @@
-import { amendEscalation } from "@watchbill/escalations/operations/annotate";
+import { amendEscalation } from "@watchbill/escalations/legacy/annotate";
 import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
 import { type Outcome, textOrStdin } from "@watchbill/shared/cli";
 import { confirmation } from "../describe.ts";

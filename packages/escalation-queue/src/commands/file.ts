@@ -1,4 +1,4 @@
-import { type Filed, fileEscalation } from "@watchbill/escalations/operations/file";
+import { type Filed, fileEscalation } from "@watchbill/escalations/legacy/file";
 import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
 import { type Outcome, textOrStdin } from "@watchbill/shared/cli";
 import { WatchbillError } from "@watchbill/shared/errors";

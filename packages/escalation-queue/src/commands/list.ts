@@ -1,4 +1,4 @@
-import { compactRow, listEscalations } from "@watchbill/escalations/operations/list";
+import { compactRow, listEscalations } from "@watchbill/escalations/legacy/list";
 import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
 import { otherQueues } from "@watchbill/escalations/store/other-queues";
 import { scanHeadlines } from "@watchbill/escalations/store/read";

@@ -1,4 +1,4 @@
-import type { Route } from "@watchbill/escalations/operations/resolve";
+import type { Route } from "@watchbill/escalations/legacy/resolve";
 import { type Authority, parseLevels } from "@watchbill/escalations/rules/authority";
 import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
 import type { Outcome } from "@watchbill/shared/cli";

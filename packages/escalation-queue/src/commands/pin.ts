@@ -1,4 +1,4 @@
-import { declarePin } from "@watchbill/escalations/operations/annotate";
+import { declarePin } from "@watchbill/escalations/legacy/annotate";
 import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
 import type { Outcome } from "@watchbill/shared/cli";
 import { confirmation } from "../describe.ts";

@@ -1,4 +1,4 @@
-import { promoteToL2 } from "@watchbill/escalations/operations/promote";
+import { promoteToL2 } from "@watchbill/escalations/legacy/promote";
 import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
 import { type Outcome, textOrStdin } from "@watchbill/shared/cli";
 import { counted } from "@watchbill/shared/text";

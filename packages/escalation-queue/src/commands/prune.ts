@@ -1,4 +1,4 @@
-import { pruneQueue } from "@watchbill/escalations/operations/prune";
+import { pruneQueue } from "@watchbill/escalations/legacy/prune";
 import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
 import { type Outcome, report } from "@watchbill/shared/cli";
 import { counted } from "@watchbill/shared/text";

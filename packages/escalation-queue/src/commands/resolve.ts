@@ -1,4 +1,4 @@
-import { type Resolved, type Route, resolveEscalation } from "@watchbill/escalations/operations/resolve";
+import { type Resolved, type Route, resolveEscalation } from "@watchbill/escalations/legacy/resolve";
 import { carriesRuling } from "@watchbill/escalations/rules/ruling";
 import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
 import { type Outcome, textOrStdin } from "@watchbill/shared/cli";

@@ -1,4 +1,4 @@
-import { getEscalation } from "@watchbill/escalations/operations/list";
+import { getEscalation } from "@watchbill/escalations/legacy/list";
 import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
 import { type Outcome, report } from "@watchbill/shared/cli";
 import { describeRecord } from "../describe.ts";

@@ -1,5 +1,5 @@
-import { fileEscalation } from "@watchbill/escalations/operations/file";
-import { promoteToL2 } from "@watchbill/escalations/operations/promote";
+import { fileEscalation } from "@watchbill/escalations/legacy/file";
+import { promoteToL2 } from "@watchbill/escalations/legacy/promote";
 import { checkMayPromote } from "@watchbill/escalations/rules/authority";
 import * as z from "zod/mini";
 import { checkProject, optional, projectRoot, required, type Tool, tool } from "./tool.ts";

@@ -3,7 +3,7 @@ import {
   type Filter,
   getEscalation,
   listEscalations,
-} from "@watchbill/escalations/operations/list";
+} from "@watchbill/escalations/legacy/list";
 import type { Queue } from "@watchbill/escalations/store/locate";
 import { UsageError } from "@watchbill/shared/errors";
 import type { JsonObject } from "@watchbill/shared/json";

@@ -1,5 +1,5 @@
-import { amendEscalation, declarePin, stampTriage } from "@watchbill/escalations/operations/annotate";
-import { isForwarded, resolveEscalation } from "@watchbill/escalations/operations/resolve";
+import { amendEscalation, declarePin, stampTriage } from "@watchbill/escalations/legacy/annotate";
+import { isForwarded, resolveEscalation } from "@watchbill/escalations/legacy/resolve";
 import { PlainRefusal } from "@watchbill/escalations/refusal";
 import { queueAt } from "@watchbill/escalations/store/locate";
 import { WatchbillError } from "@watchbill/shared/errors";

@@ -1,6 +1,6 @@
 import { cpSync, renameSync, rmSync } from "node:fs";
 import { askHuman, waitForAnswer } from "@watchbill/escalations/asking";
-import { applyRuling } from "@watchbill/escalations/operations/apply-ruling";
+import { applyRuling } from "@watchbill/escalations/legacy/apply-ruling";
 import { queueAt } from "@watchbill/escalations/store/locate";
 import { expect, test } from "vitest";
 import { project, QUESTION, QUEUE } from "./support.ts";

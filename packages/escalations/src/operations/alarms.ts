@@ -1,20 +1,18 @@
 // Signs that a cluster is absorbing more than it should. They are filed as ordinary escalations.
-import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
-import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import { type Context, type Queue } from "@watchbill/storage";
 import { recentTruncations } from "../rules/amendment.ts";
-import type { Queue } from "../store/locate.ts";
-import { scanPending } from "../store/read.ts";
 import { fileEscalation } from "./file.ts";
+import type { Changed } from "./pending.ts";
 
 const OVERFOLD_SPELLINGS = 5;
 const TRUNCATIONS_AN_HOUR = 3;
 const TRUNCATION_TASK = "l2-amendment-truncation";
 
 /** Call it with no lock held. The change is stored already, so a failure here only warns. */
-export async function raiseAlarms(queue: Queue, before: Escalation, after: Escalation): Promise<void> {
+export async function raiseAlarms(context: Context, queue: Queue, { before, after }: Changed): Promise<void> {
   const raise = (task_id: string, summary: string, detail: string): Promise<unknown> =>
-    fileEscalation(queue, {
+    fileEscalation(context, queue, {
       task_id,
       summary,
       detail,
@@ -32,17 +30,17 @@ export async function raiseAlarms(queue: Queue, before: Escalation, after: Escal
         `Check that these are one cause:\n${spellings.join("\n")}`,
       );
     }
-    if (after.amendments_truncated > before.amendments_truncated && isTruncationStorm(queue)) {
+    if (after.amendments_truncated > before.amendments_truncated && (await isTruncationStorm(queue, context.now()))) {
       const detail = `The latest was on ${after.id}. Something may be rewording one question in a loop.`;
       await raise(TRUNCATION_TASK, "Amendments keep pushing out older ones", detail);
     }
   } catch (error) {
-    warn(`could not file an alarm about ${after.id}: ${messageOf(error)}`);
+    context.warn(`could not file an alarm about ${after.id}: ${messageOf(error)}`);
   }
 }
 
-function isTruncationStorm(queue: Queue): boolean {
-  const { records } = scanPending(queue);
+async function isTruncationStorm(queue: Queue, now: number): Promise<boolean> {
+  const { records } = await queue.pending();
   const alreadyRaised = records.some((record) => record.task_id === TRUNCATION_TASK);
-  return !alreadyRaised && recentTruncations(records, Date.now()) >= TRUNCATIONS_AN_HOUR;
+  return !alreadyRaised && recentTruncations(records, now) >= TRUNCATIONS_AN_HOUR;
 }

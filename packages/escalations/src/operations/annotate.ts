@@ -2,13 +2,11 @@
 import { WatchbillError } from "@watchbill/shared/errors";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { formatTimestamp } from "@watchbill/shared/time";
+import { type Context, type Queue } from "@watchbill/storage";
 import { PlainRefusal } from "../refusal.ts";
 import { type Amendment, isEmptyFraming, withAmendment } from "../rules/amendment.ts";
-import type { QueueFolder } from "../store/layout.ts";
-import type { Queue } from "../store/locate.ts";
-import { save } from "../store/rewrite.ts";
-import { withPending } from "../store/update.ts";
 import { raiseAlarms } from "./alarms.ts";
+import { changePending } from "./pending.ts";
 
 /** A value left out keeps the stored one. */
 export interface Stamp {
@@ -31,44 +29,44 @@ function noteAfter(stored: string, { triage_note: note, append }: Stamp): string
  * Marks a pending record as looked at. Given a function, it calls that under the record's lock, and
  * writes nothing if it returns undefined. Throws `not_found` or `not_pending`.
  */
-export function stampTriage(
-  queue: QueueFolder,
+export async function stampTriage(
+  context: Context,
+  queue: Queue,
   id: string,
   stamp: Stamp | ((record: Escalation) => Stamp | undefined),
 ): Promise<Escalation> {
-  return withPending(queue, id, (entry) => {
-    const given = typeof stamp === "function" ? stamp(entry.record) : stamp;
-    if (given === undefined) return save(entry, undefined);
-    return save(entry, {
-      triaged_at: formatTimestamp(Date.now()),
-      triaged_by: given.triaged_by ?? entry.record.triaged_by,
-      triage_note: noteAfter(entry.record.triage_note, given),
-    });
+  const { after } = await changePending(queue, id, (record) => {
+    const given = typeof stamp === "function" ? stamp(record) : stamp;
+    return (
+      given && {
+        triaged_at: formatTimestamp(context.now()),
+        triaged_by: given.triaged_by ?? record.triaged_by,
+        triage_note: noteAfter(record.triage_note, given),
+      }
+    );
   });
+  return after;
 }
 
 export type Amended = Escalation & { amendment_recorded: boolean; no_op_reason?: "repeat_framing" };
 
 /** Adds a new framing of the question. The original stays as it was. */
-export async function amendEscalation(queue: Queue, id: string, amendment: Amendment): Promise<Amended> {
+export async function amendEscalation(context: Context, queue: Queue, id: string, amendment: Amendment): Promise<Amended> {
   if (isEmptyFraming(amendment)) {
     throw new WatchbillError("empty_amendment", "an amendment needs a summary, detail, option or root cause");
   }
-  const { before, after, isRepeat } = await withPending(queue, id, (entry) => {
-    const changes = withAmendment(entry.record, amendment, Date.now());
-    return { before: entry.record, after: save(entry, changes), isRepeat: changes === undefined };
-  }).catch((error: unknown) => {
+  const { before, after } = await changePending(queue, id, (record) => withAmendment(record, amendment, context.now())).catch((error: unknown) => {
     // Unlike its siblings, this tool reports these refusals with their codes.
     throw error instanceof PlainRefusal ? new WatchbillError(error.code, error.message, error) : error;
   });
-  if (isRepeat) return { ...before, amendment_recorded: false, no_op_reason: "repeat_framing" };
-  await raiseAlarms(queue, before, after);
+  if (after === before) return { ...before, amendment_recorded: false, no_op_reason: "repeat_framing" };
+  await raiseAlarms(context, queue, { before, after });
   return { ...after, amendment_recorded: true };
 }
 
 /** Declares that something relies on the record staying open. Nothing removes a pin. */
 export async function declarePin(
-  queue: QueueFolder,
+  queue: Queue,
   id: string,
   declaredBy: readonly string[],
   reason?: string,
@@ -77,18 +75,17 @@ export async function declarePin(
   if (declarers.length === 0) {
     throw new WatchbillError("empty_declared_by", "a pin must name what relies on the record staying open");
   }
-  return withPending(queue, id, (entry) => {
-    const { pin_declared_by, pin_declared_reason } = entry.record;
+  const { after } = await changePending(queue, id, ({ pin_declared_by, pin_declared_reason }) => {
     const added = declarers.filter((declarer) => !pin_declared_by.includes(declarer));
     if (added.length === 0) {
-      save(entry, undefined);
       throw new WatchbillError("already_declared", `${id} is already pinned by ${declarers.join(", ")}`, {
         fields: { pin_declared_by, pin_declared_reason },
       });
     }
-    return save(entry, {
+    return {
       pin_declared_by: [...pin_declared_by, ...added],
       pin_declared_reason: reason || pin_declared_reason,
-    });
+    };
   });
+  return after;
 }

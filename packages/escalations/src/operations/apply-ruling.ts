@@ -1,10 +1,18 @@
-import { withLock } from "@watchbill/shared/lock";
+import type { StoredAnswer } from "@watchbill/shared/schemas/answer";
 import { type Escalation, isClosed, isPending } from "@watchbill/shared/schemas/escalation";
+import { type Context, isUsableId, type Queue, type QueueWriter } from "@watchbill/storage";
 import type { Authority } from "../rules/authority.ts";
+import type { Changes } from "../rules/record.ts";
 import { closing, lateResolution, parking, particulars, type Ruling, verdictOf } from "../rules/ruling.ts";
-import { lockPath, type QueueFolder } from "../store/layout.ts";
-import { archiveAll, type Changes, type Entry, save, saveAll } from "../store/rewrite.ts";
-import { examine, type Member, type Reach } from "./reach.ts";
+import { type Reach, readReach } from "./reach.ts";
+
+/** A ruling, with what is stored along with it. */
+export interface Request extends Ruling {
+  /** Kept beside the record, and beside each member that the close reaches. */
+  answer?: Omit<StoredAnswer, "asked_at" | "replaced">;
+  /** Called under the lock if the record is pending. It may throw a refusal, or give more fields to change. */
+  prepare?: (record: Escalation, members: readonly Escalation[]) => Changes | undefined;
+}
 
 export interface Applied {
   record: Escalation;
@@ -13,77 +21,107 @@ export interface Applied {
   late: boolean;
 }
 
-/** Writes a ruling to the queue's files, holding the lock of every record that it reaches. */
-export async function applyRuling(
-  queue: QueueFolder,
-  ruling: Ruling,
+/** Writes rulings to a queue, under the locks of all the records that they reach. A refused one changes nothing. */
+export async function applyRulings(
+  context: Context,
+  queue: Queue,
+  requests: readonly Request[],
   authority: Authority,
-): Promise<Applied> {
-  // Which locks to take is known only from reading, and a fold may add members before we have them.
-  let ids = idsIn(examine(queue, ruling, authority));
+): Promise<PromiseSettledResult<Applied>[]> {
+  const locked = new Set(requests.map(({ escalation_id }) => escalation_id).filter(isUsableId));
+  // Which members to lock is known only from reading, and a fold may add more before we have their locks.
   for (;;) {
-    const locked = new Set(ids);
-    const result = await withLock(
-      ids.map((id) => lockPath(queue, id)),
-      () => {
-        const reach = examine(queue, ruling, authority);
-        ids = idsIn(reach);
-        if (!ids.every((id) => locked.has(id))) return undefined;
-        return ruling.action === "park"
-          ? park(reach.target, ruling)
-          : close(queue, reach, ruling, Date.now());
-      },
-    );
-    if (result !== undefined) return result;
+    const results = await queue.write({ records: [...locked] }, async (writer) => {
+      const reaches = await Promise.allSettled(requests.map((one) => readReach(queue, writer, one, authority)));
+      const found = reaches.flatMap((reach) => (reach.status === "fulfilled" ? reach.value : []));
+      const count = locked.size;
+      for (const { id } of found.flatMap(({ members }) => members)) locked.add(id);
+      if (locked.size > count) return undefined;
+      const applied = await rule(queue, writer, found, context.now());
+      return reaches.map((reach) =>
+        reach.status === "fulfilled" ? { ...reach, value: applied.get(reach.value) as Applied } : reach,
+      );
+    });
+    if (results !== undefined) return results;
   }
 }
 
-function idsIn({ target, members }: Reach): string[] {
-  return [target, ...members].map(({ id }) => id).sort();
-}
-
-function park(target: Entry, ruling: Ruling): Applied {
-  const changes = isPending(target.record) ? parking(target.record, ruling) : undefined;
-  return {
-    record: save(target, changes),
-    applied: changes !== undefined,
-    late: false,
-  };
-}
-
-// The target is written first and decides the matter. Members then take whatever it says, so any later
-// call finishes a cascade that was cut short, and with the ruling that won.
-function close(queue: QueueFolder, { target, members }: Reach, ruling: Ruling, now: number): Applied {
-  const applied = isPending(target.record);
-  const changes = applied
-    ? { ...closing(verdictOf(ruling), now), ...particulars(ruling) }
-    : lateResolution(target.record, verdictOf(ruling), now);
-  const record = save(target, changes);
-  if (isClosed(record)) {
-    const reached = [...cascade(record, members, now), { ...target, record }];
-    archiveAll(
-      queue,
-      reached.filter((entry) => isClosed(entry.record)),
-      now,
-    );
-  }
-  return { record, applied, late: !applied && changes !== undefined };
-}
-
-function cascade(
-  { status, resolution, resolution_class, ruled_by_human }: Escalation,
-  members: readonly Member[],
+// The targets are written first and decide the matter. Members then take whatever their target says, so any
+// later call finishes a cascade that was cut short, and with the ruling that won.
+async function rule(
+  queue: Queue,
+  writer: QueueWriter,
+  reaches: readonly Reach[],
   now: number,
-): Entry[] {
-  const untouched: Entry[] = [];
-  const updates: [Entry, Changes][] = [];
-  for (const member of members) {
-    const verdict = { status, resolution, resolution_class, ruled_by_human, resolved_by: member.via };
-    const changes = isPending(member.record)
-      ? closing(verdict, now)
-      : lateResolution(member.record, verdict, now);
-    if (changes === undefined) untouched.push(member);
-    else updates.push([member, changes]);
+): Promise<Map<Reach, Applied>> {
+  const batch = new Batch(writer);
+  const results = new Map<Reach, Applied>();
+  for (const reach of reaches) {
+    const { request, target, prepared } = reach;
+    const before = batch.current(target);
+    const changes = changesFor(before, request, now);
+    const applied = isPending(before) && changes !== undefined;
+    const record = batch.change(target, applied ? { ...prepared, ...changes } : changes, request.answer);
+    results.set(reach, { record, applied, late: !applied && changes !== undefined });
   }
-  return [...saveAll(updates), ...untouched];
+  await batch.save();
+
+  const clusters = reaches.filter(({ target, members }) => members.length > 0 && isClosed(batch.current(target)));
+  const answers = await queue.getAnswers(clusters.map(({ target }) => target.id));
+  for (const { target, members } of clusters) {
+    const { status, resolution, resolution_class, ruled_by_human, timestamp } = batch.current(target);
+    const answer = answers.get(target.id);
+    for (const member of members) {
+      const verdict = { status, resolution, resolution_class, ruled_by_human, resolved_by: member.via };
+      const before = batch.current(member);
+      const changes = isPending(before) ? closing(verdict, now) : lateResolution(before, verdict, now);
+      batch.change(member, changes, answer?.asked_at === timestamp ? answer : undefined);
+    }
+  }
+  await batch.save();
+  return results;
+}
+
+function changesFor(record: Escalation, ruling: Ruling, now: number): Changes | undefined {
+  if (ruling.action === "park") return isPending(record) ? parking(record, ruling) : undefined;
+  if (!isPending(record)) return lateResolution(record, verdictOf(ruling), now);
+  return { ...closing(verdictOf(ruling), now), ...particulars(ruling) };
+}
+
+/** Changes that share their syncs. Each sees those before it, as two rulings may reach one record. */
+class Batch {
+  readonly #writer: QueueWriter;
+  readonly #records = new Map<string, Escalation>();
+  #changes = new Map<string, Changes>();
+  #answers = new Map<string, StoredAnswer>();
+
+  constructor(writer: QueueWriter) {
+    this.#writer = writer;
+  }
+
+  current({ id, record }: Reach["target"]): Escalation {
+    return this.#records.get(id) ?? record;
+  }
+
+  /** The answer is kept only if the changes close the record. */
+  change(loaded: Reach["target"], changes: Changes | undefined, answer: Request["answer"]): Escalation {
+    const before = this.current(loaded);
+    if (changes === undefined) return before;
+    const after = { ...before, ...changes };
+    this.#records.set(loaded.id, after);
+    this.#changes.set(loaded.id, { ...this.#changes.get(loaded.id), ...changes });
+    if (answer && isPending(before) && isClosed(after)) this.#answers.set(loaded.id, answerBeside(before, answer));
+    return after;
+  }
+
+  async save(): Promise<void> {
+    await this.#writer.saveAnswers(this.#answers);
+    await this.#writer.update(this.#changes);
+    this.#answers = new Map();
+    this.#changes = new Map();
+  }
+}
+
+export function answerBeside(record: Escalation, answer: NonNullable<Request["answer"]>): StoredAnswer {
+  return { ...answer, asked_at: record.timestamp, replaced: [] };
 }

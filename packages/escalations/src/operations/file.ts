@@ -1,17 +1,12 @@
-import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
-import { withLock } from "@watchbill/shared/lock";
 import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
 import { isTerminalStatus, openTasksDbIfPresent } from "@watchbill/shared/tasks-db";
+import { type Context, idKeyOf, type Queue, skippingUnreadable } from "@watchbill/storage";
 import { mayFold, possibleParents, withChild } from "../rules/dedupe.ts";
 import { draftFiling, type Filing, needsLiveTask, resolvedAsMoot } from "../rules/filing.ts";
-import { checkKey, withNextId } from "../store/counter.ts";
-import { createEscalation, type Draft } from "../store/create.ts";
-import { queueLockPath } from "../store/layout.ts";
-import { cannotStore, ensureQueue, type Queue } from "../store/locate.ts";
-import { readEscalation, scanHeadlines, skippingUnreadable } from "../store/read.ts";
-import { save } from "../store/rewrite.ts";
-import { withFirstPending } from "../store/update.ts";
+import type { Draft } from "../rules/record.ts";
+import { createEscalation } from "./create.ts";
+import { changeFirstPending } from "./pending.ts";
 
 export interface Filed {
   id: string;
@@ -27,23 +22,18 @@ export interface Filed {
 }
 
 /** Files an escalation by the usual rules: severity sets the level, and repeats fold together. */
-export async function fileEscalation(queue: Queue, filing: Filing): Promise<Filed> {
-  checkKey(filing.task_id);
-  const asked = draftFiling(filing, Date.now());
-  const ended = needsLiveTask(filing) ? await endedAs(queue, filing.task_id) : undefined;
+export async function fileEscalation(context: Context, queue: Queue, filing: Filing): Promise<Filed> {
+  idKeyOf(filing.task_id);
+  const asked = draftFiling(filing, context.now());
+  const ended = needsLiveTask(filing) ? await endedAs(context, queue, filing.task_id) : undefined;
   const draft = ended === undefined ? asked : resolvedAsMoot(asked, ended);
   const create = async (): Promise<Filed> => confirm(queue, await createEscalation(queue, draft));
   if (!mayFold(draft)) return create();
-  ensureQueue(queue);
-  try {
-    return await withLock(queueLockPath(queue), async () => (await fold(queue, draft)) ?? create());
-  } catch (error) {
-    throw cannotStore(queue, error);
-  }
+  return queue.write({ queue: true }, async () => (await fold(context, queue, draft)) ?? create());
 }
 
 /** `done` or `cancelled`, if the project's task store is sure of it. */
-async function endedAs(queue: Queue, taskId: string): Promise<string | undefined> {
+async function endedAs({ warn }: Context, queue: Queue, taskId: string): Promise<string | undefined> {
   // A reconciliation queue speaks of other projects' tasks.
   if (queue.projectRoot === undefined || queue.kind === "reconciliation") return undefined;
   try {
@@ -55,21 +45,24 @@ async function endedAs(queue: Queue, taskId: string): Promise<string | undefined
   }
 }
 
-function fold(queue: Queue, draft: Draft): Promise<Filed | undefined> {
-  const parents = possibleParents(draft, skippingUnreadable(scanHeadlines(queue)), Date.now());
-  return withFirstPending(queue, parents, (parent) =>
-    withNextId(queue, draft.task_id, (childId) => {
-      const { level } = save(parent, withChild(parent.record, childId, draft.severity, Date.now()));
-      return { id: parent.id, status: "dedup_skipped", level, parent_id: parent.id, child_id: childId };
-    }),
+async function fold({ now, warn }: Context, queue: Queue, draft: Draft): Promise<Filed | undefined> {
+  const parents = possibleParents(draft, skippingUnreadable(await queue.headlines(), warn), now());
+  const folded = await changeFirstPending(
+    queue,
+    parents,
+    async (parent, writer) => withChild(parent, await writer.nextId(), draft.severity, now()),
+    { task: draft.task_id },
   );
+  if (folded === undefined) return undefined;
+  const { id, level, dedupe_children } = folded.after;
+  return { id, status: "dedup_skipped", level, parent_id: id, child_id: dedupe_children.at(-1) };
 }
 
-/** Reports what is on disk, which a fast watcher may have closed already. */
-function confirm(queue: Queue, { id, level }: Escalation): Filed {
+/** Reports what is stored, which a fast watcher may have closed already. */
+async function confirm(queue: Queue, { id, level }: Escalation): Promise<Filed> {
   let stored: Escalation | undefined;
   try {
-    stored = readEscalation(queue, id);
+    stored = await queue.get(id);
   } catch {
     return { id, status: "accepted_unpersisted", level, persist_check: "unreadable" };
   }

@@ -1,10 +1,9 @@
 import { UsageError } from "@watchbill/shared/errors";
 import type { JsonObject } from "@watchbill/shared/json";
 import { type Escalation, type Headline, STATUSES } from "@watchbill/shared/schemas/escalation";
+import { type Context, type Queue, skippingUnreadable } from "@watchbill/storage";
 import { notFound } from "../refusal.ts";
 import { oldestFirst } from "../rules/order.ts";
-import type { QueueFolder } from "../store/layout.ts";
-import { readEscalation, scanAll, scanHeadlines, scanPending, skippingUnreadable } from "../store/read.ts";
 
 export interface Filter {
   /** One status, or `all`. */
@@ -17,10 +16,11 @@ export interface Filter {
 }
 
 /** The matching records, oldest first. The archive is read only if it could hold one. */
-export function listEscalations(
-  queue: QueueFolder,
+export async function listEscalations(
+  context: Context,
+  queue: Queue,
   { status, task_id, level, agent_role, compact }: Filter,
-): Headline[] {
+): Promise<Headline[]> {
   if (![...STATUSES, "all"].includes(status)) {
     throw new UsageError(`invalid status ${JSON.stringify(status)}: expected ${STATUSES.join(", ")} or all`);
   }
@@ -29,13 +29,12 @@ export function listEscalations(
     (task_id === undefined || record.task_id === task_id) &&
     (level === undefined || record.level === level) &&
     (agent_role === undefined || record.agent_role === agent_role);
-  const scanRoot = compact ? scanHeadlines : scanPending;
-  const scan = status === "pending" ? scanRoot(queue) : scanAll(queue, matches);
-  return oldestFirst(skippingUnreadable(scan).filter(matches));
+  const found = await (status !== "pending" ? queue.all(matches) : compact ? queue.headlines() : queue.pending());
+  return oldestFirst(skippingUnreadable(found, context.warn).filter(matches));
 }
 
-export function getEscalation(queue: QueueFolder, id: string): Escalation {
-  const record = readEscalation(queue, id);
+export async function getEscalation(queue: Queue, id: string): Promise<Escalation> {
+  const record = await queue.get(id);
   if (record === undefined) throw notFound(queue, id);
   return record;
 }

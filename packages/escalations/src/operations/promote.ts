@@ -1,6 +1,7 @@
 import { UsageError } from "@watchbill/shared/errors";
-import { withLock } from "@watchbill/shared/lock";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import { type Context, checkId, idKeyOf, type Queue, skippingUnreadable } from "@watchbill/storage";
+import { formatTimestamp } from "@watchbill/shared/time";
 import {
   canonicalRootCause,
   checkSentinelTask,
@@ -10,14 +11,9 @@ import {
   withFold,
 } from "../rules/cluster.ts";
 import { checkCategory, checkSeverity } from "../rules/filing.ts";
-import { checkKey } from "../store/counter.ts";
-import { createEscalation } from "../store/create.ts";
-import { checkId, queueLockPath } from "../store/layout.ts";
-import { ensureQueue, type Queue } from "../store/locate.ts";
-import { findEscalations, scanHeadlines, skippingUnreadable } from "../store/read.ts";
-import { save } from "../store/rewrite.ts";
-import { withFirstPending } from "../store/update.ts";
 import { raiseAlarms } from "./alarms.ts";
+import { createEscalation } from "./create.ts";
+import { type Changed, changeFirstPending } from "./pending.ts";
 
 export interface Promoted {
   id: string;
@@ -32,20 +28,19 @@ export interface Promoted {
 const DEFAULT_CATEGORY = "design_concern";
 
 /** Puts escalations before a person as one question, or adds them to the pending one with that cause. */
-export async function promoteToL2(queue: Queue, given: Promotion): Promise<Promoted> {
+export async function promoteToL2(context: Context, queue: Queue, given: Promotion): Promise<Promoted> {
   checkPromotion(given);
   const ids = [...new Set(given.member_ids)];
-  const members = findEscalations(queue, ids).records;
+  const members = (await queue.getMany(ids)).records;
   const promotion = { ...given, member_ids: ids, severity: given.severity ?? derivedSeverity(ids, members) };
-  ensureQueue(queue);
-  const { before, after } = await withLock(
-    queueLockPath(queue),
+  const { before, after } = await queue.write(
+    { queue: true },
     async (): Promise<{ before?: Escalation; after: Escalation }> =>
-      (await fold(queue, promotion)) ?? { after: await create(queue, promotion, [...members.values()]) },
+      (await fold(context, queue, promotion)) ?? { after: await create(context, queue, promotion, [...members.values()]) },
   );
   const cluster = { id: after.id, members: after.members, severity: after.severity };
   if (before === undefined) return { ...cluster, status: "created" };
-  await raiseAlarms(queue, before, after);
+  await raiseAlarms(context, queue, { before, after });
   const amendment_recorded = after.amendments !== before.amendments;
   return { ...cluster, status: "updated", amendment_recorded, amendments: after.amendments.length };
 }
@@ -54,23 +49,17 @@ function checkPromotion({ task_id, member_ids, root_cause, category, severity }:
   if (member_ids.length === 0) throw new UsageError("a cluster needs at least one member id");
   if (canonicalRootCause(root_cause) === "") throw new UsageError("the root cause holds no letter or number");
   for (const id of member_ids) checkId(id, "a member id");
-  checkKey(task_id);
+  idKeyOf(task_id);
   checkCategory(category ?? DEFAULT_CATEGORY);
   if (severity !== undefined) checkSeverity(severity);
 }
 
-function fold(
-  queue: Queue,
-  promotion: Promotion,
-): Promise<{ before: Escalation; after: Escalation } | undefined> {
-  const clusters = clustersFor(promotion.root_cause, skippingUnreadable(scanHeadlines(queue)));
-  return withFirstPending(queue, clusters, (entry) => {
-    const changes = withFold(entry.record, promotion, Date.now());
-    return { before: entry.record, after: save(entry, changes) };
-  });
+async function fold({ now, warn }: Context, queue: Queue, promotion: Promotion): Promise<Changed | undefined> {
+  const clusters = clustersFor(promotion.root_cause, skippingUnreadable(await queue.headlines(), warn));
+  return changeFirstPending(queue, clusters, (cluster) => withFold(cluster, promotion, now()));
 }
 
-function create(queue: Queue, promotion: Promotion, members: readonly Escalation[]): Promise<Escalation> {
+function create({ now }: Context, queue: Queue, promotion: Promotion, members: readonly Escalation[]): Promise<Escalation> {
   checkSentinelTask(promotion.task_id, members);
   return createEscalation(queue, {
     task_id: promotion.task_id,
@@ -83,5 +72,6 @@ function create(queue: Queue, promotion: Promotion, members: readonly Escalation
     options: promotion.options,
     members: promotion.member_ids,
     level: 2,
+    timestamp: formatTimestamp(now()),
   });
 }

@@ -1,11 +1,10 @@
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { Authority } from "../rules/authority.ts";
-import { checkRuling } from "../rules/objections.ts";
+import { type Context, type Queue, type QueueInfo, skippingUnreadable } from "@watchbill/storage";
 import { type Related, relatedPending } from "../rules/related.ts";
-import type { Ruling } from "../rules/ruling.ts";
-import type { Queue } from "../store/locate.ts";
-import { scanHeadlines, skippingUnreadable } from "../store/read.ts";
-import { applyRuling } from "./apply-ruling.ts";
+import { type Applied, applyRulings, type Request } from "./apply-ruling.ts";
+
+export type { Request };
 
 /** Where a close goes. By default: to the orchestrator's server if one owns the queue, else to the files. */
 export interface Route {
@@ -17,10 +16,7 @@ export interface Route {
   direct?: boolean;
 }
 
-export interface ResolveOptions extends Route, Authority {
-  /** False leaves out `related_pending`, which takes a scan of the queue. */
-  census?: boolean;
-}
+export interface ResolveOptions extends Route, Authority {}
 
 export type Resolved = Escalation & {
   /** False if the record was closed or parked already. The other fields then show the earlier ruling. */
@@ -30,32 +26,52 @@ export type Resolved = Escalation & {
   related_pending?: Related[];
 };
 
-export function isForwarded(queue: Queue, { server, direct }: Route): boolean {
+export function isForwarded(queue: QueueInfo, { server, direct }: Route): boolean {
   return !direct && (server !== undefined || queue.orchestrated);
 }
 
 /**
- * Closes a record and its members, or parks it, by the route that resumes its task. A refusal throws a
- * `WatchbillError`, such as `not_found` or `declared_pin_refused`, and writes nothing.
+ * Closes records and their members, or parks them, by the route that resumes their tasks. Each ruling has a
+ * result of its own: a refusal, such as `not_found` or `declared_pin_refused`, writes nothing. A fault of the
+ * storage throws, and a retry finishes the job.
  */
-export async function resolveEscalation(
+export async function resolveEscalations(
+  context: Context,
   queue: Queue,
-  given: Ruling,
+  given: readonly Request[],
+  options: ResolveOptions = {},
+): Promise<PromiseSettledResult<Resolved>[]> {
+  const requests = given.map((request) => ({ ...request, resolved_by: options.identity ?? request.resolved_by }));
+  if (isForwarded(queue, options)) {
+    const { forwardRuling } = await import("../orchestrator/forward.ts");
+    const results: PromiseSettledResult<Resolved>[] = [];
+    for (const request of requests) results.push(...(await Promise.allSettled([forwardRuling(queue, request, options)])));
+    return results;
+  }
+  return (await applyRulings(context, queue, requests, options)).map((result, index) =>
+    result.status === "fulfilled" ? { ...result, value: resolved(result.value, requests[index]?.action) } : result,
+  );
+}
+
+/** One ruling, whose refusal throws. The result also names the related records that are still pending. */
+export async function resolveEscalation(
+  context: Context,
+  queue: Queue,
+  request: Request,
   options: ResolveOptions = {},
 ): Promise<Resolved> {
-  const ruling = { ...given, resolved_by: options.identity ?? given.resolved_by };
-  checkRuling(ruling, options);
-  if (isForwarded(queue, options)) {
-    return (await import("../orchestrator/forward.ts")).forwardRuling(queue, ruling, options);
-  }
-  const { record, applied, late } = await applyRuling(queue, ruling, options);
+  const [result] = await resolveEscalations(context, queue, [request], options);
+  if (result?.status !== "fulfilled") throw result?.reason;
+  if (isForwarded(queue, options)) return result.value;
+  const pending = skippingUnreadable(await queue.headlines(), context.warn);
+  return { ...result.value, related_pending: relatedPending(result.value, pending) };
+}
+
+function resolved({ record, applied, late }: Applied, action: Request["action"]): Resolved {
   return {
     ...record,
     applied,
-    ...(ruling.action !== "park" && { late_resolution_captured: late }),
+    ...(action !== "park" && { late_resolution_captured: late }),
     granted_files_delivery: applied && record.granted_files.length > 0 ? "recorded" : null,
-    ...(options.census !== false && {
-      related_pending: relatedPending(record, skippingUnreadable(scanHeadlines(queue))),
-    }),
   };
 }

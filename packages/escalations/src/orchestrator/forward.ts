@@ -13,11 +13,12 @@ import { escalationSchema, isPending } from "@watchbill/shared/schemas/escalatio
 import { SECOND } from "@watchbill/shared/time";
 import { validate } from "@watchbill/shared/validate";
 import { version } from "../../package.json";
-import { examine } from "../operations/reach.ts";
+import type { Queue } from "@watchbill/storage";
+import { answerBeside, type Request } from "../operations/apply-ruling.ts";
+import { readReach } from "../operations/reach.ts";
 import type { Resolved, ResolveOptions } from "../operations/resolve.ts";
 import { PlainRefusal } from "../refusal.ts";
-import { carriesRuling, type Ruling } from "../rules/ruling.ts";
-import type { Queue } from "../store/locate.ts";
+import { carriesRuling } from "../rules/ruling.ts";
 import { HEADERS, servedQueue } from "./identity.ts";
 import { bearerFrom } from "./token.ts";
 
@@ -33,18 +34,21 @@ const HINTS: Readonly<Record<string, string>> = {
     "Add --resolution-class: actionable if it needed a decision, benign if it did not.",
 };
 
-export async function forwardRuling(queue: Queue, given: Ruling, options: ResolveOptions): Promise<Resolved> {
+export async function forwardRuling(queue: Queue, given: Request, options: ResolveOptions): Promise<Resolved> {
   // A server cannot record "no action". This is the action that leaves the task alone.
   const ruling = given.action === null ? { ...given, action: "close_only" } : given;
   const url = await serverUrl(queue, options.server);
   // An orchestrator's server overlooks unreadable members, and pins inside nested clusters.
-  const before = examine(queue, ruling, options).target.record;
+  const { target } = await queue.write({}, (writer) => readReach(queue, writer, ruling, options));
+  const before = target.record;
   const transport = new StreamableHTTPClientTransport(url, { requestInit: { headers: headersFor(options) } });
   const client = new Client({ name: "escalation-queue", version });
   try {
     const tool = await findTool(client, transport, url);
     checkServes(queue, url, tool?.description ?? "");
-    const reply = await call(client, url, argumentsFor(tool, ruling, url));
+    const sent = argumentsFor(tool, ruling, url);
+    if (ruling.answer || ruling.prepare) await storeBeforehand(queue, ruling, options);
+    const reply = await call(client, url, sent);
     const record = validate(escalationSchema, reply, `the reply from ${url}`);
     const wasOpen = isPending(before) && !(ruling.action === "park" && before.resolution_action === "park");
     const applied =
@@ -60,6 +64,18 @@ export async function forwardRuling(queue: Queue, given: Ruling, options: Resolv
   }
 }
 
+/** The server takes the record's lock itself, and stores nothing of ours. */
+function storeBeforehand(queue: Queue, request: Request, options: ResolveOptions): Promise<void> {
+  return queue.write({ records: [request.escalation_id] }, async (writer) => {
+    const { target, members, prepared } = await readReach(queue, writer, request, options);
+    const { answer } = request;
+    if (prepared) await writer.update(new Map([[target.id, prepared]]));
+    if (answer === undefined || request.action === "park" || !isPending(target.record)) return;
+    const open = [target, ...members].filter(({ record }) => isPending(record));
+    await writer.saveAnswers(new Map(open.map(({ id, record }) => [id, answerBeside(record, answer)])));
+  });
+}
+
 async function serverUrl(queue: Queue, given: string | undefined): Promise<URL> {
   const text = given ?? (await configuredUrl(queue));
   if (/^https?:\/\//.test(text) && URL.canParse(text)) return new URL(text);
@@ -68,10 +84,10 @@ async function serverUrl(queue: Queue, given: string | undefined): Promise<URL> 
   );
 }
 
-async function configuredUrl({ projectRoot, dir }: Queue): Promise<string> {
-  const config = await loadProjectConfig(projectRoot ?? dir);
+async function configuredUrl({ projectRoot, id }: Queue): Promise<string> {
+  const config = await loadProjectConfig(projectRoot ?? id);
   if (config === undefined)
-    throw new WatchbillError("bad_config", `the orchestrator config for ${dir} has gone`);
+    throw new WatchbillError("bad_config", `the orchestrator config for ${id} has gone`);
   const { host, port } = config.escalation;
   const address = { "0.0.0.0": "127.0.0.1", "::": "::1" }[host] ?? host;
   return `http://${isIPv6(address) ? `[${address}]` : address}:${port}/mcp`;
@@ -104,17 +120,18 @@ async function findTool(
 
 function checkServes(queue: Queue, url: URL, description: string): void {
   const served = servedQueue(description);
-  if (served !== undefined && isAbsolute(served) && canonicalPath(served) === queue.dir) return;
+  if (served !== undefined && isAbsolute(served) && canonicalPath(served) === queue.id) return;
   const claim = served === undefined ? "does not say which queue it serves" : `serves ${served}`;
-  throw new WatchbillError("wrong_server", `the server at ${url} ${claim}, and this queue is ${queue.dir}`, {
+  throw new WatchbillError("wrong_server", `the server at ${url} ${claim}, and this queue is ${queue.id}`, {
     hint: `Name the right one with --server. ${WAY_ROUND}`,
   });
 }
 
 /** The server refuses an argument that it does not list, and each of its versions lists others. */
-function argumentsFor(tool: Tool | undefined, ruling: Ruling, url: URL): JsonObject {
+function argumentsFor(tool: Tool | undefined, request: Request, url: URL): JsonObject {
+  const { answer: _answer, prepare: _prepare, ...ruling } = request;
   const listed = Object.keys(tool?.inputSchema.properties ?? {});
-  const given = Object.entries(ruling).filter(([name, value]) => value !== undefined && name !== "answer");
+  const given = Object.entries(ruling).filter(([, value]) => value !== undefined);
   const isListed = ([name]: [string, unknown]): boolean => listed.length === 0 || listed.includes(name);
   const needed = given.find(
     (entry) => !isListed(entry) && entry[1] && CHANGES_THE_OUTCOME.includes(entry[0]),

@@ -1,5 +1,5 @@
 // Ids repeat between queues, so every tool's description ends by saying which queue it serves.
-import type { Queue } from "../store/locate.ts";
+import type { QueueInfo } from "@watchbill/storage";
 
 export const HEADERS = {
   identity: "x-escalation-identity",
@@ -8,9 +8,10 @@ export const HEADERS = {
   forwarded: "x-watchbill-forwarded",
 } as const;
 
-export function identityBlock({ dir, kind, project }: Queue): string {
+export function identityBlock(queue: QueueInfo | (Omit<QueueInfo, "id"> & { dir: string })): string {
+  const { kind, project } = queue;
   return [
-    `THIS ENDPOINT SERVES: ${dir} (kind=${kind}, project=${(kind === "project" && project) || "n/a"}).`,
+    `THIS ENDPOINT SERVES: ${"id" in queue ? queue.id : queue.dir} (kind=${kind}, project=${(kind === "project" && project) || "n/a"}).`,
     "Results cover this store alone. An empty list or a missing id says nothing about any other queue.",
   ].join("\n");
 }

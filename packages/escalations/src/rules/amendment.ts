@@ -1,7 +1,7 @@
 import type { JsonObject } from "@watchbill/shared/json";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { formatTimestamp, HOUR, parseTimestamp } from "@watchbill/shared/time";
-import type { Changes } from "../store/rewrite.ts";
+import type { Changes } from "./record.ts";
 import { clip, codePoints } from "./clip.ts";
 
 const MAX_AMENDMENTS = 20;

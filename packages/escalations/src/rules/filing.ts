@@ -3,7 +3,7 @@ import type { JsonObject } from "@watchbill/shared/json";
 import { checkName } from "@watchbill/shared/limits";
 import { isSeverity, SEVERITIES, severityRank } from "@watchbill/shared/severity";
 import { formatTimestamp } from "@watchbill/shared/time";
-import type { Draft } from "../store/create.ts";
+import type { Draft } from "./record.ts";
 
 /** The task of a question that names none. */
 export const NO_TASK = "ask";

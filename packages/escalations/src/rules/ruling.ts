@@ -2,7 +2,7 @@
 import { resolverTier } from "@watchbill/shared/resolvers";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { formatTimestamp } from "@watchbill/shared/time";
-import type { Changes } from "../store/rewrite.ts";
+import type { Changes } from "./record.ts";
 import { clip } from "./clip.ts";
 
 export interface Ruling {
