@@ -5,6 +5,7 @@ export { type Filed, fileEscalation } from "./legacy/file.ts";
 export { type Promoted, promoteToL2 } from "./legacy/promote.ts";
 export { archiveClosed } from "./legacy/prune.ts";
 export { type Resolved, type ResolveOptions, type Route, resolveEscalation } from "./legacy/resolve.ts";
+export { type Request, resolveEscalations } from "./operations/resolve.ts";
 export { AMENDMENT_DETAIL_CAP } from "./rules/amendment.ts";
 export { canonicalRootCause, type Promotion } from "./rules/cluster.ts";
 export { type Filing, NO_TASK } from "./rules/filing.ts";
@@ -43,4 +44,3 @@ export {
 } from "./store/read.ts";
 export { loopOf } from "./store/watch-loop.ts";
 export { uniqueWatcherLease, watcherLeasePrefix } from "./store/watcher-lease.ts";
-export { type Request, resolveEscalations } from "./operations/resolve.ts";

@@ -1,9 +1,4 @@
-import {
-  compactRow,
-  type Filter,
-  getEscalation,
-  listEscalations,
-} from "@watchbill/escalations/legacy/list";
+import { compactRow, type Filter, getEscalation, listEscalations } from "@watchbill/escalations/legacy/list";
 import type { Queue } from "@watchbill/escalations/store/locate";
 import { UsageError } from "@watchbill/shared/errors";
 import type { JsonObject } from "@watchbill/shared/json";

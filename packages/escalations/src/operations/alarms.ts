@@ -1,6 +1,6 @@
 // Signs that a cluster is absorbing more than it should. They are filed as ordinary escalations.
 import { messageOf } from "@watchbill/shared/errors";
-import { type Context, type Queue } from "@watchbill/storage";
+import type { Context, Queue } from "@watchbill/storage";
 import { recentTruncations } from "../rules/amendment.ts";
 import { fileEscalation } from "./file.ts";
 import type { Changed } from "./pending.ts";
@@ -30,7 +30,10 @@ export async function raiseAlarms(context: Context, queue: Queue, { before, afte
         `Check that these are one cause:\n${spellings.join("\n")}`,
       );
     }
-    if (after.amendments_truncated > before.amendments_truncated && (await isTruncationStorm(queue, context.now()))) {
+    if (
+      after.amendments_truncated > before.amendments_truncated &&
+      (await isTruncationStorm(queue, context.now()))
+    ) {
       const detail = `The latest was on ${after.id}. Something may be rewording one question in a loop.`;
       await raise(TRUNCATION_TASK, "Amendments keep pushing out older ones", detail);
     }

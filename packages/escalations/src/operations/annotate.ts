@@ -2,7 +2,7 @@
 import { WatchbillError } from "@watchbill/shared/errors";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { formatTimestamp } from "@watchbill/shared/time";
-import { type Context, type Queue } from "@watchbill/storage";
+import type { Context, Queue } from "@watchbill/storage";
 import { PlainRefusal } from "../refusal.ts";
 import { type Amendment, isEmptyFraming, withAmendment } from "../rules/amendment.ts";
 import { raiseAlarms } from "./alarms.ts";
@@ -51,11 +51,18 @@ export async function stampTriage(
 export type Amended = Escalation & { amendment_recorded: boolean; no_op_reason?: "repeat_framing" };
 
 /** Adds a new framing of the question. The original stays as it was. */
-export async function amendEscalation(context: Context, queue: Queue, id: string, amendment: Amendment): Promise<Amended> {
+export async function amendEscalation(
+  context: Context,
+  queue: Queue,
+  id: string,
+  amendment: Amendment,
+): Promise<Amended> {
   if (isEmptyFraming(amendment)) {
     throw new WatchbillError("empty_amendment", "an amendment needs a summary, detail, option or root cause");
   }
-  const { before, after } = await changePending(queue, id, (record) => withAmendment(record, amendment, context.now())).catch((error: unknown) => {
+  const { before, after } = await changePending(queue, id, (record) =>
+    withAmendment(record, amendment, context.now()),
+  ).catch((error: unknown) => {
     // Unlike its siblings, this tool reports these refusals with their codes.
     throw error instanceof PlainRefusal ? new WatchbillError(error.code, error.message, error) : error;
   });

@@ -32,7 +32,9 @@ export async function applyRulings(
   // Which members to lock is known only from reading, and a fold may add more before we have their locks.
   for (;;) {
     const results = await queue.write({ records: [...locked] }, async (writer) => {
-      const reaches = await Promise.allSettled(requests.map((one) => readReach(queue, writer, one, authority)));
+      const reaches = await Promise.allSettled(
+        requests.map((one) => readReach(queue, writer, one, authority)),
+      );
       const found = reaches.flatMap((reach) => (reach.status === "fulfilled" ? reach.value : []));
       const count = locked.size;
       for (const { id } of found.flatMap(({ members }) => members)) locked.add(id);
@@ -66,7 +68,9 @@ async function rule(
   }
   await batch.save();
 
-  const clusters = reaches.filter(({ target, members }) => members.length > 0 && isClosed(batch.current(target)));
+  const clusters = reaches.filter(
+    ({ target, members }) => members.length > 0 && isClosed(batch.current(target)),
+  );
   const answers = await queue.getAnswers(clusters.map(({ target }) => target.id));
   for (const { target, members } of clusters) {
     const { status, resolution, resolution_class, ruled_by_human, timestamp } = batch.current(target);
@@ -110,7 +114,8 @@ class Batch {
     const after = { ...before, ...changes };
     this.#records.set(loaded.id, after);
     this.#changes.set(loaded.id, { ...this.#changes.get(loaded.id), ...changes });
-    if (answer && isPending(before) && isClosed(after)) this.#answers.set(loaded.id, answerBeside(before, answer));
+    if (answer && isPending(before) && isClosed(after))
+      this.#answers.set(loaded.id, answerBeside(before, answer));
     return after;
   }
 

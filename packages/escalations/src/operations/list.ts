@@ -29,7 +29,11 @@ export async function listEscalations(
     (task_id === undefined || record.task_id === task_id) &&
     (level === undefined || record.level === level) &&
     (agent_role === undefined || record.agent_role === agent_role);
-  const found = await (status !== "pending" ? queue.all(matches) : compact ? queue.headlines() : queue.pending());
+  const found = await (status !== "pending"
+    ? queue.all(matches)
+    : compact
+      ? queue.headlines()
+      : queue.pending());
   return oldestFirst(skippingUnreadable(found, context.warn).filter(matches));
 }
 

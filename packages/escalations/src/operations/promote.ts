@@ -1,7 +1,7 @@
 import { UsageError } from "@watchbill/shared/errors";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
-import { type Context, checkId, idKeyOf, type Queue, skippingUnreadable } from "@watchbill/storage";
 import { formatTimestamp } from "@watchbill/shared/time";
+import { type Context, checkId, idKeyOf, type Queue, skippingUnreadable } from "@watchbill/storage";
 import {
   canonicalRootCause,
   checkSentinelTask,
@@ -36,7 +36,9 @@ export async function promoteToL2(context: Context, queue: Queue, given: Promoti
   const { before, after } = await queue.write(
     { queue: true },
     async (): Promise<{ before?: Escalation; after: Escalation }> =>
-      (await fold(context, queue, promotion)) ?? { after: await create(context, queue, promotion, [...members.values()]) },
+      (await fold(context, queue, promotion)) ?? {
+        after: await create(context, queue, promotion, [...members.values()]),
+      },
   );
   const cluster = { id: after.id, members: after.members, severity: after.severity };
   if (before === undefined) return { ...cluster, status: "created" };
@@ -54,12 +56,21 @@ function checkPromotion({ task_id, member_ids, root_cause, category, severity }:
   if (severity !== undefined) checkSeverity(severity);
 }
 
-async function fold({ now, warn }: Context, queue: Queue, promotion: Promotion): Promise<Changed | undefined> {
+async function fold(
+  { now, warn }: Context,
+  queue: Queue,
+  promotion: Promotion,
+): Promise<Changed | undefined> {
   const clusters = clustersFor(promotion.root_cause, skippingUnreadable(await queue.headlines(), warn));
   return changeFirstPending(queue, clusters, (cluster) => withFold(cluster, promotion, now()));
 }
 
-function create({ now }: Context, queue: Queue, promotion: Promotion, members: readonly Escalation[]): Promise<Escalation> {
+function create(
+  { now }: Context,
+  queue: Queue,
+  promotion: Promotion,
+  members: readonly Escalation[],
+): Promise<Escalation> {
   checkSentinelTask(promotion.task_id, members);
   return createEscalation(queue, {
     task_id: promotion.task_id,

@@ -57,10 +57,14 @@ async function membersOf(writer: QueueWriter, target: Loaded): Promise<Member[]>
     if (ids.length === 0) continue;
     const via = CASCADE_PREFIX + cluster.id;
     const records = await writer.load(ids).catch((cause: unknown) => {
-      throw new WatchbillError("unreadable_member", `a member of ${cluster.id} cannot be read: ${messageOf(cause)}`, {
-        hint: "It may be pinned, so nothing was closed. Repair the file or move it out of the queue.",
-        cause,
-      });
+      throw new WatchbillError(
+        "unreadable_member",
+        `a member of ${cluster.id} cannot be read: ${messageOf(cause)}`,
+        {
+          hint: "It may be pinned, so nothing was closed. Repair the file or move it out of the queue.",
+          cause,
+        },
+      );
     });
     for (const [id, record] of records) {
       members.push({ id, record, via });

@@ -1,6 +1,6 @@
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
-import type { Authority } from "../rules/authority.ts";
 import { type Context, type Queue, type QueueInfo, skippingUnreadable } from "@watchbill/storage";
+import type { Authority } from "../rules/authority.ts";
 import { type Related, relatedPending } from "../rules/related.ts";
 import { type Applied, applyRulings, type Request } from "./apply-ruling.ts";
 
@@ -41,15 +41,21 @@ export async function resolveEscalations(
   given: readonly Request[],
   options: ResolveOptions = {},
 ): Promise<PromiseSettledResult<Resolved>[]> {
-  const requests = given.map((request) => ({ ...request, resolved_by: options.identity ?? request.resolved_by }));
+  const requests = given.map((request) => ({
+    ...request,
+    resolved_by: options.identity ?? request.resolved_by,
+  }));
   if (isForwarded(queue, options)) {
     const { forwardRuling } = await import("../orchestrator/forward.ts");
     const results: PromiseSettledResult<Resolved>[] = [];
-    for (const request of requests) results.push(...(await Promise.allSettled([forwardRuling(queue, request, options)])));
+    for (const request of requests)
+      results.push(...(await Promise.allSettled([forwardRuling(queue, request, options)])));
     return results;
   }
   return (await applyRulings(context, queue, requests, options)).map((result, index) =>
-    result.status === "fulfilled" ? { ...result, value: resolved(result.value, requests[index]?.action) } : result,
+    result.status === "fulfilled"
+      ? { ...result, value: resolved(result.value, requests[index]?.action) }
+      : result,
   );
 }
 

@@ -12,8 +12,8 @@ import { loadProjectConfig } from "@watchbill/shared/project/config";
 import { escalationSchema, isPending } from "@watchbill/shared/schemas/escalation";
 import { SECOND } from "@watchbill/shared/time";
 import { validate } from "@watchbill/shared/validate";
-import { version } from "../../package.json";
 import type { Queue } from "@watchbill/storage";
+import { version } from "../../package.json";
 import { answerBeside, type Request } from "../operations/apply-ruling.ts";
 import { readReach } from "../operations/reach.ts";
 import type { Resolved, ResolveOptions } from "../operations/resolve.ts";
@@ -34,7 +34,11 @@ const HINTS: Readonly<Record<string, string>> = {
     "Add --resolution-class: actionable if it needed a decision, benign if it did not.",
 };
 
-export async function forwardRuling(queue: Queue, given: Request, options: ResolveOptions): Promise<Resolved> {
+export async function forwardRuling(
+  queue: Queue,
+  given: Request,
+  options: ResolveOptions,
+): Promise<Resolved> {
   // A server cannot record "no action". This is the action that leaves the task alone.
   const ruling = given.action === null ? { ...given, action: "close_only" } : given;
   const url = await serverUrl(queue, options.server);

@@ -1,8 +1,8 @@
 import type { JsonObject } from "@watchbill/shared/json";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { formatTimestamp, HOUR, parseTimestamp } from "@watchbill/shared/time";
-import type { Changes } from "./record.ts";
 import { clip, codePoints } from "./clip.ts";
+import type { Changes } from "./record.ts";
 
 const MAX_AMENDMENTS = 20;
 const MAX_OPTIONS = 6;

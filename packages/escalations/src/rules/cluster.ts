@@ -4,9 +4,9 @@ import type { Escalation, Headline } from "@watchbill/shared/schemas/escalation"
 import { higherSeverity, isSeverity } from "@watchbill/shared/severity";
 import { caseFold } from "@watchbill/shared/text";
 import { formatTimestamp } from "@watchbill/shared/time";
-import type { Changes } from "./record.ts";
 import { withAmendment } from "./amendment.ts";
 import { oldestFirst } from "./order.ts";
+import type { Changes } from "./record.ts";
 
 export interface Promotion {
   task_id: string;

@@ -3,10 +3,9 @@ import type { Escalation, Headline } from "@watchbill/shared/schemas/escalation"
 import { higherSeverity } from "@watchbill/shared/severity";
 import { caseFold } from "@watchbill/shared/text";
 import { formatTimestamp, parseTimestamp, SECOND } from "@watchbill/shared/time";
-import type { Draft } from "./record.ts";
-import type { Changes } from "./record.ts";
 import { isPaging } from "./filing.ts";
 import { oldestFirst } from "./order.ts";
+import type { Changes, Draft } from "./record.ts";
 
 const WINDOW = 600 * SECOND;
 

@@ -2,8 +2,8 @@
 import { resolverTier } from "@watchbill/shared/resolvers";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { formatTimestamp } from "@watchbill/shared/time";
-import type { Changes } from "./record.ts";
 import { clip } from "./clip.ts";
+import type { Changes } from "./record.ts";
 
 export interface Ruling {
   escalation_id: string;

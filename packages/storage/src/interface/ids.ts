@@ -23,7 +23,9 @@ export function isUsableId(id: string): boolean {
 
 /** A task's ids are `esc-<key>-<n>`. Tasks such as `a/b` and `a-b` share a key, and so a counter. */
 export function idKeyOf(taskId: string): string {
-  const key = checkName("the task id", taskId).replace(/[/\\]/g, "-");
+  // A branch's name is a likely task id. A path, such as `../7` or `/tmp`, is a mistake.
+  const isBranchLike = taskId.split("/").every((part) => !/^\.{0,2}$/.test(part));
+  const key = checkId(isBranchLike ? taskId.replaceAll("/", "-") : taskId, "the task id");
   checkId(`esc-${key}-1`, "the id made from this task id");
   return key;
 }

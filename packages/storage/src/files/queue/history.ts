@@ -1,8 +1,7 @@
-// Closed questions: those in the archive, and the headlines that `prune` keeps in `.history/<day>.json`.
-import { basename } from "node:path";
-import { ensureFolder, listFolder, replaceFile } from "@watchbill/shared/files";
+// Closed questions: those in the archive, and the headlines that `prune` keeps in `.history.json`.
+import { replaceFile } from "@watchbill/shared/files";
 import { type ClosedHeadline, closedHeadlineSchema, isClosed } from "@watchbill/shared/schemas/escalation";
-import { formatDate, parseTimestamp } from "@watchbill/shared/time";
+import { parseTimestamp } from "@watchbill/shared/time";
 import * as z from "zod/mini";
 import type { PastQuestion } from "../../interface/queue.ts";
 import { type Found, type Unreadable, unreadableAt } from "../../interface/results.ts";
@@ -15,7 +14,7 @@ import { archiveFolders } from "./archive.ts";
 import type { QueueFolder } from "./layout.ts";
 import { recordNames } from "./read.ts";
 
-const historyFolder = ({ dir }: QueueFolder): string => `${dir}/.history`;
+const keptPath = ({ dir }: QueueFolder): string => `${dir}/.history.json`;
 
 export function closedSince(queue: QueueFolder, since: number): Found<PastQuestion> {
   const unreadable: Unreadable[] = [];
@@ -45,31 +44,33 @@ export function closedSince(queue: QueueFolder, since: number): Found<PastQuesti
       () => unreadable.length === faults,
     );
   };
-  const firstDay = formatDate(since);
   const past = [
     ...inFolder(queue.dir),
     ...archiveFolders(queue, since).flatMap((folder) => cached(folder, inFolder)),
-    ...listFolder(historyFolder(queue))
-      .filter((name) => name >= firstDay && name.endsWith(".json"))
-      .flatMap((name) => cached(`${historyFolder(queue)}/${name}`, inFile)),
+    ...cached(keptPath(queue), inFile),
   ];
   cache.save();
   // A record that is on the move may be met twice.
-  const once = new Map(past.map((one) => [`${one.record.id} ${one.record.timestamp}`, one]));
+  const once = new Map(past.map((one) => [identityOf(one.record), one]));
   const isRecent = ({ record }: PastQuestion): boolean =>
     (parseTimestamp(record.resolved_at) ?? since) >= since;
   return { records: since > 0 ? [...once.values()].filter(isRecent) : [...once.values()], unreadable };
 }
 
-/** Keeps the headlines of one date folder's records, before their files are deleted. It needs the queue's lock. */
-export function keepHeadlines(queue: QueueFolder, folder: string, ids: readonly string[]): void {
-  const path = `${historyFolder(queue)}/${basename(folder)}.json`;
-  const names = ids.map((id) => `${id}.json`);
-  const headlines = [...readKept(path), ...scanFiles(folder, names, readClosed).records];
-  const once = new Map(headlines.map((record) => [record.id, record]));
-  ensureFolder(historyFolder(queue));
-  replaceFile(path, JSON.stringify([...once.values()]), { underLock: true, maxBytes: MAX_STORE_BYTES });
+/** Keeps the headlines of records whose files are about to be deleted. It needs the queue's lock. */
+export function keepHeadlines(queue: QueueFolder, doomed: readonly { id: string; folder: string }[]): void {
+  if (doomed.length === 0) return;
+  const added = doomed.flatMap(({ id, folder }) => scanFiles(folder, [`${id}.json`], readClosed).records);
+  const once = new Map(
+    [...readKept(keptPath(queue)), ...added].map((record) => [identityOf(record), record]),
+  );
+  replaceFile(keptPath(queue), JSON.stringify([...once.values()]), {
+    underLock: true,
+    maxBytes: MAX_STORE_BYTES,
+  });
 }
+
+const identityOf = ({ id, timestamp }: ClosedHeadline): string => `${id} ${timestamp}`;
 
 function readClosed(path: string): ClosedHeadline | undefined {
   const record = readChecked(closedHeadlineSchema, path);

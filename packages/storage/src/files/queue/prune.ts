@@ -36,8 +36,9 @@ export async function pruneQueue(queue: FileQueue, cutoff: number, apply: boolea
     const folders = [queue.dir, asksFolder(queue), answersFolder(queue), ...archiveFolders(queue)];
     const swept = folders.flatMap((folder) => sweepTemporaryFiles(folder, Date.now()));
     await retireIds(queue, pruned.deleted);
+    keepHeadlines(queue, expired);
     for (const folder of archiveFolders(queue).filter(isExpired)) {
-      deleteArchived(queue, folder, idsOf(expired.filter((record) => record.folder === folder)));
+      deleteArchived(folder, idsOf(expired.filter((record) => record.folder === folder)));
     }
     await inBatches(idsOfSpentLocks(queue), (records) => queue.write({ records }, async () => {}));
     return { ...pruned, temporary_files_removed: swept.length };
@@ -102,8 +103,7 @@ function membersOf(queue: QueueFolder, clusters: readonly Escalation[]): Set<str
 }
 
 /** Deletes records from one date folder, and the folder if that leaves it empty. */
-function deleteArchived(queue: QueueFolder, folder: string, ids: readonly string[]): void {
-  if (ids.length > 0) keepHeadlines(queue, folder, ids);
+function deleteArchived(folder: string, ids: readonly string[]): void {
   for (const id of ids) rmSync(`${folder}/${id}.json`, { force: true });
   const isEmpty = listFolder(folder).length === 0;
   if (isEmpty) rmdirSync(folder);

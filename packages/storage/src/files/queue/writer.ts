@@ -119,7 +119,9 @@ export class FileWriter implements QueueWriter {
   finish(): void {
     for (const folder of this.#unsynced) syncEarlierWrites(folder);
     for (const id of this.#locked) {
-      if (!existsSync(rootPath(this.#queue, id))) discard(lockPath(this.#queue, id));
+      const record = this.#entries.get(id)?.record;
+      if (record ? isClosed(record) : !existsSync(rootPath(this.#queue, id)))
+        discard(lockPath(this.#queue, id));
     }
   }
 
