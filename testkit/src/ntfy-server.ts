@@ -52,6 +52,7 @@ export class NtfyServer {
       "listen-http": `127.0.0.1:${port}`,
       "cache-file": "cache.db",
       "enable-metrics": true,
+      "manager-interval": "5s",
       "visitor-request-limit-burst": 1_000_000,
     };
     this.#box.write({ "server.yml": { ...defaults, ...settings } });
@@ -87,6 +88,12 @@ export class NtfyServer {
   async showing(): Promise<NtfyEvent[]> {
     const latest = new Map((await this.events()).map((event) => [event.sequence_id ?? event.id, event]));
     return [...latest.values()].filter(({ event }) => event === "message");
+  }
+
+  /** How many connections follow a topic now, as of the server's last count. */
+  async streams(): Promise<number> {
+    const metrics = await (await fetch(`${this.origin}/metrics`)).text();
+    return Number(/^ntfy_subscribers_total (\d+)/m.exec(metrics)?.[1] ?? 0);
   }
 
   /** How many requests have had this status. */

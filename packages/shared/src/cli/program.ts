@@ -2,6 +2,7 @@ import { Command, type CommanderError, Help, type Option } from "commander";
 import { codeOf, EXIT, messageOf, WatchbillError } from "../errors.ts";
 import { printableJson } from "../json.ts";
 import { plainText } from "../text.ts";
+import { runExitTasks } from "./before-exit.ts";
 import { formatOutput, type Outcome } from "./outcome.ts";
 import { isTerminal, note, writeStderr, writeStdout } from "./streams.ts";
 
@@ -58,7 +59,11 @@ export class Verb extends Command {
   /** Names the verb's code, which is loaded only when the verb runs. */
   runs(load: () => Promise<VerbModule>): this {
     this.option("--json", "print the result as JSON");
-    return this.#exitOnUsageError().action(async () => process.exit(await this.#execute(load)));
+    return this.#exitOnUsageError().action(async () => {
+      const exitCode = await this.#execute(load);
+      await runExitTasks();
+      process.exit(exitCode);
+    });
   }
 
   /** Runs the command line. Call it last in `bin.ts`. */

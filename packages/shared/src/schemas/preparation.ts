@@ -115,3 +115,20 @@ export const preparationSchema = fieldsSchema.check(
 );
 
 export const preparationStoreSchema = z.strictObject({ preparations: z.array(preparationSchema) });
+
+/** An item's key as text, for maps and for sorting. */
+export function keyText(key: readonly string[]): string {
+  return JSON.stringify(key);
+}
+
+/** One preparation for each item: the last, unless an earlier one was prepared later. */
+export function newestByKey(preparations: readonly Preparation[]): Map<string, Preparation> {
+  const madeAt = ({ prepared_at }: Preparation): number => parseTimestamp(prepared_at) ?? 0;
+  const newest = new Map<string, Preparation>();
+  for (const preparation of preparations) {
+    const key = keyText(preparation.item);
+    const kept = newest.get(key);
+    if (kept === undefined || madeAt(preparation) >= madeAt(kept)) newest.set(key, preparation);
+  }
+  return newest;
+}

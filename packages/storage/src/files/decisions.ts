@@ -16,6 +16,7 @@ import { validate } from "@watchbill/shared/validate";
 import type { Topic } from "../interface/changes.ts";
 import type { Decisions, DecisionWriter, StoredDecision } from "../interface/documents.ts";
 import { type Found, unreadableAt } from "../interface/results.ts";
+import { reportWritten } from "../written.ts";
 import { cachePath } from "./cache.ts";
 import { type IndexEntry, indexDecisions } from "./decision-index.ts";
 import { readChecked } from "./json-file.ts";
@@ -86,7 +87,7 @@ export class FileDecisions implements Decisions {
 class DecisionFiles implements DecisionWriter {
   readonly #folder: string;
   /** As each file has it, so that a rewrite alters no field that it does not mean to. */
-  readonly #stored = new Map<string, object>();
+  readonly #stored = new Map<string, Partial<Decision>>();
   #isSynced = false;
 
   constructor(folder: string) {
@@ -111,6 +112,7 @@ class DecisionFiles implements DecisionWriter {
     }
     syncFolder(this.#folder);
     this.#isSynced = true;
+    reportWritten([...changes.keys()].map((key) => ["decision", this.#stored.get(key)?.id ?? key]));
   }
 
   async setAside(key: string): Promise<string> {

@@ -5,6 +5,7 @@ import { withLock } from "@watchbill/shared/lock";
 import type { Preparation } from "@watchbill/shared/schemas/preparation";
 import type { Preparations } from "../interface/documents.ts";
 import { type Found, unreadableAt } from "../interface/results.ts";
+import { reportWritten } from "../written.ts";
 import { topicOfFile } from "./changes.ts";
 import { readChecked } from "./json-file.ts";
 import { MAX_STORE_BYTES } from "./limits.ts";
@@ -34,9 +35,11 @@ export function filePreparations(fleetRoot: string): Preparations {
     update: async (path, change) => {
       ensureFolder(dirname(path));
       return withLock(`${path}.lock`, async () => {
-        const preparations = change(await readStore(path));
+        const before = new Set(await readStore(path));
+        const preparations = change([...before]);
         const text = `${JSON.stringify({ preparations }, null, 2)}\n`;
         replaceFile(path, text, { underLock: true, maxBytes: MAX_STORE_BYTES });
+        reportWritten(preparations.filter((one) => !before.has(one)).map(({ item }) => item));
         return preparations;
       });
     },

@@ -15,6 +15,7 @@ import { type Escalation, escalationSchema, isClosed } from "@watchbill/shared/s
 import { parseTimestamp } from "@watchbill/shared/time";
 import { validate } from "@watchbill/shared/validate";
 import type { QueueLocks, QueueWriter, StoredAsk } from "../../interface/queue.ts";
+import { reportWritten } from "../../written.ts";
 import { saveAnswers } from "./answers.ts";
 import { asksFolder, removeAsks, saveAsks } from "./asks.ts";
 import { archiveFolderFor, lockPath, type QueueFolder, rootPath } from "./layout.ts";
@@ -70,6 +71,7 @@ export class FileWriter implements QueueWriter {
     ensureFolder(folder);
     replaceFile(`${folder}/${record.id}.json`, indentedJson(record), { underLock: true });
     this.#unsynced.delete(folder);
+    reportWritten([["esc", this.#queue.dir, record.id]]);
   }
 
   async update(changes: ReadonlyMap<string, Partial<Escalation>>): Promise<void> {
@@ -83,6 +85,7 @@ export class FileWriter implements QueueWriter {
       folders.add(dirname(entry.path));
     }
     this.#sync(folders);
+    reportWritten([...changes.keys()].map((id) => ["esc", this.#queue.dir, id]));
   }
 
   async saveAsks(asks: readonly StoredAsk[]): Promise<void> {
