@@ -10,7 +10,7 @@ const PULL_REQUESTS_REPORTED = 5;
 
 export interface Skip {
   key: string;
-  row: Row | "unreadable" | "judged" | "no-slot";
+  row: Row | "unreadable" | "judged" | "no-slot" | "paused";
   evidence: string;
   pull_requests?: PullRequest[];
   /** Whether it stays stuck until a person hears of it. */

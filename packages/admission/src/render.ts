@@ -4,7 +4,7 @@ import { oneLine } from "@watchbill/shared/text";
 import type { Skip } from "./assess.ts";
 import type { Ruling } from "./duties.ts";
 import type { FailedTake } from "./hand-over.ts";
-import type { Slots } from "./state.ts";
+import { type Slots, whyNoSlot } from "./state.ts";
 import type { Takes } from "./take.ts";
 import type { ToolCall } from "./tracker.ts";
 import type { Turn } from "./turn.ts";
@@ -14,6 +14,7 @@ type Line = readonly [key: string, result: string, detail: string];
 
 const ENDINGS: Readonly<Record<Walk["stopped"], string>> = {
   "no-slot": "No slot is free, so the backlog was not read.",
+  paused: "The project is paused, so the backlog was not read.",
   "scope-none": "The scope allows nothing to be taken.",
   enough: "",
   exhausted: "There are no more issues in todo.",
@@ -34,7 +35,7 @@ function screen(
   ending: string,
   { colour, table }: Terminal,
 ): string {
-  const heading = colour.bold(`${oneLine(project)}: ${slots.free} of ${slots.cap} slots were free`);
+  const heading = colour.bold(`${oneLine(project)}: ${slots.paused ? whyNoSlot(slots) : `${slots.free} of ${slots.cap} slots were free`}`);
   const rows = lines.map(([key, result, detail]) => {
     const paint = /^(failed|unreadable)/.test(result) ? colour.red : colour.green;
     return [key, { text: result, colour: /^(skipped|none)/.test(result) ? colour.dim : paint }, detail];

@@ -4,7 +4,7 @@ import { counted } from "@watchbill/shared/text";
 import { Duties, MENTION, nothing, type Ruling } from "./duties.ts";
 import type { RouteOptions } from "./options.ts";
 import type { Wake } from "./rules/wake.ts";
-import { type State, slotsOf } from "./state.ts";
+import { type State, slotsOf, whyNoSlot } from "./state.ts";
 import type { Tracker } from "./tracker.ts";
 import { everyTurn, type Turn } from "./turn.ts";
 import { type Walk, walk } from "./walk.ts";
@@ -43,11 +43,12 @@ function rule(
     if (subject === undefined) throw new UsageError(`expected "${kind} on KEY", but the wake names no issue`);
     return key === undefined ? foreign : check(key);
   };
-  const { free } = slotsOf(state);
+  const slots = slotsOf(state);
+  const { free } = slots;
   const fill: Ruling =
     free > 0
       ? { action: "walk", reason: counted(free, "slot is free", "slots are free") }
-      : nothing("no slot is free");
+      : nothing(slots.paused ? whyNoSlot(slots) : "no slot is free");
 
   switch (kind) {
     case "triage":

@@ -1,3 +1,4 @@
+import { ellipsize, oneLine } from "@watchbill/shared/text";
 import * as z from "zod/mini";
 
 /** The rules compare these, and a state file may be typed by hand. */
@@ -24,10 +25,13 @@ const capabilityShape = z.object({
   configLine: z.nullish(z.string()),
 });
 
+const pauseShape = z.object({ since: z.nullish(z.string()), reason: z.nullish(z.string()) });
+
 /** The part of the daemon's state that a state file can supply on GitHub. */
 export const supervisionShape = z.object({
   issues: z.nullish(z.record(z.string(), recordShape)),
   capabilities: z.nullish(z.array(capabilityShape)),
+  paused: z.nullish(pauseShape),
 });
 
 export type Supervision = z.output<typeof supervisionShape>;
@@ -44,24 +48,33 @@ export interface State {
   trees: readonly string[];
   records: ReadonlyMap<string, IssueRecord>;
   openCapabilities: readonly Capability[];
+  /** Present while the project is paused, when nothing may be taken. */
+  paused?: z.output<typeof pauseShape>;
 }
 
-export interface Slots extends Pick<State, "cap" | "active" | "waiting" | "pending"> {
+export interface Slots extends Pick<State, "cap" | "active" | "waiting" | "pending" | "paused"> {
   free: number;
 }
 
-export function slotsOf({ cap, active, waiting, pending }: State): Slots {
-  const free = Math.max(0, cap - new Set([...active, ...waiting, ...pending]).size);
-  return { cap, active, waiting, pending, free };
+export function slotsOf({ cap, active, waiting, pending, paused }: State): Slots {
+  const free = paused ? 0 : Math.max(0, cap - new Set([...active, ...waiting, ...pending]).size);
+  return { cap, active, waiting, pending, free, paused };
+}
+
+export function whyNoSlot({ cap, paused }: Slots): string {
+  if (paused === undefined) return `no slot of ${cap} is free`;
+  return `the project is paused${paused.reason ? `: ${ellipsize(oneLine(paused.reason), 200)}` : ""}`;
 }
 
 export function supervised({
   issues,
   capabilities,
-}: Supervision): Pick<State, "records" | "openCapabilities"> {
+  paused,
+}: Supervision): Pick<State, "records" | "openCapabilities" | "paused"> {
   return {
     records: new Map(Object.entries(issues ?? {})),
     openCapabilities: (capabilities ?? []).filter(({ status }) => status === "open"),
+    paused: paused ?? undefined,
   };
 }
 

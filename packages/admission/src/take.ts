@@ -5,7 +5,7 @@ import { type FailedTake, handOver } from "./hand-over.ts";
 import type { TakeOptions } from "./options.ts";
 import { withPullStates } from "./pull-states.ts";
 import { rulesFor } from "./rules/skip-table.ts";
-import { type Slots, slotsOf } from "./state.ts";
+import { type Slots, slotsOf, whyNoSlot } from "./state.ts";
 import { withProjectLock } from "./store.ts";
 import { readFully, type Tracker } from "./tracker.ts";
 
@@ -61,7 +61,7 @@ export async function take(
       if (found === "taken") takes.already_taken.push(key);
       else if ("skip" in found) takes.skipped.push(found.skip);
       else if (takes.taken.length >= slots.free) {
-        takes.skipped.push({ key, row: "no-slot", evidence: `no slot of ${slots.cap} is free`, tell: false });
+        takes.skipped.push({ key, row: slots.paused ? "paused" : "no-slot", evidence: whyNoSlot(slots), tell: false });
       } else {
         const failure = await handOver(tracker, found.facts, options.designGate);
         if (failure === undefined) takes.taken.push(key);

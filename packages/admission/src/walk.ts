@@ -29,7 +29,7 @@ export interface Walk {
   candidates: Candidate[];
   skipped: Skip[];
   failed: FailedTake[];
-  stopped: "no-slot" | "scope-none" | "enough" | "exhausted" | "failed";
+  stopped: "no-slot" | "paused" | "scope-none" | "enough" | "exhausted" | "failed";
   error?: string;
   code?: string;
 }
@@ -77,7 +77,7 @@ class Walker {
     const result = this.#walk;
     const wanted = this.#options.limit ?? result.slots.free;
     if (this.#rules.scope.kind === "none") return { ...result, stopped: "scope-none" };
-    if (wanted === 0) return { ...result, stopped: "no-slot" };
+    if (wanted === 0) return { ...result, stopped: result.slots.paused ? "paused" : "no-slot" };
     try {
       for await (const issue of this.#tracker.todo()) {
         const { key } = issue;

@@ -2,7 +2,6 @@ import type { Roles } from "@watchbill/github/binding";
 import { holdingLease } from "@watchbill/github/lease";
 import { type Comment, type Issue, sameName } from "@watchbill/github/shapes";
 import { warn } from "@watchbill/shared/cli";
-import { codeOf } from "@watchbill/shared/errors";
 import { checkLabelsExist, type Edit, editBetween, settleLabels } from "./act/edit.ts";
 import { checkIsWork } from "./act/plan.ts";
 import { type Item, readThread } from "./item.ts";
@@ -37,7 +36,7 @@ export async function escalate(
 ): Promise<Escalated> {
   const { repo, number } = item;
   const body = composeQuestion(question);
-  const [thread, login] = await Promise.all([readThread(item), loginUnlessApp(item)]);
+  const [thread, login] = await Promise.all([readThread(item), repo.github.loginIfKnown()]);
   const { comments } = thread;
   const editFor = (issue: Issue): Edit | undefined =>
     editBetween(issue, route(issue.labels, { to: "person" }, roles));
@@ -69,14 +68,4 @@ function composeQuestion({ text, lane, kind, proposedClass, operatorWords }: Que
     text,
   ];
   return checkLength(`${escalationMarker(lane, kind)}\n${paragraphs.filter(Boolean).join("\n\n")}`);
-}
-
-/** A GitHub App's token can comment and label, but may not ask who it is. */
-async function loginUnlessApp({ repo }: Item): Promise<string | undefined> {
-  try {
-    return await repo.github.login();
-  } catch (error) {
-    if (codeOf(error) === "github_auth") return undefined;
-    throw error;
-  }
 }

@@ -1,7 +1,7 @@
 // Workers take an item that has the autonomous label and a class they may work on. People see one that
 // has the human label. Every label edit is computed here, so that none leaves an item to neither by mistake.
 
-import type { Roles } from "@watchbill/github/binding";
+import { floorOf, type Roles } from "@watchbill/github/binding";
 import { hasName, sameName } from "@watchbill/github/shapes";
 import { Refusal } from "./errors.ts";
 import { WORK_CLASSES, type WorkClass } from "./vocabulary.ts";
@@ -13,13 +13,6 @@ export const classLabel = (workClass: WorkClass): string => `work-class: ${workC
 export const isClassLabel = (label: string): boolean => /^work-class:/i.test(label);
 export const isTriageLabel = (label: string): boolean => /^((status|priority): ?)?needs-triage$/i.test(label);
 export const isNeedsInfoLabel = (label: string): boolean => /^status: ?needs-info$/i.test(label);
-
-/** The label, if any, that keeps an item with a person whatever else it carries. */
-export function floorOf(labels: readonly string[]): string | undefined {
-  return labels.find((label) =>
-    /^(work-class: ?(structural|untrusted-provenance)|provenance: ?(untrusted|signal))$/i.test(label),
-  );
-}
 
 /** The item's class, if it has exactly one and workers would recognise it. */
 export function classOf(labels: readonly string[]): WorkClass | undefined {

@@ -8,7 +8,7 @@ import { pinnedTelemetry } from "./store.ts";
 
 /** What the rules need to know besides the item itself. */
 export interface Policy extends Binding {
-  login: string;
+  login: string | undefined;
   /** The logins whose escalation markers count. */
   trusted: readonly string[];
   telemetryIssues: readonly number[];
@@ -24,12 +24,12 @@ export async function loadPolicy(
   binding: Binding,
   alsoTrusted: readonly string[] = [],
 ): Promise<Policy> {
-  const [login, agent] = await Promise.all([repo.github.login(), agentIdentity(repo)]);
+  const [login, agent] = await Promise.all([repo.github.loginIfKnown(), agentIdentity(repo)]);
   const fromEnvironment = process.env.WATCHBILL_TRUSTED_LOGINS?.match(/[^\s,]+/g) ?? [];
   return {
     ...binding,
     login,
-    trusted: [login, ...(agent ? [agent] : []), ...alsoTrusted, ...fromEnvironment],
+    trusted: [...[login, agent].flatMap((name) => name || []), ...alsoTrusted, ...fromEnvironment],
     telemetryIssues: pinnedTelemetry().map(({ issue }) => issue),
   };
 }

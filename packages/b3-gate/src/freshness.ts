@@ -16,7 +16,7 @@ import { type Span, touchedPaths } from "./drift.ts";
 import { readFootprint } from "./footprint.ts";
 import type { Policy } from "./policy.ts";
 import { clonedFrom } from "./store/project.ts";
-import { abort, drift, type Ruling } from "./verdict.ts";
+import { abort, drift, type Ruling } from "./ruling.ts";
 
 export interface Site {
   worktree: string;

@@ -80,3 +80,10 @@ export function checkProvider(provider: string, source: string): void {
     `${source} names the provider "${provider}"; only github is supported`,
   );
 }
+
+/** The label, if any, that keeps an item with a person whatever else it carries. */
+export function floorOf(labels: readonly string[]): string | undefined {
+  return labels.find((label) =>
+    /^(work-class: ?(structural|untrusted-provenance)|provenance: ?(untrusted|signal))$/i.test(label),
+  );
+}

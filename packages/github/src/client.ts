@@ -14,6 +14,8 @@ export type Query = Readonly<Record<string, string>>;
 /** All the waiting that one command does for rate limits. An agent's shell call lasts two minutes. */
 const PATIENCE = MINUTE;
 
+const VIEWER_QUERY = "query Viewer { viewer { login } }";
+
 const graphqlReply = z.object({
   data: z.optional(z.unknown()),
   errors: z.optional(z.array(z.object({ type: z.optional(z.string()), message: z.string() }))),
@@ -34,8 +36,28 @@ export class GitHub {
 
   /** The account that `gh` acts as. */
   login(): Promise<string> {
-    this.#login ??= this.get(userShape, "user").then((user) => user.login);
+    this.#login ??= this.get(userShape, "user").then(
+      (user) => user.login,
+      (error: unknown) => this.#loginOfApp(error),
+    );
     return this.#login;
+  }
+
+  /** Like login, but undefined for a token that is refused its own name. */
+  loginIfKnown(): Promise<string | undefined> {
+    return this.login().catch((error: unknown) => {
+      if (codeOf(error) === "github_auth") return undefined;
+      throw error;
+    });
+  }
+
+  /** An app's token is refused `GET /user`, but GraphQL gives its `name[bot]`. */
+  async #loginOfApp(refusal: unknown): Promise<string> {
+    if (codeOf(refusal) !== "github_auth") throw refusal;
+    const { viewer } = await this.graphql(z.object({ viewer: userShape }), VIEWER_QUERY, {}).catch((error: unknown) => {
+      throw codeOf(error) === "github_rejected" ? refusal : error;
+    });
+    return viewer.login;
   }
 
   get<T>(shape: z.ZodMiniType<T>, path: string): Promise<T> {

@@ -1,10 +1,12 @@
-import { UsageError } from "@watchbill/shared/errors";
+import { codeOf, UsageError } from "@watchbill/shared/errors";
 import * as z from "zod/mini";
 import type { GitHub, Query } from "./client.ts";
 import {
+  type Authored,
   type Comment,
   commentShape,
   type Issue,
+  isInsider,
   issueShape,
   labelShape,
   type TimelineEvent,
@@ -25,6 +27,8 @@ export async function openRepository(github: GitHub, name?: string): Promise<Rep
   return new Repository(github, full_name);
 }
 
+const permissionShape = z.object({ permission: z.string(), role_name: z.nullish(z.string()) });
+
 export interface IssueEdit {
   /** Replaces the whole set. Without push access GitHub ignores it, so check the result. */
   labels?: readonly string[];
@@ -32,13 +36,14 @@ export interface IssueEdit {
   state_reason?: string;
 }
 
-/** One repository's issues. Each method is one request, or one a page. */
+/** One repository's issues. Each method is one request, or one a page, plus those of `withAccess`. */
 export class Repository {
   readonly github: GitHub;
   /** `OWNER/REPO`. */
   readonly name: string;
   /** The start of its API paths. */
   readonly path: string;
+  readonly #access = new Map<string, Promise<boolean>>();
 
   constructor(github: GitHub, name: string) {
     if (!isRepositoryName(name)) {
@@ -88,13 +93,13 @@ export class Repository {
   }
 
   /** Oldest first. */
-  comments(number: number): Promise<Comment[]> {
-    return this.github.list(commentShape, `${this.path}/issues/${number}/comments`);
+  async comments(number: number): Promise<Comment[]> {
+    return this.eachWithAccess(await this.github.list(commentShape, `${this.path}/issues/${number}/comments`));
   }
 
   /** It may be on any of the repository's issues. */
-  comment(id: number): Promise<Comment> {
-    return this.github.get(commentShape, `${this.path}/issues/comments/${id}`);
+  async comment(id: number): Promise<Comment> {
+    return this.withAccess(await this.github.get(commentShape, `${this.path}/issues/comments/${id}`));
   }
 
   addComment(number: number, body: string): Promise<Comment> {
@@ -112,5 +117,33 @@ export class Repository {
   /** The labels that exist. GitHub creates any other that an issue is given. */
   labels(): Promise<string[]> {
     return this.github.list(labelShape, `${this.path}/labels`);
+  }
+
+  /**
+   * The entry, marked as a collaborator's if its author has access. To most app tokens, someone whose
+   * membership of the organisation is private looks like a stranger. It costs one request a stranger.
+   */
+  async withAccess<T extends Authored>(entry: T): Promise<T> {
+    if (entry.user === null || isInsider(entry)) return entry;
+    const { login } = entry.user;
+    if (!this.#access.has(login)) this.#access.set(login, this.#hasAccess(login));
+    return (await this.#access.get(login)) ? { ...entry, author_association: "COLLABORATOR" } : entry;
+  }
+
+  async eachWithAccess<T extends Authored>(entries: readonly T[]): Promise<T[]> {
+    const marked: T[] = [];
+    for (const entry of entries) marked.push(await this.withAccess(entry));
+    return marked;
+  }
+
+  async #hasAccess(login: string): Promise<boolean> {
+    const path = `${this.path}/collaborators/${encodeURIComponent(login)}/permission`;
+    const found = await this.github.find(permissionShape, path).catch((error: unknown) => {
+      // A token that may only read cannot ask.
+      if (codeOf(error) === "github_auth") return undefined;
+      throw error;
+    });
+    // Everyone can read a public repository.
+    return found?.permission === "admin" || found?.permission === "write" || found?.role_name === "triage";
   }
 }

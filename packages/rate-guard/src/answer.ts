@@ -1,9 +1,9 @@
 import { type Output, report } from "@watchbill/shared/cli";
 import { formatAge, formatSeconds, SECOND } from "@watchbill/shared/time";
 import { usageLine } from "./usage-line.ts";
-import type { Policy, Verdict } from "./verdict.ts";
+import type { Policy, Advice } from "./advice.ts";
 
-const EXPLANATIONS: Readonly<Record<Verdict["reason"], string>> = {
+const EXPLANATIONS: Readonly<Record<Advice["reason"], string>> = {
   under_threshold: "no current window has reached the threshold",
   threshold: "a window has reached the threshold",
   latched: "a window reached the threshold earlier, and has not reset",
@@ -17,18 +17,18 @@ const EXPLANATIONS: Readonly<Record<Verdict["reason"], string>> = {
   resumed: "the operator chose to work on past the threshold",
 };
 
-export function describe(verdict: Verdict): string {
-  const until = verdict.decision === "pause" ? ` until ${formatSeconds(verdict.until)}` : "";
-  return `${verdict.decision}${until}: ${EXPLANATIONS[verdict.reason]}`;
+export function describe(advice: Advice): string {
+  const until = advice.decision === "pause" ? ` until ${formatSeconds(advice.until)}` : "";
+  return `${advice.decision}${until}: ${EXPLANATIONS[advice.reason]}`;
 }
 
-export function answer(verdict: Verdict, { threshold }: Policy, now: number): Output {
-  const { decision, reason, windows } = verdict;
-  const until = verdict.decision === "pause" ? verdict.until : undefined;
+export function answer(advice: Advice, { threshold }: Policy, now: number): Output {
+  const { decision, reason, windows } = advice;
+  const until = advice.decision === "pause" ? advice.until : undefined;
   const value = {
     decision,
     reason,
-    message: describe(verdict),
+    message: describe(advice),
     until: until === undefined ? null : formatSeconds(until),
     wait_seconds: Math.max(0, Math.ceil(((until ?? now) - now) / SECOND)),
     reactive_only: decision === "unknown" || reason === "stop_event",

@@ -1,6 +1,6 @@
 import { isJsonObject, type JsonObject } from "@watchbill/shared/json";
 import { formatSeconds, MINUTE, parseTimestamp, SECOND } from "@watchbill/shared/time";
-import { fieldOf, plausibleWindows, WINDOW_NAMES } from "./snapshot.ts";
+import { asEmail, fieldOf, plausibleWindows, type UsageWindow, WINDOW_NAMES } from "./snapshot.ts";
 
 const REWRITE_UNCHANGED_AFTER = 5 * MINUTE;
 const REWRITE_FRACTIONS_AFTER = 30 * SECOND;
@@ -15,6 +15,18 @@ export function capture(input: JsonObject, now: number): JsonObject {
     ...Object.fromEntries(accountEntries(input)),
     rate_limits: windows.length > 0 ? Object.fromEntries(windows) : undefined,
   };
+}
+
+/** The snapshot with these windows in place of its own of the same names. */
+export function withWindows(snapshot: JsonObject, windows: readonly UsageWindow[]): JsonObject {
+  const given = windows.map(({ name, used, resetsAt }) => [name, { used_percentage: used, resets_at: resetsAt / SECOND }]);
+  return { ...snapshot, rate_limits: Object.fromEntries([...reportedWindows(snapshot), ...given]) };
+}
+
+/** Whatever tells the snapshot's account from another. */
+export function accountOf(snapshot: JsonObject): string | undefined {
+  if (!namesAccount(snapshot)) return undefined;
+  return asEmail(fieldOf(snapshot, "account", "email")) ?? JSON.stringify(accountEntries(snapshot));
 }
 
 export function namesAccount(snapshot: JsonObject): boolean {

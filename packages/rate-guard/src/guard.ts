@@ -13,8 +13,8 @@ import {
   type Memory,
   type Policy,
   resumed,
-  type Verdict,
-} from "./verdict.ts";
+  type Advice,
+} from "./advice.ts";
 
 /** Gathers the evidence, judges it and keeps the latch. No fault in a file stops it from answering. */
 export class Guard {
@@ -29,11 +29,11 @@ export class Guard {
     this.#file = new LatchFile(policy.threshold);
   }
 
-  async check(): Promise<Verdict> {
+  async check(): Promise<Advice> {
     let judgement = this.#judge();
     if (!judgement.changed) {
       if (judgement.memory.latch) this.#attempt("syncing the latch", () => this.#file.sync());
-      return judgement.verdict;
+      return judgement.advice;
     }
     try {
       await this.#file.update(() => {
@@ -45,24 +45,24 @@ export class Guard {
       this.#unsaved = judgement.memory;
       this.#warnOnce(`later checks will not know of this one: ${messageOf(error)}`);
     }
-    return judgement.verdict;
+    return judgement.advice;
   }
 
-  /** Ends the pause for every caller, and returns the verdict that stood. A failure to store that throws. */
-  async resume(): Promise<Verdict> {
+  /** Ends the pause for every caller, and returns the advice that stood. A failure to store that throws. */
+  async resume(): Promise<Advice> {
     let judgement = this.#judge();
     await this.#file.update(() => {
       judgement = this.#judge();
       return resumed(judgement.memory, Date.now());
     });
-    return judgement.verdict;
+    return judgement.advice;
   }
 
   #judge(): Judgement & { changed: boolean } {
     const stored = this.#unsaved ?? this.#attempt("the latch", () => this.#file.read());
     const now = Date.now();
-    const { verdict, memory } = judge(this.#gather(now), stored ?? {}, this.#policy, now);
-    return { verdict, memory, changed: stored === undefined || gist(stored) !== gist(memory) };
+    const { advice, memory } = judge(this.#gather(now), stored ?? {}, this.#policy, now);
+    return { advice, memory, changed: stored === undefined || gist(stored) !== gist(memory) };
   }
 
   // Addresses go no further than this method, so nothing after it can print or store one.

@@ -5,19 +5,24 @@ const weekly = (used_percentage: number, resets_at: number) => ({
   seven_day: { used_percentage, resets_at },
 });
 
+/** Another program writes the snapshot here, and gives every reading to whoever is logged in. */
 function twoAccounts() {
-  const { guard, logIn } = machine();
+  const { guard, logIn, report } = machine();
+  let login: string;
   const [oldReset, newReset] = [inSeconds(5 * 86_400), inSeconds(2 * 86_400)];
-  const verdictAfter = async (session_id: string, rate_limits: object) => {
-    await guard(["tee"], { session_id, rate_limits });
+  const adviceAfter = async (rate_limits: object) => {
+    report(rate_limits, login);
     const { exitCode, json } = await guard(["check"]);
     return [exitCode, json.reason];
   };
   return {
     guard,
-    logIn,
-    idle: (used: number = 93) => verdictAfter("s1", weekly(used, oldReset)),
-    busy: (used: number) => verdictAfter("s2", weekly(used, newReset)),
+    logIn(email: string) {
+      login = email;
+      logIn(email);
+    },
+    idle: (used: number = 93) => adviceAfter(weekly(used, oldReset)),
+    busy: (used: number) => adviceAfter(weekly(used, newReset)),
   };
 }
 

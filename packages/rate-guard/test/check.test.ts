@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { needs } from "@watchbill/testkit";
 import { expect, test } from "vitest";
 import { inSeconds, iso, limits, machine, ONE, TWO } from "./helpers.ts";
 
@@ -122,4 +123,14 @@ test("stops that arrive together all survive the cut to 100 lines", async () => 
   await Promise.all([1, 2, 3, 4, 5].map((id) => guard(["record-stop"], { session_id: `s-${id}` })));
   const lines = box.read(stopsFile).trimEnd().split("\n");
   expect([lines.length, lines.filter((line) => line.includes("s-")).length]).toEqual([102, 5]);
+});
+
+needs("flock", "beside the rate-limit-guard plugin", () => {
+  test("a stop is not written while the plugin holds the log's lock", async () => {
+    const { box, stopsFile } = machine();
+    box.write({ [stopsFile]: "" });
+    const options = { input: "", env: { WATCHBILL_LOCK_TIMEOUT: "0.2" } };
+    const { stderr } = await box.run("flock", [`${stopsFile}.lock`, "rate-guard", "record-stop"], options);
+    expect([stderr, box.read(stopsFile)]).toEqual([expect.stringContaining("stop-events.jsonl.lock"), ""]);
+  });
 });

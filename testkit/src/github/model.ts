@@ -2,7 +2,7 @@
 
 export interface Account {
   login: string;
-  /** `MEMBER`, `NONE` and so on. */
+  /** `MEMBER`, `NONE` and so on. A private member has `push`, yet shows as `CONTRIBUTOR` or `NONE`. */
   association: string;
   /** Without it, GitHub drops changes to labels and assignees and says nothing. */
   push: boolean;

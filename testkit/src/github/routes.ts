@@ -43,6 +43,11 @@ export function builtInRoutes(model: Model): Record<string, Handler> {
       const text = model.files.get(path);
       return text === undefined ? NOT_FOUND : { json: fileJson(repoOf(call), path, text) };
     },
+    [`GET ${REPO}/collaborators/{username}/permission`]: ({ caller, params }) => {
+      if (!caller.push) return FORBIDDEN;
+      const role = model.account(params.username ?? "").push ? "write" : "read";
+      return { json: { permission: role, role_name: role, user: null } };
+    },
     [`GET ${REPO}/labels`]: (call) => paged(call, model.labels, (name) => labelJson(repoOf(call), name)),
     [`POST ${REPO}/labels`]: (call) => {
       if (!call.caller.push) return NOT_FOUND;
@@ -79,7 +84,7 @@ export function builtInRoutes(model: Model): Record<string, Handler> {
       return { json: issue.labels.map((name) => labelJson(issue.repo, name)) };
     }),
     [`POST ${ISSUE}/assignees`]: onIssue((issue, { body, caller }) => {
-      const accepted = body.assignees.filter((login: string) => caller.push && model.account(login).push);
+      const accepted = body.assignees.filter((login: string) => caller.push && model.account(login).push && !login.endsWith("[bot]"));
       issue.assignees = [...new Set<string>([...issue.assignees, ...accepted])];
       return { status: 201, json: show(issue) };
     }),

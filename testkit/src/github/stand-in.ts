@@ -46,6 +46,7 @@ export class StandIn extends Model {
   constructor() {
     super();
     for (const [route, handle] of Object.entries(builtInRoutes(this))) this.route(route, handle);
+    this.query(/\bviewer\b/, (_variables, { caller }) => ({ viewer: { login: caller.login } }));
     this.route("POST /graphql", (call) => {
       const query = this.#queries.find(({ pattern }) => pattern.test(call.body.query));
       if (!query) return { json: { errors: [{ message: "The stand-in does not know this query." }] } };

@@ -92,8 +92,9 @@ export class Dispatch {
     return this.#write(z.unknown(), "POST", `${pathOf(key)}/${kind}`, { body }, idempotencyKey);
   }
 
+  /** Without `force`, Dispatch refuses a title that resembles another. The caller has sought an exact one. */
   create(project: string, title: string, spec: string): Promise<DispatchIssue> {
-    return this.#write(issueShape, "POST", "/issues", { project, title, spec, labels: [] });
+    return this.#write(issueShape, "POST", "/issues", { project, title, spec, labels: [], force: true });
   }
 
   #page(query: Query, offset: number): Promise<z.output<typeof pageShape>> {

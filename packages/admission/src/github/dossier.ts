@@ -2,14 +2,15 @@
 import { THREAD_FRAGMENT, threadShape } from "@watchbill/github/comment-nodes";
 import { holdingLease, looksLikeLease } from "@watchbill/github/lease";
 import type { Repository } from "@watchbill/github/repository";
-import { hasName, isInsider } from "@watchbill/github/shapes";
+import { hasName, isInsider, sameName } from "@watchbill/github/shapes";
 import { parseTimestamp } from "@watchbill/shared/time";
 import * as z from "zod/mini";
 import type { Facts, Issue, PullRequestLink } from "../issue.ts";
 import { announcesLabel, isAnnouncement } from "../rules/announcement.ts";
 import { pullStateShape } from "../rules/pull-requests.ts";
-import type { Tracker } from "../tracker.ts";
+import type { Wording } from "../tracker.ts";
 import { keyFor, splitKey } from "./keys.ts";
+import type { LabelNames } from "./label-facts.ts";
 import { statusOf } from "./rows.ts";
 
 export const DOSSIER_QUERY: string = `query Dossier($owner: String!, $name: String!, $number: Int!) {
@@ -24,7 +25,7 @@ export const DOSSIER_QUERY: string = `query Dossier($owner: String!, $name: Stri
       timelineItems(first: 100, itemTypes: [LABELED_EVENT, CROSS_REFERENCED_EVENT]) {
         pageInfo { hasNextPage }
         nodes {
-          ... on LabeledEvent { label { name } }
+          ... on LabeledEvent { createdAt label { name } }
           ... on CrossReferencedEvent { source { ... on PullRequest { url state } } }
         }
       }
@@ -52,7 +53,7 @@ const dossierShape = z.object({
   closedByPullRequestsReferences: nodes(pullShape),
   timelineItems: z.object({
     pageInfo: z.object({ hasNextPage: z.boolean() }),
-    nodes: z.array(z.object({ label: z.optional(named), source: z.optional(pullShape) })),
+    nodes: z.array(z.object({ createdAt: z.optional(z.string()), label: z.optional(named), source: z.optional(pullShape) })),
   }),
   comments: threadShape,
 });
@@ -65,29 +66,34 @@ const replyShape = z.object({
 });
 
 interface Timeline {
-  /** Every label that it has ever been given. */
-  labels: string[];
+  /** Every label that it has ever been given, oldest first. */
+  labels: { name: string; at: number | undefined }[];
   pulls: PullRequestLink[];
 }
 
 export async function readDossier(
   repo: Repository,
   issue: Issue,
-  { label, wording }: Tracker,
+  { handOver: label, ready }: LabelNames,
+  wording: Wording,
 ): Promise<Facts> {
   const { number } = splitKey(issue.key);
   const [owner, name] = repo.name.split("/");
   const reply = await repo.github.graphql(replyShape, DOSSIER_QUERY, { owner, name, number });
   const { timelineItems, parent, ...found } = reply.repository.issue;
-  const comments = found.comments ?? (await repo.comments(number));
+  const comments = await (found.comments ? repo.eachWithAccess(found.comments) : repo.comments(number));
   const timeline: Timeline = timelineItems.pageInfo.hasNextPage
     ? await readLongTimeline(repo, number)
     : {
-        labels: timelineItems.nodes.flatMap((item) => item.label?.name ?? []),
+        labels: timelineItems.nodes.flatMap(({ label, createdAt }) => (label ? [{ name: label.name, at: parseTimestamp(createdAt) }] : [])),
         pulls: linksTo(timelineItems.nodes.map((item) => item.source)),
       };
   const labels = found.labels.nodes.map((node) => node.name);
+  const lastGiven = (wanted: string | undefined): number => timeline.labels.findLastIndex(({ name }) => sameName(wanted, name));
+  // Whoever hands an issue to workers has ruled on its description and its runs up to then.
+  const readyIndex = ready !== undefined && hasName(labels, ready) ? lastGiven(ready) : -1;
   const editedAt = parseTimestamp(found.lastEditedAt);
+  const isEditSettled = editedAt === undefined || editedAt < (timeline.labels[readyIndex]?.at ?? 0);
   const holder = holdingLease(comments, Date.now())?.record.holder;
   const announced = comments.find((comment) => isInsider(comment) && isAnnouncement(comment.body, wording));
   // Our comment is a take that was cut short only if the label that it names was never added.
@@ -102,8 +108,8 @@ export async function readDossier(
     assignees: found.assignees.nodes.map(({ login }) => login),
     parent: parent ? keyFor(parent.repository.nameWithOwner, parent.number) : undefined,
     children: found.subIssuesSummary.total,
-    designChange: editedAt === undefined ? undefined : { what: "its description was edited", at: editedAt },
-    earlierRun: hasName(timeline.labels, label) ? `it once carried the ${label} label` : taken,
+    designChange: isEditSettled ? undefined : { what: "its description was edited", at: editedAt },
+    earlierRun: lastGiven(label) > readyIndex ? `it once carried the ${label} label` : taken,
     claim: holder === undefined ? undefined : { holder, evidence: `${holder} holds a live lease on it` },
     links: [...linksTo(found.closedByPullRequestsReferences.nodes), ...timeline.pulls],
     remarks: comments
@@ -130,8 +136,8 @@ export function linksTo(pulls: readonly (z.output<typeof pullShape> | undefined)
 
 async function readLongTimeline(repo: Repository, number: number): Promise<Timeline> {
   const timeline: Timeline = { labels: [], pulls: [] };
-  for (const { event, label, source } of await repo.timeline(number)) {
-    if (event === "labeled" && label !== undefined) timeline.labels.push(label);
+  for (const { event, label, source, created_at } of await repo.timeline(number)) {
+    if (event === "labeled" && label !== undefined) timeline.labels.push({ name: label, at: parseTimestamp(created_at) });
     if (source?.issue?.pull_request === undefined) continue;
     const unmerged = source.issue.state === "open" ? "open" : "closed";
     timeline.pulls.push({

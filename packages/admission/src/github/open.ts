@@ -1,3 +1,4 @@
+import { DEFAULT_BINDING, type Roles } from "@watchbill/github/binding";
 import { loadBinding } from "@watchbill/github/binding-file";
 import { GitHub } from "@watchbill/github/client";
 import { openRepository } from "@watchbill/github/repository";
@@ -7,16 +8,16 @@ import type { Tracker } from "../tracker.ts";
 import { GitHubTracker } from "./tracker.ts";
 
 export async function openGitHub(options: TrackerOptions, github: GitHub = new GitHub()): Promise<Tracker> {
-  const designLabel = [...(options.designLabel ?? []), ...humanLabels()];
-  return new GitHubTracker(await openRepository(github, options.repo), { ...options, designLabel });
+  const roles = loadRoles();
+  return new GitHubTracker(await openRepository(github, options.repo), options, roles);
 }
 
-/** What `attend-queue` puts on an issue that waits for a person. It has none under another tracker. */
-function humanLabels(): string[] {
+/** The labels with which `attend-queue` passes an issue between people and workers. */
+function loadRoles(): Roles {
   try {
-    return [loadBinding().roles.human];
+    return loadBinding().roles;
   } catch (error) {
-    if (codeOf(error) === "unsupported_provider") return [];
+    if (codeOf(error) === "unsupported_provider") return DEFAULT_BINDING.roles;
     throw error;
   }
 }

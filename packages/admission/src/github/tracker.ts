@@ -1,7 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
+import type { Roles } from "@watchbill/github/binding";
 import type { GitHub, Query } from "@watchbill/github/client";
 import { Repository } from "@watchbill/github/repository";
-import { type Issue as GitHubIssue, hasName, isInsider } from "@watchbill/github/shapes";
+import { type Issue as GitHubIssue, isInsider, sameName } from "@watchbill/github/shapes";
 import { warn } from "@watchbill/shared/cli";
 import { UsageError, WatchbillError } from "@watchbill/shared/errors";
 import { parseTimestamp, SECOND } from "@watchbill/shared/time";
@@ -15,6 +16,7 @@ import { readStateFile } from "../store.ts";
 import { type Closure, readFully, type Tracker, type Wording } from "../tracker.ts";
 import { readDossier } from "./dossier.ts";
 import { parseKey, splitKey } from "./keys.ts";
+import { type LabelNames, withLabelFacts } from "./label-facts.ts";
 import { oldestFirst } from "./merge.ts";
 import { withNumbersIdentified } from "./numbered.ts";
 import { priorityIn, rowOf, STOPPED, statusIn } from "./rows.ts";
@@ -35,14 +37,20 @@ export class GitHubTracker implements Tracker {
   readonly github: GitHub;
   readonly #repo: Repository;
   readonly #options: TrackerOptions;
+  readonly #names: LabelNames;
   #labels: string[] | undefined;
 
-  constructor(repo: Repository, options: TrackerOptions) {
+  constructor(repo: Repository, options: TrackerOptions, roles: Roles) {
     this.project = repo.name.toLowerCase();
     this.label = options.label?.trim() || "admitted";
     this.github = repo.github;
     this.#repo = repo;
     this.#options = options;
+    this.#names = {
+      handOver: this.label,
+      ready: sameName(roles.autonomous, this.label) ? undefined : roles.autonomous,
+      design: [...DESIGN_LABELS, ...(options.designLabel ?? []), roles.human],
+    };
     // The list of issues would read it as two labels, and show nothing running.
     if (this.label.includes(",")) throw new UsageError("the hand-over label cannot have a comma in it");
   }
@@ -59,7 +67,7 @@ export class GitHubTracker implements Tracker {
         "Pass --cap N, or set ADMISSION_CAP.",
       );
     }
-    const { records, openCapabilities } = supervised(stateFile ? readStateFile(stateFile) : {});
+    const { records, ...supervision } = supervised(stateFile ? readStateFile(stateFile) : {});
     const live = (await this.#handedOver()).filter(({ status }) => !STOPPED.includes(status));
     const roots = await new Family(this).outside(
       live.map(({ key }) => key),
@@ -70,12 +78,12 @@ export class GitHubTracker implements Tracker {
       ...(await allotSlots(this.#repo, this.label, roots, cap)),
       pending: [],
       records: new Map(Array.from(records, ([key, record]) => [this.keyOf(key) ?? key, record])),
-      openCapabilities,
+      ...supervision,
     };
   }
 
   async *todo(): AsyncGenerator<Issue> {
-    const ready = await this.#labelsFor("todo");
+    const ready = (await this.#knownLabels()).filter((label) => statusIn(label) === "todo" || sameName(this.#names.ready, label));
     if (ready.length === 0) warn(`${this.project} has no status:todo label, so no issue is ready`);
     const seen = new Set<string>();
     for (const priority of PRIORITIES) {
@@ -103,8 +111,8 @@ export class GitHubTracker implements Tracker {
   }
 
   async *readings(issue: Issue, withNumbers?: boolean): AsyncGenerator<Facts> {
-    yield this.#withLabelFacts(issue);
-    const facts = this.#withLabelFacts(await readDossier(this.#repo, issue, this));
+    yield withLabelFacts(issue, this.#names);
+    const facts = withLabelFacts(await readDossier(this.#repo, issue, this.#names, this.wording), this.#names);
     yield facts;
     if (withNumbers) yield await withNumbersIdentified(this.#repo, facts);
   }
@@ -165,7 +173,7 @@ export class GitHubTracker implements Tracker {
     ];
     for (const list of thorough ? [...lists, this.#issues({})] : lists) {
       for await (const issue of list) {
-        if (issue.title === reportTitle && isInsider(issue)) return rowOf(this.project, issue);
+        if (issue.title === reportTitle && isInsider(await this.#repo.withAccess(issue))) return rowOf(this.project, issue);
       }
     }
     return undefined;
@@ -190,18 +198,6 @@ export class GitHubTracker implements Tracker {
     await this.comment(key, text);
   }
 
-  #withLabelFacts(facts: Facts): Facts {
-    const design = [...DESIGN_LABELS, ...(this.#options.designLabel ?? [])].find((label) =>
-      hasName(facts.labels, label),
-    );
-    const route = facts.labels.find((label) => /^route:/i.test(label));
-    return {
-      ...facts,
-      openDesign: design && `it carries the ${design} label`,
-      route: route && `it carries the ${route} label`,
-    };
-  }
-
   /** Oldest first, without the pull requests that GitHub lists among them. */
   async *#issues(query: Query): AsyncGenerator<GitHubIssue> {
     for await (const issue of this.#repo.issues(query)) if (!issue.pull_request) yield issue;
@@ -218,13 +214,9 @@ export class GitHubTracker implements Tracker {
     return this.#labels;
   }
 
-  /** However this repository spells them. */
-  async #labelsFor(status: string): Promise<string[]> {
-    return (await this.#knownLabels()).filter((label) => statusIn(label) === status);
-  }
-
+  /** However this repository spells it. */
   async #labelFor(status: string): Promise<string> {
-    return (await this.#labelsFor(status))[0] ?? `status:${status}`;
+    return (await this.#knownLabels()).find((label) => statusIn(label) === status) ?? `status:${status}`;
   }
 
   #labelsPath(key: string): string {

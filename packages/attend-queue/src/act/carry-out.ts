@@ -34,7 +34,8 @@ export async function carryOut(
   policy: Policy,
   manner: Manner,
 ): Promise<Carried> {
-  const { login, term } = policy;
+  const { term } = policy;
+  const login = policy.login ?? (await item.repo.github.login());
   const claimant: Claimant = { login, term, token: digest(keyOf(decision), manner.lockName) };
   let thread = await readThread(item);
   const given = await findOwnLease(item, thread.comments, manner.leaseCommentId, login);
@@ -65,7 +66,7 @@ export async function carryOut(
       const { draft, recorded } = planOn(thread);
       comment = draft === undefined ? recorded : await item.repo.addComment(item.number, draft);
       thread = await readThread(item);
-      const comments = including(thread.comments, comment);
+      const comments = including(thread.comments, comment && (await item.repo.withAccess(comment)));
       ({ labels } = await settleLabels(item, thread.issue, (issue) => planOn({ issue, comments }).edit));
     }
     await letGo(item, thread.comments, leases);

@@ -1,5 +1,6 @@
+import { floorOf } from "@watchbill/github/binding";
 import { hasName, type Issue } from "@watchbill/github/shapes";
-import { classLabel, floorOf, isClassLabel } from "../labels.ts";
+import { classLabel, isClassLabel } from "../labels.ts";
 import { checkLength, disclaimer, type Escalation, PAUSE_NOTE, receipt } from "../markers.ts";
 import { type Decision, keyOf } from "./decision.ts";
 

@@ -1,8 +1,9 @@
 // What is left to do for a decision follows from the item alone, so a second run needs no local state.
+import { floorOf } from "@watchbill/github/binding";
 import { type Comment, sameName } from "@watchbill/github/shapes";
 import { Refusal } from "../errors.ts";
 import type { Thread } from "../item.ts";
-import { floorOf, isClassLabel, route } from "../labels.ts";
+import { isClassLabel, route } from "../labels.ts";
 import { currentEscalation, lastDecision } from "../markers.ts";
 import type { Policy } from "../policy.ts";
 import { isTelemetryIssue, isUntriaged, openEscalation, reporterReply } from "../standing.ts";
@@ -49,7 +50,7 @@ function recordOf(decision: Decision, thread: Thread, policy: Policy): Comment |
   const asked = currentEscalation(thread.comments, policy.trusted)?.comment.id ?? 0;
   const replied = decision.outcome === "needs-info" ? (reporterReply(thread)?.id ?? 0) : 0;
   const last = lastDecision(thread.comments, Math.max(asked, replied));
-  return last?.key === keyOf(decision) && sameName(last.comment.user?.login, policy.login)
+  return last?.key === keyOf(decision) && sameName(policy.login, last.comment.user?.login ?? "")
     ? last.comment
     : undefined;
 }

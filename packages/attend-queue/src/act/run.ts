@@ -1,3 +1,4 @@
+import { floorOf } from "@watchbill/github/binding";
 import { hostname } from "node:os";
 import { loadBinding } from "@watchbill/github/binding-file";
 import { hasName } from "@watchbill/github/shapes";
@@ -5,7 +6,6 @@ import { type Outcome, report, warn } from "@watchbill/shared/cli";
 import { oneLine, plainText } from "@watchbill/shared/text";
 import { type BodyOptions, readBody } from "../body.ts";
 import { findItem } from "../item.ts";
-import { floorOf } from "../labels.ts";
 import { asProse } from "../markers.ts";
 import { loadPolicy } from "../policy.ts";
 import { lockFolder, withItemLock } from "../store.ts";

@@ -1,3 +1,4 @@
+import { floorOf } from "@watchbill/github/binding";
 import { DEFAULT_BINDING, type Roles } from "@watchbill/github/binding";
 import { bindingPath } from "@watchbill/github/binding-file";
 import { GitHub } from "@watchbill/github/client";
@@ -7,7 +8,7 @@ import { type Outcome, report } from "@watchbill/shared/cli";
 import { oneLine } from "@watchbill/shared/text";
 import { validate } from "@watchbill/shared/validate";
 import * as z from "zod/mini";
-import { classLabel, floorOf, NEEDS_INFO, NEEDS_TRIAGE } from "../labels.ts";
+import { classLabel, NEEDS_INFO, NEEDS_TRIAGE } from "../labels.ts";
 import { updateBinding } from "../store.ts";
 import { WORK_CLASSES } from "../vocabulary.ts";
 

@@ -75,8 +75,9 @@ export async function claim(
   let lease: Lease | undefined;
   let mayHaveAssigned = false;
   try {
-    const posted = await item.repo.addComment(item.number, formatLease(draft));
-    lease = { ...draft, id: posted.id };
+    const added = await item.repo.addComment(item.number, formatLease(draft));
+    lease = { ...draft, id: added.id };
+    const posted = await item.repo.withAccess(added);
     if (!isInsider(posted))
       throw new GitHubError("github_auth", `${login} is not a collaborator on ${item.repo.name}`);
     const comments = including(await item.repo.comments(item.number), posted);
@@ -94,6 +95,8 @@ export async function claim(
 }
 
 async function assign({ id, repo, number }: Item, login: string): Promise<Issue> {
+  // An app cannot be assigned, so its lease alone holds the item.
+  if (login.endsWith("[bot]")) return repo.issue(number);
   for (let tries = 0; tries < 2; tries++) {
     const issue = await repo.assign(number, login);
     if (hasName(issue.assignees, login)) return issue;

@@ -34,7 +34,10 @@ export async function readThreads(repo: Repository, issues: readonly Issue[]): P
       ids: batch.map((issue) => issue.node_id),
     });
     for (const { id, comments } of nodes) {
-      if (comments !== undefined) found.set(id, comments);
+      if (comments === undefined) continue;
+      // Who wrote a comment matters only in a thread with a marker or a note, and asking costs requests.
+      const hasMarks = comments.some(({ body }) => /<!--|^\s*\*/.test(body));
+      found.set(id, hasMarks ? await repo.eachWithAccess(comments) : comments);
     }
   }
   for (const group of chunks(

@@ -9,7 +9,7 @@ import { loadPolicy } from "../policy.ts";
 import { findProject } from "../store/project.ts";
 import { findProposal, type Lookup } from "../store/proposal.ts";
 import { readState } from "../store/state.ts";
-import { abort, type Ruling } from "../verdict.ts";
+import { abort, type Ruling } from "../ruling.ts";
 
 interface Options extends TaskOptions {
   worktree: string;

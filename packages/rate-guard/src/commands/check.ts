@@ -2,12 +2,12 @@ import type { Outcome } from "@watchbill/shared/cli";
 import { EXIT } from "@watchbill/shared/errors";
 import { answer } from "../answer.ts";
 import { Guard } from "../guard.ts";
-import type { Policy } from "../verdict.ts";
+import type { Policy } from "../advice.ts";
 
 export async function run(policy: Policy): Promise<Outcome> {
-  const verdict = await new Guard(policy).check();
+  const advice = await new Guard(policy).check();
   return {
-    output: answer(verdict, policy, Date.now()),
-    exitCode: verdict.decision === "pause" ? EXIT.held : EXIT.done,
+    output: answer(advice, policy, Date.now()),
+    exitCode: advice.decision === "pause" ? EXIT.held : EXIT.done,
   };
 }

@@ -1,12 +1,12 @@
 import { type Outcome, report } from "@watchbill/shared/cli";
 import { formatSeconds } from "@watchbill/shared/time";
 import { Guard } from "../guard.ts";
-import type { Policy } from "../verdict.ts";
+import type { Policy } from "../advice.ts";
 
 export async function run(policy: Policy): Promise<Outcome> {
   const { threshold } = policy;
-  const verdict = await new Guard(policy).resume();
-  const until = verdict.decision === "pause" ? formatSeconds(verdict.until) : null;
+  const advice = await new Guard(policy).resume();
+  const until = advice.decision === "pause" ? formatSeconds(advice.until) : null;
   const message =
     until === null
       ? `Nothing was paused at a threshold of ${threshold}.`

@@ -7,7 +7,7 @@ import { answer, describe } from "../answer.ts";
 import { Guard } from "../guard.ts";
 import { latchPath } from "../store/latch-file.ts";
 import { loginPath, snapshotPath, stopsPath } from "../store/paths.ts";
-import type { Policy, Verdict } from "../verdict.ts";
+import type { Policy, Advice } from "../advice.ts";
 
 // Timers stand still while a machine sleeps, and a linked file changes without an event in its folder.
 const LONGEST_WATCH = 30 * SECOND;
@@ -18,8 +18,8 @@ export async function run({ timeout, ...policy }: Policy & { timeout?: number })
   const deadline = Date.now() + (timeout ?? Number.POSITIVE_INFINITY) * SECOND;
   let announced: number | undefined;
 
-  /** Returns the verdict once the end of the pause has moved, or when it is time to look anyway. */
-  async function watchUntil(end: number): Promise<Verdict> {
+  /** Returns the advice once the end of the pause has moved, or when it is time to look anyway. */
+  async function watchUntil(end: number): Promise<Advice> {
     const longest = Math.max(0, Math.min(end, deadline) - Date.now());
     for await (const changes of watchFolders(files.map(dirname), {
       timeout: Math.min(longest, LONGEST_WATCH),
@@ -33,10 +33,10 @@ export async function run({ timeout, ...policy }: Policy & { timeout?: number })
     return guard.check();
   }
 
-  let verdict = await guard.check();
-  while (verdict.decision === "pause" && Date.now() < deadline) verdict = await watchUntil(verdict.until);
+  let advice = await guard.check();
+  while (advice.decision === "pause" && Date.now() < deadline) advice = await watchUntil(advice.until);
   return {
-    output: answer(verdict, policy, Date.now()),
-    exitCode: verdict.decision === "pause" ? EXIT.timedOut : EXIT.done,
+    output: answer(advice, policy, Date.now()),
+    exitCode: advice.decision === "pause" ? EXIT.timedOut : EXIT.done,
   };
 }

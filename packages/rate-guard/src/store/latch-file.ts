@@ -5,7 +5,7 @@ import { fleetRoot } from "@watchbill/shared/fleet";
 import { indentedJson } from "@watchbill/shared/json";
 import { rateLatchSchema } from "@watchbill/shared/schemas/rate-latch";
 import { validate } from "@watchbill/shared/validate";
-import type { Memory } from "../verdict.ts";
+import type { Memory } from "../advice.ts";
 import { loginPath, PRIVATE_FOLDER } from "./paths.ts";
 
 export function digest(text: string): string {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { codeOf } from "@watchbill/shared/errors";
 import { ensureFolder, readText, replaceFile } from "@watchbill/shared/files";
 import type { JsonObject } from "@watchbill/shared/json";
-import { MINUTE } from "@watchbill/shared/time";
+import { MINUTE, SECOND } from "@watchbill/shared/time";
 import { fieldsIn } from "../snapshot.ts";
 import { guardFolder, PRIVATE_FOLDER, snapshotPath } from "./paths.ts";
 
@@ -19,18 +19,17 @@ export function readSnapshot(): JsonObject | undefined {
   }
 }
 
-/**
- * Writes the snapshot if `stillWanted` agrees under the lock. The status line cannot wait, so a lock
- * that is taken means no write: its holder is storing a reading as new as this one.
- */
-export async function writeSnapshot(snapshot: JsonObject, stillWanted: () => boolean): Promise<void> {
+/** The caller holds the lock. */
+export function writeSnapshot(snapshot: JsonObject): void {
+  replaceFile(snapshotPath(), `${JSON.stringify(snapshot)}\n`, { underLock: true });
+}
+
+/** The status line cannot wait long, so a lock that stays taken means that `write` is skipped. */
+export async function withSnapshotLock(write: () => void): Promise<void> {
   const { withLock } = await import("@watchbill/shared/lock");
   ensureFolder(guardFolder(), PRIVATE_FOLDER);
-  const write = (): void => {
-    if (stillWanted()) replaceFile(snapshotPath(), `${JSON.stringify(snapshot)}\n`, { underLock: true });
-  };
   try {
-    await withLock(`${snapshotPath()}.watchbill.lock`, () => withSharedLock(write), { timeout: 0 });
+    await withLock(`${snapshotPath()}.watchbill.lock`, () => withSharedLock(write), { timeout: 2 * SECOND });
   } catch (error) {
     if (codeOf(error) !== "lock_timeout") throw error;
   }

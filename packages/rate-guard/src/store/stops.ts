@@ -20,7 +20,8 @@ export async function appendStop(event: JsonObject): Promise<void> {
   const path = stopsPath();
   const line = printableJson(event);
   ensureFolder(guardFolder(), PRIVATE_FOLDER);
-  await withLock(`${path}.watchbill.lock`, () => {
+  // The lock that the rate-limit-guard plugin holds to append and to cut.
+  await withLock(`${path}.lock`, () => {
     const text = readLog();
     const all = [...linesOf(text), line];
     if (all.length > MOST_LINES) {
