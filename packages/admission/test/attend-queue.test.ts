@@ -19,7 +19,9 @@ needs("gh", "with attend-queue and default settings", () => {
     await attend("answer", "1", "--class", "scoped", "--body", "Yes.");
     expect(await fill()).toEqual(["acme/shop#1"]);
 
+    // It keeps its slot for as long as it keeps the label.
     await attend("escalate", "1", "--body", "And v2?");
+    expect((await world.walk()).slots.active).toEqual(["acme/shop#1"]);
     hub.setLabels(issue, issue.labels.filter((label) => label !== "admitted"));
     await attend("answer", "1", "--body", "No.");
     expect(await fill()).toEqual(["acme/shop#1"]);

@@ -14,7 +14,7 @@ export type Query = Readonly<Record<string, string>>;
 /** All the waiting that one command does for rate limits. An agent's shell call lasts two minutes. */
 const PATIENCE = MINUTE;
 
-const VIEWER_QUERY = "query Viewer { viewer { login } }";
+export const VIEWER_QUERY = "query Viewer { viewer { login } }";
 
 const graphqlReply = z.object({
   data: z.optional(z.unknown()),

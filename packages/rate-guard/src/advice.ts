@@ -30,14 +30,14 @@ export interface Memory extends LeftAccount {
 
 export type UnknownReason = NoReading | "other_account" | "account_switched" | "resumed";
 
-export type Verdict = { windows: UsageWindow[] } & (
+export type Advice = { windows: UsageWindow[] } & (
   | { decision: "proceed"; reason: "under_threshold" }
   | { decision: "pause"; reason: "threshold" | "latched" | "stop_event"; until: number }
   | { decision: "unknown"; reason: UnknownReason }
 );
 
 export interface Judgement {
-  verdict: Verdict;
+  advice: Advice;
   memory: Memory;
 }
 
@@ -58,24 +58,24 @@ export function judge(evidence: Evidence, before: Memory, policy: Policy, now: n
   if (latch !== undefined) {
     const fresh = tripped?.windows ?? [];
     const until = latestReset([...latch.windows, ...fresh]);
-    const verdict: Verdict =
+    const advice: Advice =
       reading !== undefined && fresh.some(({ resetsAt }) => resetsAt === until)
         ? { decision: "pause", reason: "threshold", until, windows: reading.windows }
         : { decision: "pause", reason: "latched", until, windows: latch.windows };
-    return { verdict, memory: { ...carried, ...known, latch, waiver } };
+    return { advice, memory: { ...carried, ...known, latch, waiver } };
   }
 
   const resumedAt = carried.latch ? Math.min(now, latestReset(carried.latch.windows)) : carried.resumedAt;
   const memory: Memory = { ...known, waiver, resumedAt, switchedAt: carried.switchedAt };
   const windows = reading?.windows ?? [];
   if (reading !== undefined && full === undefined) {
-    return { verdict: { decision: "proceed", reason: "under_threshold", windows }, memory };
+    return { advice: { decision: "proceed", reason: "under_threshold", windows }, memory };
   }
   const until = endOfBackoff(evidence.stops, Math.max(policy.since ?? 0, resumedAt ?? 0), policy, now);
-  if (until > now) return { verdict: { decision: "pause", reason: "stop_event", until, windows }, memory };
+  if (until > now) return { advice: { decision: "pause", reason: "stop_event", until, windows }, memory };
   const unusable = typeof usable === "string" ? usable : reading ? "resumed" : "other_account";
   return {
-    verdict: { decision: "unknown", reason: switched ? "account_switched" : unusable, windows },
+    advice: { decision: "unknown", reason: switched ? "account_switched" : unusable, windows },
     memory,
   };
 }

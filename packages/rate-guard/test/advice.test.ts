@@ -35,8 +35,8 @@ function checks(since?: number) {
     };
     const judged = judge(evidence, memory, { threshold: 90, backoff: 15 * MINUTE, since }, NOW + at);
     memory = resume ? resumed(judged.memory, NOW + at) : judged.memory;
-    const { verdict } = judged;
-    return verdict.decision === "pause" ? [verdict.reason, verdict.until - NOW] : [verdict.reason];
+    const { advice } = judged;
+    return advice.decision === "pause" ? [advice.reason, advice.until - NOW] : [advice.reason];
   };
 }
 

@@ -15,7 +15,7 @@ test.each([
   ["the window after", [2, 6], undefined, true],
   ["an earlier window from a new session", [2, 0.5], undefined, false],
   ["an earlier window that is being used", [3, 0.5], [2, 0.5], true],
-])("%s, %j after %j, replaces 96%%: %s", (_what, next, before, replaces) => {
+])("%s, %j after %j, replaces 96: %s", (_what, next, before, replaces) => {
   const kept = freshestWindows([window(next)], [window([96])], before && [window(before)], 0);
   expect(kept).toEqual([window(replaces ? next : [96])]);
 });
@@ -34,7 +34,7 @@ test.each([{ session_id: "idle" }, {}])("an idle session %j does not hide a full
 test.each([
   [95, 4, "proceed"],
   [35, 96, "pause"],
-])("after a switch, the old account's %i%% does not pass for the new one's %i%%", async (old, own, decision) => {
+])("after a switch, the old account's figure of %i does not pass for the new one's %i", async (old, own, decision) => {
   const { box, folder, guard, logIn } = machine();
   const idle = { session_id: "idle", rate_limits: limits(old, inSeconds(7200)) };
   logIn(ONE);

@@ -40,6 +40,7 @@ const values: Record<string, unknown> = {
   issue_number: issue.number,
   comment_id: comment.id,
   path: "README.md",
+  username: "op-two",
 };
 const body = { title: "A title", body: "Text", name: "new", labels: ["docs"], assignees: ["op-one"] };
 
