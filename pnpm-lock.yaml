@@ -388,6 +388,9 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 14.0.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/recover-main:
     devDependencies:

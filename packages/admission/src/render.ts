@@ -35,7 +35,9 @@ function screen(
   ending: string,
   { colour, table }: Terminal,
 ): string {
-  const heading = colour.bold(`${oneLine(project)}: ${slots.paused ? whyNoSlot(slots) : `${slots.free} of ${slots.cap} slots were free`}`);
+  const heading = colour.bold(
+    `${oneLine(project)}: ${slots.paused ? whyNoSlot(slots) : `${slots.free} of ${slots.cap} slots were free`}`,
+  );
   const rows = lines.map(([key, result, detail]) => {
     const paint = /^(failed|unreadable)/.test(result) ? colour.red : colour.green;
     return [key, { text: result, colour: /^(skipped|none)/.test(result) ? colour.dim : paint }, detail];

@@ -61,7 +61,12 @@ export async function take(
       if (found === "taken") takes.already_taken.push(key);
       else if ("skip" in found) takes.skipped.push(found.skip);
       else if (takes.taken.length >= slots.free) {
-        takes.skipped.push({ key, row: slots.paused ? "paused" : "no-slot", evidence: whyNoSlot(slots), tell: false });
+        takes.skipped.push({
+          key,
+          row: slots.paused ? "paused" : "no-slot",
+          evidence: whyNoSlot(slots),
+          tell: false,
+        });
       } else {
         const failure = await handOver(tracker, found.facts, options.designGate);
         if (failure === undefined) takes.taken.push(key);

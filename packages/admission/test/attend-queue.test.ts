@@ -12,7 +12,8 @@ needs("gh", "with attend-queue and default settings", () => {
     const issue = hub.addIssue({ lastEditedAt: timestamp(Date.now() - 60_000) });
     const box = await world.box();
     const attend = async (...args) => expect((await box.run("attend-queue", args)).exitCode).toBe(0);
-    const fill = async () => keysOf((await box.run("admission", ["walk", "--scope", "all", "--take"])).json.taken);
+    const fill = async () =>
+      keysOf((await box.run("admission", ["walk", "--scope", "all", "--take"])).json.taken);
 
     await attend("escalate", "1", "--body", "May I drop v1?");
     expect((await world.fill()).taken).toEqual([]);
@@ -22,18 +23,30 @@ needs("gh", "with attend-queue and default settings", () => {
     // It keeps its slot for as long as it keeps the label.
     await attend("escalate", "1", "--body", "And v2?");
     expect((await world.walk()).slots.active).toEqual(["acme/shop#1"]);
-    hub.setLabels(issue, issue.labels.filter((label) => label !== "admitted"));
+    hub.setLabels(
+      issue,
+      issue.labels.filter((label) => label !== "admitted"),
+    );
     await attend("answer", "1", "--body", "No.");
     expect(await fill()).toEqual(["acme/shop#1"]);
 
-    hub.setLabels(issue, issue.labels.filter((label) => label !== "admitted"));
+    hub.setLabels(
+      issue,
+      issue.labels.filter((label) => label !== "admitted"),
+    );
     expect(rowsOf((await world.fill()).skipped)).toEqual([["acme/shop#1", "ran-before"]]);
   });
 });
 
 test("agent-ready is listed once, and does not outrank a status or a person's label", async () => {
   const world = withVerbs(await githubWorld());
-  for (const label of ["status:backlog", "needs-human", "work-class: structural", "status:todo", "priority:0"]) {
+  for (const label of [
+    "status:backlog",
+    "needs-human",
+    "work-class: structural",
+    "status:todo",
+    "priority:0",
+  ]) {
     world.hub.addIssue({ labels: ["agent-ready", label] });
   }
   const { candidates, skipped } = await world.walk();

@@ -9,7 +9,11 @@ export const DAEMON = { kind: "session", id: "legion-daemon:SHOP" };
 
 const problem = (status, code) => ({ status, json: { code, error: code.toLowerCase() } });
 const hasLabel = (issue, name) => issue.labels.some((label) => label.toLowerCase() === name.toLowerCase());
-const areSimilar = (one, other) => one.toLowerCase().split(" ").filter((word) => other.toLowerCase().split(" ").includes(word)).length > 1;
+const areSimilar = (one, other) =>
+  one
+    .toLowerCase()
+    .split(" ")
+    .filter((word) => other.toLowerCase().split(" ").includes(word)).length > 1;
 
 export class Legion {
   url = "";
@@ -110,7 +114,8 @@ export class Legion {
       case "GET /issues":
         return this.#list(Object.fromEntries(query), query.getAll("priority"));
       case "POST /issues":
-        if (!body.force && this.issues.some(({ title }) => areSimilar(title, body.title))) return problem(409, "POSSIBLE_DUPLICATE");
+        if (!body.force && this.issues.some(({ title }) => areSimilar(title, body.title)))
+          return problem(409, "POSSIBLE_DUPLICATE");
         return { status: 201, json: this.#single(this.add({ title: body.title, status: "triage" })) };
       case "GET /issues/KEY":
         return { json: this.#single(issue) };

@@ -96,7 +96,9 @@ function dossierJson(hub, issue) {
       pageInfo: { hasNextPage: events.length > 100 },
       nodes: events
         .slice(0, 100)
-        .map(({ label, source, createdAt }) => (label ? { createdAt, label: { name: label } } : { source: pullJson(source) })),
+        .map(({ label, source, createdAt }) =>
+          label ? { createdAt, label: { name: label } } : { source: pullJson(source) },
+        ),
     },
     comments: threadJson(hub, issue),
   };

@@ -7,7 +7,10 @@ test("nothing is taken while the project is paused", async () => {
   const key = world.add();
   const pause = { id: 1, since: "2026-03-01T09:00:00Z", by: { kind: "operator" }, reason: "An outage" };
   world.server.state.paused = { ...pause, waitsOn: [], held: [] };
-  expect(await world.fill()).toMatchObject({ stopped: "paused", slots: { free: 0, paused: { reason: "An outage" } } });
+  expect(await world.fill()).toMatchObject({
+    stopped: "paused",
+    slots: { free: 0, paused: { reason: "An outage" } },
+  });
   expect(rowsOf((await world.take([key])).skipped)).toEqual([[key, "paused"]]);
   const tick = await (await world.box()).run("admission", ["route", "tick", "--scope", "all", "--take"]);
   expect([tick.json.reason, world.writes()]).toEqual(["the project is paused: An outage", []]);

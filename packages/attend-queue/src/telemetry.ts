@@ -44,7 +44,8 @@ export async function telemetryIssue(repo: Repository, lane: string): Promise<nu
   const title = TELEMETRY_TITLE + lane;
   const find = async (): Promise<Issue | undefined> => {
     for await (const issue of repo.issues()) {
-      if (issue.title === title && !issue.pull_request && isInsider(await repo.withAccess(issue))) return issue;
+      if (issue.title === title && !issue.pull_request && isInsider(await repo.withAccess(issue)))
+        return issue;
     }
     return undefined;
   };

@@ -9,7 +9,9 @@ needs("gh", "with an app's token", () => {
     const { hub, run } = await throughGh();
     const issue = hub.addIssue({ labels: ["bug"] });
     await run(["escalate", 1, "--body", "Drop v1?"], APP);
-    expect((await run(["view"], APP)).json.rows).toMatchObject([{ kind: "escalated", asked_by: "lane[bot]" }]);
+    expect((await run(["view"], APP)).json.rows).toMatchObject([
+      { kind: "escalated", asked_by: "lane[bot]" },
+    ]);
     expect((await run(["answer", 1, "--class", "scoped", "--body", "No."], APP)).json.flipped).toBe(true);
     expect(issue.assignees).toEqual([]);
   });

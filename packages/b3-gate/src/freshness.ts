@@ -15,8 +15,8 @@ import { gitFolderOf } from "@watchbill/shared/project/root";
 import { type Span, touchedPaths } from "./drift.ts";
 import { readFootprint } from "./footprint.ts";
 import type { Policy } from "./policy.ts";
-import { clonedFrom } from "./store/project.ts";
 import { abort, drift, type Ruling } from "./ruling.ts";
+import { clonedFrom } from "./store/project.ts";
 
 export interface Site {
   worktree: string;

@@ -54,9 +54,11 @@ export class GitHub {
   /** An app's token is refused `GET /user`, but GraphQL gives its `name[bot]`. */
   async #loginOfApp(refusal: unknown): Promise<string> {
     if (codeOf(refusal) !== "github_auth") throw refusal;
-    const { viewer } = await this.graphql(z.object({ viewer: userShape }), VIEWER_QUERY, {}).catch((error: unknown) => {
-      throw codeOf(error) === "github_rejected" ? refusal : error;
-    });
+    const { viewer } = await this.graphql(z.object({ viewer: userShape }), VIEWER_QUERY, {}).catch(
+      (error: unknown) => {
+        throw codeOf(error) === "github_rejected" ? refusal : error;
+      },
+    );
     return viewer.login;
   }
 

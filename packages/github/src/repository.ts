@@ -94,7 +94,9 @@ export class Repository {
 
   /** Oldest first. */
   async comments(number: number): Promise<Comment[]> {
-    return this.eachWithAccess(await this.github.list(commentShape, `${this.path}/issues/${number}/comments`));
+    return this.eachWithAccess(
+      await this.github.list(commentShape, `${this.path}/issues/${number}/comments`),
+    );
   }
 
   /** It may be on any of the repository's issues. */

@@ -1,7 +1,7 @@
 import { type Output, report } from "@watchbill/shared/cli";
 import { formatAge, formatSeconds, SECOND } from "@watchbill/shared/time";
+import type { Advice, Policy } from "./advice.ts";
 import { usageLine } from "./usage-line.ts";
-import type { Policy, Advice } from "./advice.ts";
 
 const EXPLANATIONS: Readonly<Record<Advice["reason"], string>> = {
   under_threshold: "no current window has reached the threshold",

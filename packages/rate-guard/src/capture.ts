@@ -19,7 +19,10 @@ export function capture(input: JsonObject, now: number): JsonObject {
 
 /** The snapshot with these windows in place of its own of the same names. */
 export function withWindows(snapshot: JsonObject, windows: readonly UsageWindow[]): JsonObject {
-  const given = windows.map(({ name, used, resetsAt }) => [name, { used_percentage: used, resets_at: resetsAt / SECOND }]);
+  const given = windows.map(({ name, used, resetsAt }) => [
+    name,
+    { used_percentage: used, resets_at: resetsAt / SECOND },
+  ]);
   return { ...snapshot, rate_limits: Object.fromEntries([...reportedWindows(snapshot), ...given]) };
 }
 

@@ -4,7 +4,10 @@ import { isSameWindow } from "./latch.ts";
 import type { UsageWindow } from "./snapshot.ts";
 
 /** Whether the session has nothing new. A window that has reset may have been dropped. */
-export function isRepeat(reported: readonly UsageWindow[], before: readonly UsageWindow[] | undefined): boolean {
+export function isRepeat(
+  reported: readonly UsageWindow[],
+  before: readonly UsageWindow[] | undefined,
+): boolean {
   return before !== undefined && reported.every((window) => includes(before, window));
 }
 
@@ -17,12 +20,15 @@ export function freshestWindows(
 ): UsageWindow[] {
   const replaces = (next: UsageWindow, held: UsageWindow): boolean => {
     if (before !== undefined && includes(before, next)) return false;
-    if (!isSameWindow(next, held)) return next.resetsAt > held.resetsAt || (before !== undefined && next.resetsAt > now);
+    if (!isSameWindow(next, held))
+      return next.resetsAt > held.resetsAt || (before !== undefined && next.resetsAt > now);
     // Usage falls only when a limit is raised or reset, and then a session sees its own figure fall.
     const hasFallen = before?.some((own) => isSameWindow(own, next) && own.used > next.used) === true;
     return next.used >= held.used || hasFallen;
   };
-  const kept = stored.filter((held) => !reported.some((next) => next.name === held.name && replaces(next, held)));
+  const kept = stored.filter(
+    (held) => !reported.some((next) => next.name === held.name && replaces(next, held)),
+  );
   return [...kept, ...reported.filter(({ name }) => !kept.some((held) => held.name === name))];
 }
 

@@ -1,20 +1,20 @@
 import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
 import { compareText } from "@watchbill/shared/text";
-import { readingOf } from "./snapshot.ts";
-import { digest, LatchFile } from "./store/latch-file.ts";
-import { readLogin } from "./store/login.ts";
-import { readSnapshot } from "./store/snapshot-file.ts";
-import { readStops } from "./store/stops.ts";
 import {
+  type Advice,
   type Evidence,
   type Judgement,
   judge,
   type Memory,
   type Policy,
   resumed,
-  type Advice,
 } from "./advice.ts";
+import { readingOf } from "./snapshot.ts";
+import { digest, LatchFile } from "./store/latch-file.ts";
+import { readLogin } from "./store/login.ts";
+import { readSnapshot } from "./store/snapshot-file.ts";
+import { readStops } from "./store/stops.ts";
 
 /** Gathers the evidence, judges it and keeps the latch. No fault in a file stops it from answering. */
 export class Guard {

@@ -14,7 +14,7 @@ export async function record(input: JsonObject): Promise<void> {
   const now = Date.now();
   const captured = capture(input, now);
   const windows = plausibleWindows(captured, now);
-  const session = typeof input.session_id === "string" ? digest(input.session_id) : undefined;
+  const session = digestOf(input.session_id);
   const before = lastReportOf(session);
   const isNew = session !== undefined && windows.length > 0 && !isRepeat(windows, before?.windows);
   const merge = (snapshot: JsonObject, account?: string): JsonObject | undefined =>
@@ -23,18 +23,21 @@ export async function record(input: JsonObject): Promise<void> {
   if (!isNew && merge(captured) === undefined) return;
 
   // The input was made before we started, so a login written since then may be another account's.
-  const email = namesAccount(captured) ? undefined : readLogin(now - process.uptime() * SECOND);
+  const email = namesAccount(captured) ? undefined : readLogin(Date.now() - process.uptime() * SECOND);
   const snapshot = email === undefined ? captured : { ...captured, account: { email } };
-  const account = accountOf(snapshot) ?? readLogin();
-  const accountDigest = account && digest(account);
+  const account = digestOf(accountOf(snapshot) ?? readLogin());
   // A repeat is of the account that was logged in when the session first reported it.
-  if (!isNew && differ(before?.account, accountDigest)) return;
+  if (!isNew && differ(before?.account, account)) return;
 
   await withSnapshotLock(() => {
     const merged = merge(snapshot, account);
     if (merged !== undefined) writeSnapshot(merged);
-    if (isNew) saveReport({ session, account: accountDigest, windows });
+    if (isNew) saveReport({ session, account, windows });
   });
+}
+
+function digestOf(name: unknown): string | undefined {
+  return typeof name === "string" ? digest(name) : undefined;
 }
 
 /** The snapshot to write, or undefined if the stored one will do. */
@@ -46,7 +49,8 @@ function mergeWithStored(
 ): JsonObject | undefined {
   const stored = readSnapshot();
   if (stored === undefined) return snapshot;
-  const held = differ(accountOf(stored), account) ? [] : plausibleWindows(stored, now);
+  const storedAccount = digestOf(accountOf(stored)) ?? lastReportOf(digestOf(stored.session_id))?.account;
+  const held = differ(storedAccount, account) ? [] : plausibleWindows(stored, now);
   const windows = freshestWindows(plausibleWindows(snapshot, now), held, before, now);
   const merged = snapshot.rate_limits === undefined ? snapshot : withWindows(snapshot, windows);
   return isWorthWriting(merged, stored, now) ? merged : undefined;

@@ -1,8 +1,8 @@
 import { DAY, formatSeconds, HOUR, MINUTE } from "@watchbill/shared/time";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { asEmail, readingOf } from "../src/snapshot.ts";
 import { judge, type Memory, resumed } from "../src/advice.ts";
+import { asEmail, readingOf } from "../src/snapshot.ts";
 import { ONE, TWO } from "./helpers.ts";
 
 const NOW = Date.UTC(2026, 2, 2, 9);

@@ -20,30 +20,36 @@ test.each([
   expect(kept).toEqual([window(replaces ? next : [96])]);
 });
 
-test.each([{ session_id: "idle" }, {}])("an idle session %j does not hide a full window, however old", async (idle) => {
-  const { guard, report } = machine();
-  const reset = inSeconds(3600);
-  await guard(["tee"], { session_id: "busy", rate_limits: limits(96, reset) });
-  await guard(["tee"], { ...idle, rate_limits: limits(35, reset) });
-  expect((await guard(["check"])).json).toMatchObject({ reason: "threshold", windows: limits(96, reset) });
-  report(limits(96, reset), undefined, 900);
-  await guard(["tee"], { ...idle, rate_limits: { seven_day: limits(5, reset).five_hour } });
-  expect((await guard(["check"])).json).toMatchObject({ reason: "threshold", windows: limits(96, reset) });
-});
+test.each([{ session_id: "idle" }, {}])(
+  "an idle session %j does not hide a full window, however old",
+  async (idle) => {
+    const { guard, report } = machine();
+    const reset = inSeconds(3600);
+    await guard(["tee"], { session_id: "busy", rate_limits: limits(96, reset) });
+    await guard(["tee"], { ...idle, rate_limits: limits(35, reset) });
+    expect((await guard(["check"])).json).toMatchObject({ reason: "threshold", windows: limits(96, reset) });
+    report(limits(96, reset), undefined, 900);
+    await guard(["tee"], { ...idle, rate_limits: { seven_day: limits(5, reset).five_hour } });
+    expect((await guard(["check"])).json).toMatchObject({ reason: "threshold", windows: limits(96, reset) });
+  },
+);
 
 test.each([
   [95, 4, "proceed"],
   [35, 96, "pause"],
-])("after a switch, the old account's figure of %i does not pass for the new one's %i", async (old, own, decision) => {
-  const { box, folder, guard, logIn } = machine();
-  const idle = { session_id: "idle", rate_limits: limits(old, inSeconds(7200)) };
-  logIn(ONE);
-  await guard(["tee"], idle);
-  logIn(TWO);
-  await guard(["tee"], idle);
-  expect((await guard(["check"])).json.reason).toBe("other_account");
-  await guard(["tee"], { session_id: "busy", rate_limits: limits(own) });
-  await guard(["tee"], idle);
-  expect((await guard(["check"])).json.decision).toBe(decision);
-  expect(box.read(`${folder}/watchbill-sessions.json`)).not.toMatch(/example|idle/);
-});
+])(
+  "after a switch, the old account's figure of %i does not pass for the new one's %i",
+  async (old, own, decision) => {
+    const { box, folder, guard, logIn } = machine();
+    const idle = { session_id: "idle", rate_limits: limits(old, inSeconds(7200)) };
+    logIn(ONE);
+    await guard(["tee"], idle);
+    logIn(TWO);
+    await guard(["tee"], idle);
+    expect((await guard(["check"])).json.reason).toBe("other_account");
+    await guard(["tee"], { session_id: "busy", rate_limits: limits(own) });
+    await guard(["tee"], idle);
+    expect((await guard(["check"])).json.decision).toBe(decision);
+    expect(box.read(`${folder}/watchbill-sessions.json`)).not.toMatch(/example|idle/);
+  },
+);

@@ -84,7 +84,9 @@ export function builtInRoutes(model: Model): Record<string, Handler> {
       return { json: issue.labels.map((name) => labelJson(issue.repo, name)) };
     }),
     [`POST ${ISSUE}/assignees`]: onIssue((issue, { body, caller }) => {
-      const accepted = body.assignees.filter((login: string) => caller.push && model.account(login).push && !login.endsWith("[bot]"));
+      const accepted = body.assignees.filter(
+        (login: string) => caller.push && model.account(login).push && !login.endsWith("[bot]"),
+      );
       issue.assignees = [...new Set<string>([...issue.assignees, ...accepted])];
       return { status: 201, json: show(issue) };
     }),

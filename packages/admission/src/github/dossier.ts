@@ -53,7 +53,13 @@ const dossierShape = z.object({
   closedByPullRequestsReferences: nodes(pullShape),
   timelineItems: z.object({
     pageInfo: z.object({ hasNextPage: z.boolean() }),
-    nodes: z.array(z.object({ createdAt: z.optional(z.string()), label: z.optional(named), source: z.optional(pullShape) })),
+    nodes: z.array(
+      z.object({
+        createdAt: z.optional(z.string()),
+        label: z.optional(named),
+        source: z.optional(pullShape),
+      }),
+    ),
   }),
   comments: threadShape,
 });
@@ -85,11 +91,14 @@ export async function readDossier(
   const timeline: Timeline = timelineItems.pageInfo.hasNextPage
     ? await readLongTimeline(repo, number)
     : {
-        labels: timelineItems.nodes.flatMap(({ label, createdAt }) => (label ? [{ name: label.name, at: parseTimestamp(createdAt) }] : [])),
+        labels: timelineItems.nodes.flatMap(({ label, createdAt }) =>
+          label ? [{ name: label.name, at: parseTimestamp(createdAt) }] : [],
+        ),
         pulls: linksTo(timelineItems.nodes.map((item) => item.source)),
       };
   const labels = found.labels.nodes.map((node) => node.name);
-  const lastGiven = (wanted: string | undefined): number => timeline.labels.findLastIndex(({ name }) => sameName(wanted, name));
+  const lastGiven = (wanted: string | undefined): number =>
+    timeline.labels.findLastIndex(({ name }) => sameName(wanted, name));
   // Whoever hands an issue to workers has ruled on its description and its runs up to then.
   const readyIndex = ready !== undefined && hasName(labels, ready) ? lastGiven(ready) : -1;
   const editedAt = parseTimestamp(found.lastEditedAt);
@@ -137,7 +146,8 @@ export function linksTo(pulls: readonly (z.output<typeof pullShape> | undefined)
 async function readLongTimeline(repo: Repository, number: number): Promise<Timeline> {
   const timeline: Timeline = { labels: [], pulls: [] };
   for (const { event, label, source, created_at } of await repo.timeline(number)) {
-    if (event === "labeled" && label !== undefined) timeline.labels.push({ name: label, at: parseTimestamp(created_at) });
+    if (event === "labeled" && label !== undefined)
+      timeline.labels.push({ name: label, at: parseTimestamp(created_at) });
     if (source?.issue?.pull_request === undefined) continue;
     const unmerged = source.issue.state === "open" ? "open" : "closed";
     timeline.pulls.push({

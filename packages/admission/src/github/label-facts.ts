@@ -13,7 +13,8 @@ export interface LabelNames {
 export function withLabelFacts(facts: Facts, names: LabelNames): Facts {
   const { labels, status } = facts;
   const isReady = names.ready !== undefined && hasName(labels, names.ready);
-  const design = names.design.find((label) => hasName(labels, label)) ?? (isReady ? floorOf(labels) : undefined);
+  const design =
+    names.design.find((label) => hasName(labels, label)) ?? (isReady ? floorOf(labels) : undefined);
   const route = labels.find((label) => /^route:/i.test(label));
   return {
     ...facts,

@@ -83,7 +83,9 @@ export class GitHubTracker implements Tracker {
   }
 
   async *todo(): AsyncGenerator<Issue> {
-    const ready = (await this.#knownLabels()).filter((label) => statusIn(label) === "todo" || sameName(this.#names.ready, label));
+    const ready = (await this.#knownLabels()).filter(
+      (label) => statusIn(label) === "todo" || sameName(this.#names.ready, label),
+    );
     if (ready.length === 0) warn(`${this.project} has no status:todo label, so no issue is ready`);
     const seen = new Set<string>();
     for (const priority of PRIORITIES) {
@@ -112,7 +114,10 @@ export class GitHubTracker implements Tracker {
 
   async *readings(issue: Issue, withNumbers?: boolean): AsyncGenerator<Facts> {
     yield withLabelFacts(issue, this.#names);
-    const facts = withLabelFacts(await readDossier(this.#repo, issue, this.#names, this.wording), this.#names);
+    const facts = withLabelFacts(
+      await readDossier(this.#repo, issue, this.#names, this.wording),
+      this.#names,
+    );
     yield facts;
     if (withNumbers) yield await withNumbersIdentified(this.#repo, facts);
   }
@@ -173,7 +178,8 @@ export class GitHubTracker implements Tracker {
     ];
     for (const list of thorough ? [...lists, this.#issues({})] : lists) {
       for await (const issue of list) {
-        if (issue.title === reportTitle && isInsider(await this.#repo.withAccess(issue))) return rowOf(this.project, issue);
+        if (issue.title === reportTitle && isInsider(await this.#repo.withAccess(issue)))
+          return rowOf(this.project, issue);
       }
     }
     return undefined;

@@ -55,7 +55,10 @@ export function composeReport({ day, closed, running, waiting, slots, walk, open
     ...section("Closed without a change", unchanged),
     ...section("Running", standings(running), "Nothing is running."),
     ...section("Waiting for a slot", standings(waiting)),
-    { heading: `${slots.paused ? "The project is paused. " : ""}Free slots: ${slots.free} of ${slots.cap}.`, items: [] },
+    {
+      heading: `${slots.paused ? "The project is paused. " : ""}Free slots: ${slots.free} of ${slots.cap}.`,
+      items: [],
+    },
     ...(walk ? [walkSection(walk)] : []),
     ...section("Open capabilities", openCapabilities.map(capabilityItem)),
   ]);

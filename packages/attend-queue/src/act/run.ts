@@ -1,5 +1,5 @@
-import { floorOf } from "@watchbill/github/binding";
 import { hostname } from "node:os";
+import { floorOf } from "@watchbill/github/binding";
 import { loadBinding } from "@watchbill/github/binding-file";
 import { hasName } from "@watchbill/github/shapes";
 import { type Outcome, report, warn } from "@watchbill/shared/cli";

@@ -1,5 +1,4 @@
-import { floorOf } from "@watchbill/github/binding";
-import { DEFAULT_BINDING, type Roles } from "@watchbill/github/binding";
+import { DEFAULT_BINDING, floorOf, type Roles } from "@watchbill/github/binding";
 import { bindingPath } from "@watchbill/github/binding-file";
 import { GitHub } from "@watchbill/github/client";
 import { openRepository, type Repository } from "@watchbill/github/repository";

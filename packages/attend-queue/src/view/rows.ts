@@ -2,7 +2,7 @@ import { floorOf } from "@watchbill/github/binding";
 import { holdingLease } from "@watchbill/github/lease";
 import { ellipsize } from "@watchbill/shared/text";
 import type { Thread } from "../item.ts";
-import { classOf, } from "../labels.ts";
+import { classOf } from "../labels.ts";
 import { lastDecision, unansweredBefore } from "../markers.ts";
 import type { Policy } from "../policy.ts";
 import { type Bucket, intakeBucket, openEscalation, reporterReply } from "../standing.ts";

@@ -25,7 +25,8 @@ export async function survey(
 ): Promise<Survey> {
   const open = new Map<number, Issue>();
   for await (const issue of repo.issues()) {
-    if (!issue.pull_request || (outsidePullRequests && !isInsider(await repo.withAccess(issue)))) open.set(issue.number, issue);
+    if (!issue.pull_request || (outsidePullRequests && !isInsider(await repo.withAccess(issue))))
+      open.set(issue.number, issue);
     if (issue.number % 50 === 0) progress(`Reading issues: ${open.size}`);
   }
   const issues = [...open.values()];

@@ -6,10 +6,10 @@ import { findStaleness, type Site } from "../freshness.ts";
 import { launchKey, slotsLeft, wasLaunched } from "../ledger.ts";
 import type { TaskOptions } from "../options.ts";
 import { loadPolicy } from "../policy.ts";
+import { abort, type Ruling } from "../ruling.ts";
 import { findProject } from "../store/project.ts";
 import { findProposal, type Lookup } from "../store/proposal.ts";
 import { readState } from "../store/state.ts";
-import { abort, type Ruling } from "../ruling.ts";
 
 interface Options extends TaskOptions {
   worktree: string;

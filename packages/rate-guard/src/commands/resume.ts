@@ -1,7 +1,7 @@
 import { type Outcome, report } from "@watchbill/shared/cli";
 import { formatSeconds } from "@watchbill/shared/time";
-import { Guard } from "../guard.ts";
 import type { Policy } from "../advice.ts";
+import { Guard } from "../guard.ts";
 
 export async function run(policy: Policy): Promise<Outcome> {
   const { threshold } = policy;

@@ -19,5 +19,7 @@ export async function run(_flags: unknown, command: string[]): Promise<Outcome> 
 /** Never throws: the status line matters more than the snapshot. */
 async function tryToRecord(input: JsonObject): Promise<void> {
   if (Object.keys(input).length === 0) return;
-  await record(input).catch((error: unknown) => warn(`the usage snapshot was not saved: ${messageOf(error)}`));
+  await record(input).catch((error: unknown) =>
+    warn(`the usage snapshot was not saved: ${messageOf(error)}`),
+  );
 }

@@ -3,11 +3,11 @@ import { note, type Outcome } from "@watchbill/shared/cli";
 import { EXIT } from "@watchbill/shared/errors";
 import { SECOND } from "@watchbill/shared/time";
 import { mayInclude, watchFolders } from "@watchbill/shared/watch";
+import type { Advice, Policy } from "../advice.ts";
 import { answer, describe } from "../answer.ts";
 import { Guard } from "../guard.ts";
 import { latchPath } from "../store/latch-file.ts";
 import { loginPath, snapshotPath, stopsPath } from "../store/paths.ts";
-import type { Policy, Advice } from "../advice.ts";
 
 // Timers stand still while a machine sleeps, and a linked file changes without an event in its folder.
 const LONGEST_WATCH = 30 * SECOND;
