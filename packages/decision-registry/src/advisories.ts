@@ -1,7 +1,7 @@
 // A reap under the wrong project name closes nothing and looks just like a quiet day.
 import { compareText } from "@watchbill/shared/text";
+import type { StoredDecision } from "@watchbill/storage";
 import type { Registry } from "./registry.ts";
-import type { StoredDecision } from "./store.ts";
 
 /** For a name that the operator chose not to make an alias, though its decisions go by another. */
 export function declinedAlias(project: string, { settings, spell }: Registry): string | undefined {

@@ -1,8 +1,9 @@
+import type { StoredDecision } from "@watchbill/storage";
+import { updateDecision } from "./edit.ts";
 import { messageOf, WatchbillError } from "@watchbill/shared/errors";
 import { CLOSED_STATES, type Decision } from "@watchbill/shared/schemas/decision";
 import { formatTimestamp } from "@watchbill/shared/time";
-import { openRegistry, type Registry } from "./registry.ts";
-import { decisionPath, hasFile, readDecision, scanDecisions, updateDecision } from "./store.ts";
+import type { Registry } from "./registry.ts";
 
 /** A stored id, with the project and queue that the caller takes it to have. Both must match. */
 export interface Target {
@@ -24,9 +25,8 @@ export interface Closing extends Target {
  * `has_evidence` or `already_closed`.
  */
 export async function closeDecision(
+  registry: Registry,
   { state, evidence, ...target }: Closing,
-  now: number,
-  registry: Registry = openRegistry(),
 ): Promise<Decision> {
   if (!CLOSED_STATES.some((closed) => closed === state)) {
     throw new WatchbillError(
@@ -43,12 +43,12 @@ export async function closeDecision(
     if (current.state !== "open" && current.state !== state) {
       throw new WatchbillError("already_closed", `${current.id} is already ${current.state}`, { hint });
     }
-    return { state, closing_evidence: evidence, closed_at: formatTimestamp(now) };
+    return { state, closing_evidence: evidence, closed_at: formatTimestamp(registry.now()) };
   });
 }
 
 /** Opens a decision from any state, and clears the evidence of its last close. */
-export function reopenDecision(target: Target, registry: Registry = openRegistry()): Promise<Decision> {
+export function reopenDecision(registry: Registry, target: Target): Promise<Decision> {
   return changeTarget(target, registry, () => ({ state: "open", closing_evidence: "", closed_at: "" }));
 }
 
@@ -57,27 +57,24 @@ async function changeTarget(
   registry: Registry,
   change: (current: Decision) => Partial<Decision>,
 ): Promise<Decision> {
-  const changed = await updateDecision(locate(target.id, registry.root), (current) => {
+  // Found before locking, so that a mistyped id leaves no lock behind.
+  const found = await findDecision(registry, target.id).catch((error: unknown) => {
+    throw noRecord(target.id, messageOf(error));
+  });
+  if (found === undefined) throw noRecord(target.id, "no decision has that id");
+  const changed = await updateDecision(registry, found.key, (current) => {
     checkIsTarget(current, target, registry);
     return change(current);
   });
-  if (changed === undefined) throw noRecord(target.id, "its file has gone");
+  if (changed === undefined) throw noRecord(target.id, "it has just been removed");
   return changed;
 }
 
-/** Found before locking, so that a mistyped id leaves no lock file behind. */
-function locate(id: string, root: string): string {
-  const usual = decisionPath(id, root);
-  const path = hasFile(usual)
-    ? usual
-    : scanDecisions(root).decisions.find(({ decision }) => decision.id === id)?.path;
-  if (path === undefined) throw noRecord(id, `there is no ${usual}`);
-  try {
-    readDecision(path);
-  } catch (error) {
-    throw noRecord(id, messageOf(error));
-  }
-  return path;
+/** Under its usual key, else wherever a hand-edited one has this id. An unreadable one throws. */
+export async function findDecision({ decisions }: Registry, id: string): Promise<StoredDecision | undefined> {
+  const key = decisions.keyOf(id);
+  const decision = await decisions.get(key);
+  return decision ? { key, decision } : (await decisions.all()).records.find((one) => one.decision.id === id);
 }
 
 function noRecord(id: string, reason: string): WatchbillError {

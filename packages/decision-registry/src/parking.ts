@@ -1,4 +1,4 @@
-import type { Escalation } from "@watchbill/escalations";
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { Decision } from "@watchbill/shared/schemas/decision";
 import { higherSeverity } from "@watchbill/shared/severity";
 

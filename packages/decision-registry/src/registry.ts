@@ -1,7 +1,5 @@
-import { warn } from "@watchbill/shared/cli";
+import type { Context, Decisions, Warn } from "@watchbill/storage";
 import { messageOf } from "@watchbill/shared/errors";
-import { canonicalPath } from "@watchbill/shared/files";
-import { fleetRoot } from "@watchbill/shared/fleet";
 import { foldProject } from "@watchbill/shared/project/name";
 import { UNKNOWN_QUEUE } from "@watchbill/shared/schemas/decision";
 import { readSettings, type Settings } from "@watchbill/shared/settings";
@@ -9,24 +7,32 @@ import { readSettings, type Settings } from "@watchbill/shared/settings";
 /** The spellings in which projects and queues are stored. Every comparison respells both sides. */
 export interface Spelling {
   project: (name: string) => string;
+  /** `""`, `<unknown>` or a queue's id. */
   queue: (stamp: string) => string;
 }
 
 /** The decisions of one fleet root, for the length of one command. */
 export interface Registry {
-  root: string;
+  decisions: Decisions;
+  now: () => number;
   settings: Settings;
   spell: Spelling;
 }
 
-export function openRegistry(root: string = fleetRoot()): Registry {
-  const settings = settingsOrNone(root);
+/** `root` is for a flag that names another fleet root. */
+export function openRegistry({ storage, now, warn }: Context, root?: string): Registry {
+  const settings = settingsOrNone(root, warn);
   const project = remembered((name) => foldProject(name, settings.project_aliases));
-  return { root, settings, spell: { project, queue: remembered(normalQueue) } };
+  const queue = remembered((stamp) => {
+    const trimmed = stamp.trim();
+    return isRealQueue(trimmed) ? storage.queues.normalId(trimmed) : trimmed;
+  });
+  const decisions = root === undefined ? storage.decisions : storage.decisionsIn(root);
+  return { decisions, now, settings, spell: { project, queue } };
 }
 
 // A decision filed without its alias is matched again once the settings are mended; one refused is not.
-function settingsOrNone(root: string): Settings {
+function settingsOrNone(root: string | undefined, warn: Warn): Settings {
   try {
     return readSettings(root);
   } catch (error) {
@@ -35,15 +41,9 @@ function settingsOrNone(root: string): Settings {
   }
 }
 
-/** Whether a stamp names a folder, rather than saying that the queue is unstated or unknown. */
+/** Whether a stamp names a queue, rather than saying that the queue is unstated or unknown. */
 export function isRealQueue(stamp: string): boolean {
   return stamp !== "" && stamp !== UNKNOWN_QUEUE;
-}
-
-/** A queue stamp as it is stored and compared: `""`, `<unknown>` or a canonical path. */
-export function normalQueue(stamp: string): string {
-  const trimmed = stamp.trim();
-  return isRealQueue(trimmed) ? canonicalPath(trimmed) : trimmed;
 }
 
 // A thousand records share a handful of spellings, and following links costs system calls.

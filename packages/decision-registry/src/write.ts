@@ -1,22 +1,12 @@
+import type { StoredDecision } from "@watchbill/storage";
+import { type Editor, editDecisions } from "./edit.ts";
 import { isBadData, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import { checkName } from "@watchbill/shared/limits";
 import type { Decision } from "@watchbill/shared/schemas/decision";
 import { formatTimestamp } from "@watchbill/shared/time";
 import { qualifiedId, queueScopedId } from "./ids.ts";
 import { refile } from "./refiling.ts";
-import { isRealQueue, openRegistry, type Registry } from "./registry.ts";
-import {
-  createRegistry,
-  decisionPath,
-  type Held,
-  hasFile,
-  readHeld,
-  type StoredDecision,
-  saveChanges,
-  saveDecision,
-  setAside,
-  withDecisionLock,
-} from "./store.ts";
+import { isRealQueue, type Registry } from "./registry.ts";
 
 export interface Filing {
   /** Local to the project. The stored id has the project in front. */
@@ -40,36 +30,38 @@ export interface Filed extends StoredDecision {
 /** Whether the record found under the usual id is about something else, and must be left alone. */
 export type IsUnrelated = (stored: Decision) => boolean | Promise<boolean>;
 
-/**
- * Files a decision, or files it again. A refusal or a fault throws. If `isUnrelated` says so, the
- * decision is filed under `queueScopedId` instead.
- */
-export async function writeDecision(
-  filing: Filing,
-  now: number,
-  registry: Registry = openRegistry(),
-  isUnrelated?: IsUnrelated,
-): Promise<Filed> {
-  const incoming = freshDecision(filing, now, registry);
-  createRegistry(registry.root);
-  const filed = await withRecord(filing.id, incoming, registry, async (path, id) => {
-    const { held, warnings } = readOrSetAside(path);
-    const decision = { ...incoming, id };
-    if (held === undefined) {
-      saveDecision(path, decision);
-      return { path, decision, warnings };
-    }
-    if (await isUnrelated?.(held.decision)) return undefined;
-    const { changes, warning } = refile(held.decision, decision, registry.spell);
-    return { path, decision: saveChanges(held, changes), warnings: warning ? [warning] : [] };
-  });
-  return (
-    filed ??
-    writeDecision({ ...filing, id: queueScopedId(incoming.escalations_dir, filing.id) }, now, registry)
-  );
+/** Files a decision, or files it again. A refusal or a fault throws. */
+export async function writeDecision(registry: Registry, filing: Filing, isUnrelated?: IsUnrelated): Promise<Filed> {
+  // A filing that will be refused must not leave a lock behind.
+  freshDecision(filing, registry);
+  const { key, bareKey } = keysOf(registry, filing);
+  return editDecisions(registry, [key], (editor) => fileDecision(registry, editor, filing, isUnrelated), [bareKey]);
 }
 
-function freshDecision(filing: Filing, now: number, { spell }: Registry): Decision {
+/** Where a filing usually goes, and where an older tool would have put it. */
+export function keysOf({ decisions, spell }: Registry, { id, project }: Filing): { key: string; bareKey: string } {
+  return { key: decisions.keyOf(qualifiedId(spell.project(project), id)), bareKey: decisions.keyOf(id) };
+}
+
+/** If `isUnrelated` says so, the decision is filed under `queueScopedId` instead. */
+export async function fileDecision(
+  registry: Registry,
+  editor: Editor,
+  filing: Filing,
+  isUnrelated?: IsUnrelated,
+): Promise<Filed> {
+  const { key, incoming, stored, fault } = await findPlace(registry, editor, filing);
+  const warnings: string[] = [];
+  if (fault) editor.setAside(key, (keptAs) => warnings.push(`${fault}; it is kept as ${keptAs}`));
+  if (stored === undefined) return { key, decision: editor.change(key, incoming, incoming), warnings };
+  if (await isUnrelated?.(stored)) {
+    return fileDecision(registry, editor, { ...filing, id: queueScopedId(incoming.escalations_dir, filing.id) });
+  }
+  const { changes, warning } = refile(stored, incoming, registry.spell);
+  return { key, decision: editor.change(key, stored, changes), warnings: warning ? [warning] : [] };
+}
+
+function freshDecision(filing: Filing, { spell, now }: Registry): Decision {
   const project = spell.project(filing.project);
   const id = checkName("the decision id", qualifiedId(project, checkName("--id", filing.id)));
   const queue = spell.queue(filing.escalationsDir);
@@ -86,7 +78,7 @@ function freshDecision(filing: Filing, now: number, { spell }: Registry): Decisi
     id,
     project,
     text: filing.text,
-    filed_at: formatTimestamp(now),
+    filed_at: formatTimestamp(now()),
     session_id: filing.sessionId ?? null,
     task_id: filing.taskId ?? null,
     escalation_id: filing.escalationId ?? null,
@@ -102,35 +94,31 @@ function freshDecision(filing: Filing, now: number, { spell }: Registry): Decisi
   };
 }
 
-/** Locks the record that a filing goes to. One that the project has under the bare id is continued. */
-function withRecord<T>(
-  bareId: string,
-  { id, project }: Decision,
-  { root, spell }: Registry,
-  work: (path: string, id: string) => Promise<T>,
-): Promise<T> {
-  const path = decisionPath(id, root);
-  const barePath = decisionPath(bareId, root);
-  return withDecisionLock(path, () => {
-    if (hasFile(path) || !hasFile(barePath)) return work(path, id);
-    return withDecisionLock(barePath, () => {
-      const bare = readUnlessCorrupt(barePath).held?.decision;
-      return bare?.id === bareId && spell.project(bare.project) === project
-        ? work(barePath, bareId)
-        : work(path, id);
-    });
-  });
+interface Loaded {
+  stored?: Decision;
+  /** What is wrong with a corrupt one. */
+  fault?: string;
 }
 
-function readOrSetAside(path: string): { held?: Held; warnings: string[] } {
-  const { held, fault } = readUnlessCorrupt(path);
-  return { held, warnings: fault ? [`${fault}; it is kept as ${setAside(path)}`] : [] };
+/** The record that a filing goes to. One that the project has under the bare id is continued. */
+async function findPlace(
+  registry: Registry,
+  editor: Editor,
+  filing: Filing,
+): Promise<Loaded & { key: string; incoming: Decision }> {
+  const incoming = freshDecision(filing, registry);
+  const { key, bareKey } = keysOf(registry, filing);
+  const usual = await loadUnlessCorrupt(editor, key);
+  const { stored } = usual.stored || usual.fault ? ({} as Loaded) : await loadUnlessCorrupt(editor, bareKey);
+  return stored?.id === filing.id && registry.spell.project(stored.project) === incoming.project
+    ? { key: bareKey, incoming: { ...incoming, id: filing.id }, stored }
+    : { key, incoming, ...usual };
 }
 
 // A read that merely failed says nothing about the record, so that error passes.
-function readUnlessCorrupt(path: string): { held?: Held; fault?: string } {
+async function loadUnlessCorrupt(editor: Editor, key: string): Promise<Loaded> {
   try {
-    return { held: readHeld(path) };
+    return { stored: await editor.load(key) };
   } catch (error) {
     if (isBadData(error)) return { fault: messageOf(error) };
     throw error;

@@ -55,14 +55,14 @@ test.each([
 ])("a close is refused with %s for %j and %j", async (code, fields, given) => {
   const { queue, registry, store, stored } = fleet();
   const before = store(fields);
-  await expect(closeDecision({ ...closing(queue), ...given }, NOW, registry)).rejects.toMatchObject({ code });
+  await expect(closeDecision(registry, { ...closing(queue), ...given })).rejects.toMatchObject({ code });
   expect(stored()).toEqual(before);
 });
 
 test("a reaped decision in an unknown queue can still gain evidence", async () => {
   const { registry, store, stored } = fleet();
   store({ state: "answered", escalations_dir: "<unknown>", project: "SHOP" });
-  await closeDecision(closing("<unknown>"), NOW, registry);
+  await closeDecision(registry, closing("<unknown>"));
   expect(stored().closing_evidence).toBe("x");
 });
 
@@ -70,7 +70,7 @@ test("a record in a renamed file is written where it was read", async () => {
   const { folder, queue, registry, store, stored } = fleet();
   store();
   renameSync(join(folder, "shop-esc-7-1.json"), join(folder, "moved.json"));
-  await closeDecision(closing(queue), NOW, registry);
+  await closeDecision(registry, closing(queue));
   expect(stored("moved").state).toBe("answered");
   expect(readdirSync(folder)).toEqual(["moved.json", "moved.json.lock"]);
 });

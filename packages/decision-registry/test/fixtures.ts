@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { decisionSchema } from "@watchbill/shared/schemas/decision";
+import { openFiles } from "@watchbill/storage/files/storage";
 import { escalationBuilder, sandbox } from "@watchbill/testkit";
 import { openRegistry } from "../src/index.ts";
 
@@ -37,7 +38,7 @@ export function fleet() {
     box,
     queue,
     folder,
-    registry: openRegistry(box.fleet),
+    registry: openRegistry({ storage: openFiles(() => {}, box.fleet), now: () => NOW, warn() {} }, box.fleet),
     scope: ["--project", "shop", "--escalations-dir", queue],
     run: (...args) => box.run("decision-registry", args),
     stored: (id = "shop-esc-7-1") => box.readJson(folder, `${id}.json`),

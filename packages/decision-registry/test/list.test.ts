@@ -13,10 +13,24 @@ test.each([
   [{ severity: "blocking" }, 3.5 * DAY, 3.375],
   [{ severity: "constructor" }, 30 * DAY, 2.25],
   [{ severity: "info", manual_boost: 99 }, -DAY, 5.75],
+  [{ severity: "high" }, 0, 3.5],
+  [{ severity: "medium" }, 0, 2],
+  [{ severity: "low" }, 0, 1],
   [{ manual_boost: -5 }, 0, 0],
   [{ filed_at: "lately" }, DAY, 1.5],
 ])("%j at age %d has urgency %d", (fields, age, urgency) => {
   expect(scoreOf(fields, age)).toBeCloseTo(2 + urgency / (1 + urgency), 9);
+});
+
+test.each([
+  [{ project_weights: { "Sh-op": 9, SHOP: 2 } }, 0, 3.5],
+  [{ project_weights: { mill: 2 }, defaults: { project: 1 } }, 0, 2.5],
+  [{ category_weights: { bug: 4 }, project_weights: null, defaults: null }, 0, 1.5],
+  [{ age_curve: { saturation_seconds: 0 } }, 1, 2.25],
+  [{ age_curve: { saturation_seconds: 0 } }, 0, 1.5],
+])("the weights %j at age %d give urgency %d", (weights, age, urgency) => {
+  const [{ score }] = rank([decision()], weightsSchema.parse(weights), FILED + age);
+  expect(score).toBeCloseTo(2 + urgency / (1 + urgency), 9);
 });
 
 test("a score stays from 2 up to 3, and never falls with waiting", () => {

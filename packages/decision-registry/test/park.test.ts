@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { localDecisionId, recordQuestion, scanDecisions } from "../src/index.ts";
+import { localDecisionId, recordQuestions } from "../src/index.ts";
 import { FILED_AT, fleet, NOW } from "./fixtures.ts";
 
 const EXCLUDE = ".watcher-rearm-exclude";
@@ -64,7 +64,7 @@ test("a decision on record under any id is used, and only --text rewords it", as
   expect((await run("park", "esc-7-1")).json.decision_id).toBe("by-hand");
   expect(stored("by-hand")).toEqual({ ...before, severity: "critical" });
   await run("park", "esc-7-1", "--text", "Best words?");
-  expect(scanDecisions(box.fleet).decisions.map(({ decision }) => decision.text)).toEqual(["Best words?"]);
+  expect((await registry.decisions.all()).records.map(({ decision }) => decision.text)).toEqual(["Best words?"]);
 });
 
 test.each([
@@ -108,9 +108,9 @@ test("projects with one name never share a decision, even racing or after a clos
   const closed = store({ state: "answered", closing_evidence: "Ruled." });
   const queues = ["a", "b", "c"].map((parent) => `/${parent}/shop/data/escalations`);
   const record = (escalationId) => (escalationsDir) =>
-    recordQuestion({ project: "shop", text: "?", escalationsDir, escalationId }, NOW, registry);
+    recordQuestions(registry, [{ project: "shop", text: "?", escalationsDir, escalationId }]);
   await Promise.all(["esc-7-1", "esc-8-1"].flatMap((id) => [...queues, ...queues].map(record(id))));
-  const open = scanDecisions(box.fleet).decisions.filter(({ decision }) => decision.state === "open");
+  const open = (await registry.decisions.all()).records.filter(({ decision }) => decision.state === "open");
   expect(open.map(({ decision }) => decision.escalations_dir).sort()).toEqual([...queues, ...queues].sort());
   expect(stored()).toEqual(closed);
 });

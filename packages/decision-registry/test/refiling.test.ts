@@ -23,7 +23,7 @@ async function fileOver(fields, filing = {}) {
     escalationsDir: queue,
     escalationId: "esc-7-1",
   };
-  const { warnings } = await writeDecision({ ...incoming, ...filing }, NOW, registry);
+  const { warnings } = await writeDecision(registry, { ...incoming, ...filing });
   return { before, after: stored(), warning: warnings.join(), queue };
 }
 

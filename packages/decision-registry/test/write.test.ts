@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { holdLock, needs } from "@watchbill/testkit";
 import { expect, test } from "vitest";
-import { scanDecisions, writeDecision } from "../src/index.ts";
+import { writeDecision } from "../src/index.ts";
 import { fleet, NOW } from "./fixtures.ts";
 
 const WRITE = ["write-decision", "--id", "esc-7-1", "--text", "Ship it?"];
@@ -69,21 +69,17 @@ test("a corrupt record is set aside, never over an earlier one", async () => {
   const { box, folder, queue, registry, stored } = fleet();
   for (const [index, text] of ["{cut", '{"id": "no other keys"}'].entries()) {
     box.write({ "shop-a.json": text }, folder);
-    const { warnings } = await writeDecision(
-      { id: "a", project: "shop", text: "?", escalationsDir: queue },
-      NOW,
-      registry,
-    );
+    const { warnings } = await writeDecision(registry, { id: "a", project: "shop", text: "?", escalationsDir: queue });
     expect(warnings.join()).toContain(`shop-a.json.corrupt-${index + 1}`);
     expect(box.read(folder, `shop-a.json.corrupt-${index + 1}`)).toBe(text);
   }
   expect(stored("shop-a").state).toBe("open");
-  expect(scanDecisions(box.fleet).unreadable).toEqual([]);
+  expect((await registry.decisions.all()).unreadable).toEqual([]);
 });
 
 test("ids that share a file name do not merge", async () => {
   const { queue, registry, stored } = fleet();
-  const file = (id) => writeDecision({ id, project: "shop", text: id, escalationsDir: queue }, NOW, registry);
+  const file = (id) => writeDecision(registry, { id, project: "shop", text: id, escalationsDir: queue });
   await file("a/b");
   await expect(file("a-b")).rejects.toThrow("holds another decision, shop-a/b");
   expect(stored("shop-a-b").text).toBe("a/b");
@@ -93,7 +89,7 @@ test("a record under the bare id is continued by its own project only", async ()
   const { queue, registry, store } = fleet();
   store({ id: "esc-7-1", project: "SHOP" });
   const idFor = async (project) =>
-    (await writeDecision({ id: "esc-7-1", project, text: "?", escalationsDir: queue }, NOW, registry))
+    (await writeDecision(registry, { id: "esc-7-1", project, text: "?", escalationsDir: queue }))
       .decision.id;
   expect([await idFor("shop"), await idFor("mill")]).toEqual(["esc-7-1", "mill-esc-7-1"]);
 });
@@ -105,7 +101,7 @@ test("a rewrite keeps values of unexpected types, and long numbers", async () =>
     { "shop-a.json": `\ufeff{"id": "shop-a", "project": "shop", "text": "", "filed_at": 5, ${odd}}\r\n` },
     folder,
   );
-  await writeDecision({ id: "a", project: "shop", text: "Filled", escalationsDir: queue }, NOW, registry);
+  await writeDecision(registry, { id: "a", project: "shop", text: "Filled", escalationsDir: queue });
   const saved = box.read(folder, "shop-a.json");
   for (const part of ['"text": "Filled"', '"filed_at": 5', ...odd.split(", ")]) expect(saved).toContain(part);
 });

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { isRealQueue, normalQueue, scanDecisions } from "@watchbill/decision-registry";
+import { isRealQueue, normalQueue, scanDecisions } from "@watchbill/decision-registry/legacy";
 import { knownQueues, locateQueue, type Queue, queueAt, RECONCILIATION_QUEUE } from "@watchbill/escalations";
 import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";

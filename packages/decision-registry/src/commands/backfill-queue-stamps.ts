@@ -1,12 +1,11 @@
-import { findStatuses } from "@watchbill/escalations";
+import type { Context, StoredDecision } from "@watchbill/storage";
+import { updateDecision } from "../edit.ts";
 import { lines, note, type Outcome, warn } from "@watchbill/shared/cli";
 import { messageOf, UsageError } from "@watchbill/shared/errors";
-import { isDirectory } from "@watchbill/shared/files";
 import { type Backfill, backfillLines, type Row, verifyLines } from "../backfill-report.ts";
 import { inferQueue, needsStamp } from "../provenance.ts";
-import { isRealQueue, type Spelling } from "../registry.ts";
-import { type StoredDecision, syncDecisions, updateDecision } from "../store.ts";
-import { orSkipped, registryAt, scanAloud } from "./conventions.ts";
+import { isRealQueue, type Registry, type Spelling } from "../registry.ts";
+import { open, orSkipped, readable, syncEarlierRuns } from "./conventions.ts";
 
 interface Flags {
   queue?: string[];
@@ -20,9 +19,10 @@ interface Flags {
 const EXIT = { clean: 0, writeFailed: 1, unstamped: 2, noQueue: 3, unusableQueue: 5 } as const;
 
 export async function run(flags: Flags): Promise<Outcome> {
-  const { root, spell } = registryAt(flags.fleetRoot);
+  const { context, registry } = await open(flags.fleetRoot);
+  const { spell } = registry;
   const orchQueues = new Map(flags.orchQueue?.map((pair) => parseOrchQueue(pair, spell)));
-  const candidates = scanAloud(root).filter(({ decision }) => needsStamp(decision));
+  const candidates = readable(await registry.decisions.open()).filter(({ decision }) => needsStamp(decision));
   if (flags.verify) {
     const unstamped = candidates.map(({ decision }) => decision);
     return {
@@ -38,7 +38,7 @@ export async function run(flags: Flags): Promise<Outcome> {
   }
 
   const queues = [...new Set(flags.queue.map(spell.queue))];
-  const holdings = searchQueues(queues, candidates);
+  const holdings = await searchQueues(context, queues, candidates);
   const unusable = queues.filter((queue) => !holdings.has(queue));
   if (flags.apply && unusable.length > 0) {
     note("error: nothing was written, since a queue that was not searched could make a stamp wrong");
@@ -50,14 +50,14 @@ export async function run(flags: Flags): Promise<Outcome> {
   );
   for (const queue of idleTiebreaks) warn(`${queue} breaks no ties, as it is not a usable --queue`);
 
-  if (flags.apply) syncDecisions(root);
+  if (flags.apply) await syncEarlierRuns(registry);
   const rows: Row[] = [];
   for (const candidate of candidates) {
     const { id, project, escalation_id, session_id } = candidate.decision;
     const holders = queues.filter((queue) => holdings.get(queue)?.has(escalation_id ?? ""));
     const orchQueue = orchQueues.get(spell.project(project));
     const { stamp, reason } = inferQueue(candidate.decision, holders, { reconQueue, orchQueue });
-    const result = flags.apply ? await applyStamp(candidate, stamp) : "planned";
+    const result = flags.apply ? await applyStamp(registry, candidate, stamp) : "planned";
     rows.push({ id, project, escalation_id, session_id, holders, stamp, reason, result });
   }
   const backfill: Backfill = {
@@ -80,17 +80,19 @@ function parseOrchQueue(pair: string, spell: Spelling): [project: string, queue:
 }
 
 /** Which of the candidates' escalations each usable queue has a file for, readable or not. */
-function searchQueues(
+async function searchQueues(
+  { storage }: Context,
   queues: readonly string[],
   candidates: readonly StoredDecision[],
-): Map<string, Set<string>> {
+): Promise<Map<string, Set<string>>> {
   // An id with a path separator is no file's name.
   const ids = candidates.flatMap(({ decision }) => decision.escalation_id?.match(/^[^/\\]+$/) ?? []);
   const holdings = new Map<string, Set<string>>();
   for (const dir of queues) {
     try {
-      if (!isRealQueue(dir) || !isDirectory(dir)) throw new Error("it is not a folder");
-      const { records, unreadable } = findStatuses({ dir }, ids);
+      const queue = await storage.queues.at(dir);
+      if (!isRealQueue(dir) || !(await queue.exists())) throw new Error("it is not a folder");
+      const { records, unreadable } = await queue.statuses(ids);
       holdings.set(dir, new Set([...records.keys(), ...unreadable.keys()]));
     } catch (error) {
       warn(`cannot search --queue ${dir}: ${messageOf(error)}`);
@@ -99,9 +101,9 @@ function searchQueues(
   return holdings;
 }
 
-async function applyStamp({ path, decision }: StoredDecision, stamp: string): Promise<Row["result"]> {
+async function applyStamp(registry: Registry, { key, decision }: StoredDecision, stamp: string): Promise<Row["result"]> {
   const result = await orSkipped(decision.id, async () => {
-    const saved = await updateDecision(path, (current) =>
+    const saved = await updateDecision(registry, key, (current) =>
       needsStamp(current) && current.escalation_id === decision.escalation_id
         ? { escalations_dir: stamp }
         : undefined,

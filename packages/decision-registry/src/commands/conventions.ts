@@ -1,9 +1,9 @@
 // What the verbs have in common: how they fail, and what they say about the registry.
+import { type Context, type Found, openContext, type StoredDecision } from "@watchbill/storage";
 import { lines, note, type Outcome, warn } from "@watchbill/shared/cli";
-import { codeOf, EXIT, messageOf, namingPath, UsageError, WatchbillError } from "@watchbill/shared/errors";
+import { codeOf, EXIT, messageOf, UsageError, WatchbillError } from "@watchbill/shared/errors";
 import { canonicalPath } from "@watchbill/shared/files";
 import { openRegistry, type Registry } from "../registry.ts";
-import { decisionsFolder, type StoredDecision, scanDecisions } from "../store.ts";
 
 /** Turns a refusal or a fault into one line on stderr, an empty stdout and `exitCode`. */
 export async function orRefused(
@@ -26,19 +26,23 @@ export function failSoft(verb: string, work: () => Promise<Outcome>): Promise<Ou
   return orRefused(verb, work, EXIT.done);
 }
 
-export function registryAt(root: string | undefined): Registry {
-  return openRegistry(root ? canonicalPath(root) : undefined);
+export async function open(root?: string): Promise<{ context: Context; registry: Registry }> {
+  const context = await openContext();
+  return { context, registry: openRegistry(context, root ? canonicalPath(root) : undefined) };
 }
 
-/** The readable decisions. The others are named on stderr, and a folder that cannot be listed throws. */
-export function scanAloud(root: string): StoredDecision[] {
-  const { decisions, unreadable } = scanDecisions(root);
-  for (const { path, reason } of unreadable) {
-    if (path === decisionsFolder(root))
-      throw new WatchbillError("unreadable", `cannot list the decisions: ${reason}`);
-    warn(`skipped: ${namingPath(path, reason)}`);
+/** The readable decisions. The others are named on stderr, and a store that cannot be listed throws. */
+export function readable({ records, unreadable }: Found<StoredDecision>): StoredDecision[] {
+  for (const { id, reason } of unreadable) {
+    if (id === undefined) throw new WatchbillError("unreadable", `cannot list the decisions: ${reason}`);
+    warn(`skipped: ${reason}`);
   }
-  return decisions;
+  return records;
+}
+
+/** For a sweep, which will not write again what an interrupted run has written but not synced. */
+export function syncEarlierRuns({ decisions }: Registry): Promise<void> {
+  return decisions.write([], async () => {});
 }
 
 /** One step of a sweep. A fault is named, and the sweep goes on. */

@@ -1,9 +1,9 @@
+import { loadWeights } from "./priorities.ts";
 import { type Outcome, report, type Terminal } from "@watchbill/shared/cli";
 import { ellipsize } from "@watchbill/shared/text";
 import { formatAge } from "@watchbill/shared/time";
-import { loadWeights } from "../priorities.ts";
 import { ageOf, type Ranked, rank } from "../rank.ts";
-import { registryAt, scanAloud } from "./conventions.ts";
+import { open, readable } from "./conventions.ts";
 
 interface Options {
   project?: string;
@@ -15,19 +15,18 @@ interface Options {
 const LONGEST_QUESTION_SHOWN = 300;
 
 export async function run({ project, escalationsDir, all, root }: Options): Promise<Outcome> {
-  const registry = registryAt(root);
+  const { registry } = await open(root);
   const { spell } = registry;
-  const decisions = scanAloud(registry.root)
+  const decisions = readable(await (all ? registry.decisions.all() : registry.decisions.open()))
     .map(({ decision }) => decision)
     .filter(
       (decision) =>
-        (all || decision.state === "open") &&
         (project === undefined || spell.project(decision.project) === spell.project(project)) &&
         (escalationsDir === undefined ||
           spell.queue(decision.escalations_dir) === spell.queue(escalationsDir)),
     );
-  const now = Date.now();
-  const ranked = rank(decisions, await loadWeights(registry.root), now);
+  const now = registry.now();
+  const ranked = rank(decisions, await loadWeights(root), now, spell.project);
   const nothing = all ? "No decisions." : "No open decisions.";
   return {
     output: report(ranked, (terminal) => (ranked.length > 0 ? draw(ranked, now, terminal) : nothing)),

@@ -1,8 +1,7 @@
 import { lines, type Outcome } from "@watchbill/shared/cli";
 import { oneLine } from "@watchbill/shared/text";
-import { openRegistry } from "../registry.ts";
-import { syncDecisions, updateDecision } from "../store.ts";
-import { failSoft, orSkipped, scanAloud } from "./conventions.ts";
+import { updateDecision } from "../edit.ts";
+import { failSoft, open, orSkipped, readable, syncEarlierRuns } from "./conventions.ts";
 
 interface Respelling {
   id: string;
@@ -12,14 +11,14 @@ interface Respelling {
 
 export function run({ dryRun }: { dryRun?: boolean }): Promise<Outcome> {
   return failSoft("migrate-decision-projects", async () => {
-    const { root, spell } = openRegistry();
-    if (!dryRun) syncDecisions(root);
+    const { registry } = await open();
+    if (!dryRun) await syncEarlierRuns(registry);
     const done: Respelling[] = [];
-    for (const { path, decision } of scanAloud(root)) {
-      const project = spell.project(decision.project);
+    for (const { key, decision } of readable(await registry.decisions.all())) {
+      const project = registry.spell.project(decision.project);
       if (project === decision.project) continue;
       const save = (): Promise<unknown> =>
-        updateDecision(path, (current) => (current.project === decision.project ? { project } : undefined));
+        updateDecision(registry, key, (current) => (current.project === decision.project ? { project } : undefined));
       if (dryRun || (await orSkipped(decision.id, save))) {
         done.push({ id: decision.id, old_project: decision.project, new_project: project });
       }

@@ -1,25 +1,18 @@
-import {
-  addExclusions,
-  defaultExcludeFile,
-  type Escalation,
-  isPending,
-  locateQueue,
-  type Queue,
-  type QueueOptions,
-  readEscalation,
-  stampTriage,
-} from "@watchbill/escalations";
+import { addExclusions, excludeList } from "@watchbill/escalations/exclusions";
+import { stampTriage } from "@watchbill/escalations/operations/annotate";
+import { type Escalation, isPending } from "@watchbill/shared/schemas/escalation";
+import type { Context, Queue, QueueOptions } from "@watchbill/storage";
+import { updateDecision } from "../edit.ts";
+import { open } from "./conventions.ts";
 import { type Outcome, report, textOrStdin, warn } from "@watchbill/shared/cli";
 import { codeOf, UsageError, WatchbillError } from "@watchbill/shared/errors";
-import { canonicalPath } from "@watchbill/shared/files";
 import type { Decision } from "@watchbill/shared/schemas/decision";
 import { callerRecordSlug } from "@watchbill/shared/session/links";
 import { oneLine } from "@watchbill/shared/text";
 import { parkNote, refreshed } from "../parking.ts";
-import { recordQuestion } from "../question.ts";
+import { recordQuestions } from "../question.ts";
 import { reopenCommand } from "../refiling.ts";
-import { normalQueue } from "../registry.ts";
-import { readDecision, updateDecision } from "../store.ts";
+import type { Registry } from "../registry.ts";
 
 interface Flags extends QueueOptions {
   project?: string;
@@ -33,23 +26,24 @@ export async function run(flags: Flags, id: string): Promise<Outcome> {
   const text = await textOrStdin(flags.text);
   if (text?.trim() === "")
     throw new UsageError("--text is blank", "Leave it out to use the escalation's summary.");
-  const queue = await locateQueue(flags);
-  const escalation = readPending(queue, id);
+  const { context, registry } = await open();
+  const queue = await context.storage.queues.locate(flags);
+  const escalation = await readPending(queue, id);
 
-  const path = await file(queue, { ...escalation, id }, { ...flags, text });
-  const decision = readBack(path, queue, id);
+  const key = await file(registry, queue, { ...escalation, id }, { ...flags, text });
+  const decision = await readBack(registry, key, queue, id);
 
-  const excludeFiles = flags.excludeFile
-    ? [canonicalPath(flags.excludeFile)]
-    : [defaultExcludeFile(queue), defaultExcludeFile(queue, escalation.level)];
-  for (const excludeFile of excludeFiles) await addExclusions(excludeFile, [id]);
-  const stamped = await stamp(queue, id, decision.id, flags);
+  const lists = flags.excludeFile
+    ? [context.storage.textAt(flags.excludeFile)]
+    : [excludeList(queue), excludeList(queue, escalation.level)];
+  for (const list of lists) await addExclusions(list, [id]);
+  const stamped = await stamp(context, queue, id, decision.id, flags);
 
   const parked = {
     decision_id: decision.id,
     escalation_id: id,
-    queue_dir: queue.dir,
-    exclude_files: excludeFiles,
+    queue_dir: queue.id,
+    exclude_files: lists.map(({ location }) => location),
     stamped,
   };
   return {
@@ -57,10 +51,10 @@ export async function run(flags: Flags, id: string): Promise<Outcome> {
   };
 }
 
-function readPending(queue: Queue, id: string): Escalation {
-  const escalation = readEscalation(queue, id);
+async function readPending(queue: Queue, id: string): Promise<Escalation> {
+  const escalation = await queue.get(id);
   if (escalation === undefined) {
-    throw new WatchbillError("not_found", `there is no escalation ${id} in ${queue.dir}`, {
+    throw new WatchbillError("not_found", `there is no escalation ${id} in ${queue.id}`, {
       hint: "`escalation-queue list` shows the pending ones.",
     });
   }
@@ -68,12 +62,12 @@ function readPending(queue: Queue, id: string): Escalation {
   throw new WatchbillError("not_pending", `${id} is ${escalation.status}, so there is nothing to park`);
 }
 
-/** Returns the path of the escalation's decision. */
-async function file(queue: Queue, escalation: Escalation, flags: Flags): Promise<string> {
+/** Returns the key of the escalation's decision. */
+async function file(registry: Registry, queue: Queue, escalation: Escalation, flags: Flags): Promise<string> {
   const question = {
     project: flags.project ?? queue.project ?? "",
     text: flags.text ?? escalation.summary,
-    escalationsDir: queue.dir,
+    escalationsDir: queue.id,
     escalationId: escalation.id,
     taskId: escalation.task_id,
     severity: escalation.severity,
@@ -81,17 +75,19 @@ async function file(queue: Queue, escalation: Escalation, flags: Flags): Promise
     sessionId: flags.sessionId,
     recordSlug: await callerRecordSlug(),
   };
-  const { path, warnings } = await recordQuestion(question, Date.now());
+  const [filed] = await recordQuestions(registry, [question]);
+  if (filed?.status !== "fulfilled") throw filed?.reason;
+  const { key, warnings } = filed.value;
   for (const warning of warnings) warn(warning);
-  await updateDecision(path, (current) => refreshed(current, escalation, flags.text));
-  return path;
+  await updateDecision(registry, key, (current) => refreshed(current, escalation, flags.text));
+  return key;
 }
 
 /** The decision as a later reader will find it. Only an open one about this escalation will do. */
-function readBack(path: string, queue: Queue, id: string): Decision {
-  const decision = readDecision(path);
-  if (decision?.escalation_id !== id || normalQueue(decision.escalations_dir) !== queue.dir) {
-    throw new WatchbillError("not_on_record", `${path} does not hold the decision for ${id}`, {
+async function readBack({ decisions, spell }: Registry, key: string, queue: Queue, id: string): Promise<Decision> {
+  const decision = await decisions.get(key);
+  if (decision?.escalation_id !== id || spell.queue(decision.escalations_dir) !== queue.id) {
+    throw new WatchbillError("not_on_record", `${key} is not the decision for ${id}`, {
       hint: "Another process may have replaced it. Nothing was excluded; park it again.",
     });
   }
@@ -105,10 +101,10 @@ function readBack(path: string, queue: Queue, id: string): Decision {
   );
 }
 
-async function stamp(queue: Queue, id: string, decisionId: string, flags: Flags): Promise<boolean> {
+async function stamp(context: Context, queue: Queue, id: string, decisionId: string, flags: Flags): Promise<boolean> {
   let note: string | undefined;
   try {
-    await stampTriage(queue, id, (current) => {
+    await stampTriage(context, queue, id, (current) => {
       note = parkNote(current, decisionId, flags.note);
       return note === undefined ? undefined : { triaged_by: flags.sessionId, triage_note: note };
     });

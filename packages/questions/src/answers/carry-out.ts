@@ -1,5 +1,5 @@
 // One ruling, from first step to last: markers, resolve, decision. It can be run again from any point.
-import type { Registry } from "@watchbill/decision-registry";
+import type { Registry } from "@watchbill/decision-registry/legacy";
 import {
   type Escalation,
   findEscalations,

@@ -1,5 +1,5 @@
 // Calls for an agent to make with its own tools. Nothing here is run by us.
-import { localDecisionId, qualifiedId, queueScopedId } from "@watchbill/decision-registry";
+import { localDecisionId, qualifiedId, queueScopedId } from "@watchbill/decision-registry/legacy";
 import { canonicalPath } from "@watchbill/shared/files";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
 import { firstCodePoints } from "@watchbill/shared/text";

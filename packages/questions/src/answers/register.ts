@@ -5,7 +5,7 @@ import {
   recordQuestion,
   scanDecisions,
   syncDecisions,
-} from "@watchbill/decision-registry";
+} from "@watchbill/decision-registry/legacy";
 import { codeOf, WatchbillError } from "@watchbill/shared/errors";
 import type { Decision } from "@watchbill/shared/schemas/decision";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";

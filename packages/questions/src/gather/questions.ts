@@ -1,5 +1,5 @@
 // Turns pending escalations and open decisions into one list, in which no question appears twice.
-import { isRealQueue } from "@watchbill/decision-registry";
+import { isRealQueue } from "@watchbill/decision-registry/legacy";
 import { type Escalation, isClosed, NO_TASK } from "@watchbill/escalations";
 import { wordingOf } from "@watchbill/escalations/wording";
 import type { Decision } from "@watchbill/shared/schemas/decision";

@@ -1,6 +1,6 @@
 // One reading of every store. It writes nothing, and a store that fails becomes a shortfall.
 import { basename } from "node:path";
-import { isRealQueue, openRegistry, type Registry, scanDecisions } from "@watchbill/decision-registry";
+import { isRealQueue, openRegistry, type Registry, scanDecisions } from "@watchbill/decision-registry/legacy";
 import { messageOf } from "@watchbill/shared/errors";
 import { canonicalPath } from "@watchbill/shared/files";
 import type { Decision } from "@watchbill/shared/schemas/decision";

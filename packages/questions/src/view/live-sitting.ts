@@ -1,4 +1,4 @@
-import { decisionsFolder } from "@watchbill/decision-registry";
+import { decisionsFolder } from "@watchbill/decision-registry/legacy";
 import { knownQueuesFolder } from "@watchbill/escalations";
 import { fleetRoot } from "@watchbill/shared/fleet";
 import { ANSWER_ACTIONS } from "@watchbill/shared/schemas/preparation";

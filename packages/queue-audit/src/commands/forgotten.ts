@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { openRegistry } from "@watchbill/decision-registry";
+import { openRegistry } from "@watchbill/decision-registry/legacy";
 import { locateQueue, type Queue, scanPending } from "@watchbill/escalations";
 import { sendPush } from "@watchbill/push/ntfy/publish";
 import { checkTopicUrl, redactTopicUrl } from "@watchbill/push/ntfy/topic";

@@ -1,6 +1,6 @@
 // Two kinds of watcher are known: an agent, and an unattended loop.
 
-import { isRealQueue, type Registry, scanDecisions } from "@watchbill/decision-registry";
+import { isRealQueue, type Registry, scanDecisions } from "@watchbill/decision-registry/legacy";
 import {
   defaultExcludeFile,
   hasExcludeFile,

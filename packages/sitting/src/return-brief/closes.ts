@@ -1,4 +1,4 @@
-import type { Scan } from "@watchbill/decision-registry";
+import type { Scan } from "@watchbill/decision-registry/legacy";
 import { isOperatorEvidence } from "@watchbill/questions/answers/wording";
 import { inline, quoted } from "@watchbill/shared/markdown";
 import type { Decision } from "@watchbill/shared/schemas/decision";

@@ -1,4 +1,4 @@
-import { scanDecisions } from "@watchbill/decision-registry";
+import { scanDecisions } from "@watchbill/decision-registry/legacy";
 import type { Sitting } from "@watchbill/questions/model";
 import { inline } from "@watchbill/shared/markdown";
 import { counted } from "@watchbill/shared/text";

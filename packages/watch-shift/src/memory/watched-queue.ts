@@ -1,4 +1,4 @@
-import { openRegistry } from "@watchbill/decision-registry";
+import { openRegistry } from "@watchbill/decision-registry/legacy";
 import { knownQueues, locateQueue, type Queue, uniqueWatcherLease } from "@watchbill/escalations";
 import { callerLeases, safeName } from "@watchbill/lease-cli";
 import { isDirectory } from "@watchbill/shared/files";

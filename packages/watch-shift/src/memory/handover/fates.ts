@@ -1,4 +1,4 @@
-import { scanDecisions } from "@watchbill/decision-registry";
+import { scanDecisions } from "@watchbill/decision-registry/legacy";
 import { findEscalations, isClosed, type Queue } from "@watchbill/escalations";
 import { touchedAt } from "./entries.ts";
 import type { Handover } from "./parse.ts";

@@ -1,13 +1,15 @@
 import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
 import { validate } from "@watchbill/shared/validate";
-import { type Weights, weightsSchema } from "./rank.ts";
-import { readPriorities } from "./store.ts";
+import { type Weights, weightsSchema } from "../rank.ts";
+import { join } from "node:path";
+import { canonicalPath, readText } from "@watchbill/shared/files";
+import { fleetRoot } from "@watchbill/shared/fleet";
 
 /** The weights in the optional priorities.yaml. A broken file may reorder the list, but never hides it. */
-export async function loadWeights(root: string): Promise<Weights> {
+export async function loadWeights(root: string | undefined): Promise<Weights> {
   try {
-    const text = readPriorities(root);
+    const text = readText(join(root ? canonicalPath(root) : fleetRoot(), "priorities.yaml"));
     const given: unknown = text && (await import("yaml")).parse(text, { logLevel: "error" });
     return validate(weightsSchema, given || {}, "weights");
   } catch (error) {
