@@ -198,6 +198,9 @@ importers:
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
+      '@watchbill/storage':
+        specifier: workspace:*
+        version: link:../storage
       '@watchbill/testkit':
         specifier: workspace:*
         version: link:../../testkit

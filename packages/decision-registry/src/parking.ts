@@ -1,5 +1,5 @@
-import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { Decision } from "@watchbill/shared/schemas/decision";
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { higherSeverity } from "@watchbill/shared/severity";
 
 /** What a park changes in a decision that is already on record: the caller's wording, and a risen severity. */

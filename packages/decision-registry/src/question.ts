@@ -31,7 +31,11 @@ export async function recordQuestions(
   const plans = questions.map((question) => {
     const id = localDecisionId(registry.spell.queue(question.escalationsDir), question.escalationId ?? "");
     const filing = { ...question, id };
-    return { filing, linked: question.key ?? linkedKey(registry, question, known), ...keysOf(registry, filing) };
+    return {
+      filing,
+      linked: question.key ?? linkedKey(registry, question, known),
+      ...keysOf(registry, filing),
+    };
   });
   return editDecisions(
     registry,
@@ -84,7 +88,11 @@ function fileNew(registry: Registry, editor: Editor, question: Question & Filing
   return fileDecision(registry, editor, question, isUnrelated);
 }
 
-function linkedKey({ spell }: Registry, question: Question, known: readonly StoredDecision[]): string | undefined {
+function linkedKey(
+  { spell }: Registry,
+  question: Question,
+  known: readonly StoredDecision[],
+): string | undefined {
   const linked = known.filter(
     ({ decision }) =>
       decision.escalation_id === question.escalationId &&

@@ -6,15 +6,27 @@ import * as z from "zod/mini";
 
 // In YAML a key with nothing after it is null, which counts as left out.
 function withDefault<Value>(schema: z.ZodMiniType<Value>, fallback: unknown): z.ZodMiniType<Value> {
-  return z.pipe(z.transform((value) => value ?? fallback), schema);
+  return z.pipe(
+    z.transform((value) => value ?? fallback),
+    schema,
+  );
 }
 
 const weight = (fallback: number): z.ZodMiniType<number> => withDefault(z.number(), fallback);
 const table = withDefault(z.record(z.string(), z.number()), {});
-const section = <Shape extends z.core.$ZodShape>(shape: Shape): z.ZodMiniType<z.output<z.ZodMiniObject<Shape>>> =>
-  withDefault(z.object(shape), {});
+const section = <Shape extends z.core.$ZodShape>(
+  shape: Shape,
+): z.ZodMiniType<z.output<z.ZodMiniObject<Shape>>> => withDefault(z.object(shape), {});
 
-const SEVERITY_WEIGHTS = { urgent: 6, critical: 5, high: 3, blocking: 2.5, medium: 1.5, low: 0.5, info: 0.25 };
+const SEVERITY_WEIGHTS = {
+  urgent: 6,
+  critical: 5,
+  high: 3,
+  blocking: 2.5,
+  medium: 1.5,
+  low: 0.5,
+  info: 0.25,
+};
 
 /** The shape of priorities.yaml. Whatever it leaves out has its default. */
 export const weightsSchema = z.object({
@@ -34,8 +46,15 @@ export interface Ranked extends Decision {
 }
 
 /** Open decisions by score, then closed ones. Ties go by id. */
-export function rank(decisions: readonly Decision[], weights: Weights, now: number, fold: (project: string) => string = foldProject): Ranked[] {
-  const projects = new Map(Object.entries(weights.project_weights).map(([name, value]) => [fold(name), value]));
+export function rank(
+  decisions: readonly Decision[],
+  weights: Weights,
+  now: number,
+  fold: (project: string) => string = foldProject,
+): Ranked[] {
+  const projects = new Map(
+    Object.entries(weights.project_weights).map(([name, value]) => [fold(name), value]),
+  );
   const severities = new Map(Object.entries({ ...SEVERITY_WEIGHTS, ...weights.severity_weights }));
   const { age_curve: curve, manual_boost: boost, defaults } = weights;
   const ageShare = (age: number): number =>

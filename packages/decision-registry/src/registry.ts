@@ -1,8 +1,8 @@
-import type { Context, Decisions, Warn } from "@watchbill/storage";
 import { messageOf } from "@watchbill/shared/errors";
 import { foldProject } from "@watchbill/shared/project/name";
 import { UNKNOWN_QUEUE } from "@watchbill/shared/schemas/decision";
 import { readSettings, type Settings } from "@watchbill/shared/settings";
+import type { Context, Decisions, Warn } from "@watchbill/storage";
 
 /** The spellings in which projects and queues are stored. Every comparison respells both sides. */
 export interface Spelling {

@@ -1,9 +1,9 @@
-import type { StoredDecision } from "@watchbill/storage";
-import { type Editor, editDecisions } from "./edit.ts";
 import { isBadData, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import { checkName } from "@watchbill/shared/limits";
 import type { Decision } from "@watchbill/shared/schemas/decision";
 import { formatTimestamp } from "@watchbill/shared/time";
+import type { StoredDecision } from "@watchbill/storage";
+import { type Editor, editDecisions } from "./edit.ts";
 import { qualifiedId, queueScopedId } from "./ids.ts";
 import { refile } from "./refiling.ts";
 import { isRealQueue, type Registry } from "./registry.ts";
@@ -31,15 +31,24 @@ export interface Filed extends StoredDecision {
 export type IsUnrelated = (stored: Decision) => boolean | Promise<boolean>;
 
 /** Files a decision, or files it again. A refusal or a fault throws. */
-export async function writeDecision(registry: Registry, filing: Filing, isUnrelated?: IsUnrelated): Promise<Filed> {
+export async function writeDecision(
+  registry: Registry,
+  filing: Filing,
+  isUnrelated?: IsUnrelated,
+): Promise<Filed> {
   // A filing that will be refused must not leave a lock behind.
   freshDecision(filing, registry);
   const { key, bareKey } = keysOf(registry, filing);
-  return editDecisions(registry, [key], (editor) => fileDecision(registry, editor, filing, isUnrelated), [bareKey]);
+  return editDecisions(registry, [key], (editor) => fileDecision(registry, editor, filing, isUnrelated), [
+    bareKey,
+  ]);
 }
 
 /** Where a filing usually goes, and where an older tool would have put it. */
-export function keysOf({ decisions, spell }: Registry, { id, project }: Filing): { key: string; bareKey: string } {
+export function keysOf(
+  { decisions, spell }: Registry,
+  { id, project }: Filing,
+): { key: string; bareKey: string } {
   return { key: decisions.keyOf(qualifiedId(spell.project(project), id)), bareKey: decisions.keyOf(id) };
 }
 
@@ -55,7 +64,10 @@ export async function fileDecision(
   if (fault) editor.setAside(key, (keptAs) => warnings.push(`${fault}; it is kept as ${keptAs}`));
   if (stored === undefined) return { key, decision: editor.change(key, incoming, incoming), warnings };
   if (await isUnrelated?.(stored)) {
-    return fileDecision(registry, editor, { ...filing, id: queueScopedId(incoming.escalations_dir, filing.id) });
+    return fileDecision(registry, editor, {
+      ...filing,
+      id: queueScopedId(incoming.escalations_dir, filing.id),
+    });
   }
   const { changes, warning } = refile(stored, incoming, registry.spell);
   return { key, decision: editor.change(key, stored, changes), warnings: warning ? [warning] : [] };

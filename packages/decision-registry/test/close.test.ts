@@ -2,7 +2,7 @@ import { readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { closeDecision } from "../src/index.ts";
-import { FILED_AT, fleet, NOW } from "./fixtures.ts";
+import { FILED_AT, fleet } from "./fixtures.ts";
 
 const CLOSE = [
   "close-decision",

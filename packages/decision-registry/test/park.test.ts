@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { localDecisionId, recordQuestions } from "../src/index.ts";
-import { FILED_AT, fleet, NOW } from "./fixtures.ts";
+import { FILED_AT, fleet } from "./fixtures.ts";
 
 const EXCLUDE = ".watcher-rearm-exclude";
 
@@ -58,13 +58,15 @@ test("another's stamp is not freshened, and its note survives a new one", async 
 });
 
 test("a decision on record under any id is used, and only --text rewords it", async () => {
-  const { box, raise, run, store, stored } = fleet();
+  const { raise, registry, run, store, stored } = fleet();
   raise("esc-7-1", { severity: "critical" });
   const before = store({ id: "by-hand", text: "Better words?", severity: "info" });
   expect((await run("park", "esc-7-1")).json.decision_id).toBe("by-hand");
   expect(stored("by-hand")).toEqual({ ...before, severity: "critical" });
   await run("park", "esc-7-1", "--text", "Best words?");
-  expect((await registry.decisions.all()).records.map(({ decision }) => decision.text)).toEqual(["Best words?"]);
+  expect((await registry.decisions.all()).records.map(({ decision }) => decision.text)).toEqual([
+    "Best words?",
+  ]);
 });
 
 test.each([
@@ -104,7 +106,7 @@ test("a local id says which of a project's queues it is from", () => {
 });
 
 test("projects with one name never share a decision, even racing or after a close", async () => {
-  const { box, registry, store, stored } = fleet();
+  const { registry, store, stored } = fleet();
   const closed = store({ state: "answered", closing_evidence: "Ruled." });
   const queues = ["a", "b", "c"].map((parent) => `/${parent}/shop/data/escalations`);
   const record = (escalationId) => (escalationsDir) =>

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { writeDecision } from "../src/index.ts";
 import { refile } from "../src/refiling.ts";
-import { AUDIT, decision, FILED_AT, fleet, NOW } from "./fixtures.ts";
+import { AUDIT, decision, FILED_AT, fleet } from "./fixtures.ts";
 
 const CUSTODY = { manual_boost: 3, closing_evidence: "ruled", closed_at: FILED_AT, audit_outcomes: [AUDIT] };
 const FRESH = {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { holdLock, needs } from "@watchbill/testkit";
 import { expect, test } from "vitest";
 import { writeDecision } from "../src/index.ts";
-import { fleet, NOW } from "./fixtures.ts";
+import { fleet } from "./fixtures.ts";
 
 const WRITE = ["write-decision", "--id", "esc-7-1", "--text", "Ship it?"];
 
@@ -69,7 +69,12 @@ test("a corrupt record is set aside, never over an earlier one", async () => {
   const { box, folder, queue, registry, stored } = fleet();
   for (const [index, text] of ["{cut", '{"id": "no other keys"}'].entries()) {
     box.write({ "shop-a.json": text }, folder);
-    const { warnings } = await writeDecision(registry, { id: "a", project: "shop", text: "?", escalationsDir: queue });
+    const { warnings } = await writeDecision(registry, {
+      id: "a",
+      project: "shop",
+      text: "?",
+      escalationsDir: queue,
+    });
     expect(warnings.join()).toContain(`shop-a.json.corrupt-${index + 1}`);
     expect(box.read(folder, `shop-a.json.corrupt-${index + 1}`)).toBe(text);
   }
@@ -89,8 +94,7 @@ test("a record under the bare id is continued by its own project only", async ()
   const { queue, registry, store } = fleet();
   store({ id: "esc-7-1", project: "SHOP" });
   const idFor = async (project) =>
-    (await writeDecision(registry, { id: "esc-7-1", project, text: "?", escalationsDir: queue }))
-      .decision.id;
+    (await writeDecision(registry, { id: "esc-7-1", project, text: "?", escalationsDir: queue })).decision.id;
   expect([await idFor("shop"), await idFor("mill")]).toEqual(["esc-7-1", "mill-esc-7-1"]);
 });
 

@@ -1,8 +1,8 @@
-import type { Context, StoredDecision } from "@watchbill/storage";
-import { updateDecision } from "../edit.ts";
 import { lines, note, type Outcome, warn } from "@watchbill/shared/cli";
 import { messageOf, UsageError } from "@watchbill/shared/errors";
+import type { Context, StoredDecision } from "@watchbill/storage";
 import { type Backfill, backfillLines, type Row, verifyLines } from "../backfill-report.ts";
+import { updateDecision } from "../edit.ts";
 import { inferQueue, needsStamp } from "../provenance.ts";
 import { isRealQueue, type Registry, type Spelling } from "../registry.ts";
 import { open, orSkipped, readable, syncEarlierRuns } from "./conventions.ts";
@@ -101,7 +101,11 @@ async function searchQueues(
   return holdings;
 }
 
-async function applyStamp(registry: Registry, { key, decision }: StoredDecision, stamp: string): Promise<Row["result"]> {
+async function applyStamp(
+  registry: Registry,
+  { key, decision }: StoredDecision,
+  stamp: string,
+): Promise<Row["result"]> {
   const result = await orSkipped(decision.id, async () => {
     const saved = await updateDecision(registry, key, (current) =>
       needsStamp(current) && current.escalation_id === decision.escalation_id

@@ -1,8 +1,9 @@
 // What the verbs have in common: how they fail, and what they say about the registry.
-import { type Context, type Found, openContext, type StoredDecision } from "@watchbill/storage";
+
 import { lines, note, type Outcome, warn } from "@watchbill/shared/cli";
 import { codeOf, EXIT, messageOf, UsageError, WatchbillError } from "@watchbill/shared/errors";
 import { canonicalPath } from "@watchbill/shared/files";
+import { type Context, type Found, openContext, type StoredDecision } from "@watchbill/storage";
 import { openRegistry, type Registry } from "../registry.ts";
 
 /** Turns a refusal or a fault into one line on stderr, an empty stdout and `exitCode`. */

@@ -1,9 +1,9 @@
-import { loadWeights } from "./priorities.ts";
 import { type Outcome, report, type Terminal } from "@watchbill/shared/cli";
 import { ellipsize } from "@watchbill/shared/text";
 import { formatAge } from "@watchbill/shared/time";
 import { ageOf, type Ranked, rank } from "../rank.ts";
 import { open, readable } from "./conventions.ts";
+import { loadWeights } from "./priorities.ts";
 
 interface Options {
   project?: string;

@@ -18,7 +18,9 @@ export function run({ dryRun }: { dryRun?: boolean }): Promise<Outcome> {
       const project = registry.spell.project(decision.project);
       if (project === decision.project) continue;
       const save = (): Promise<unknown> =>
-        updateDecision(registry, key, (current) => (current.project === decision.project ? { project } : undefined));
+        updateDecision(registry, key, (current) =>
+          current.project === decision.project ? { project } : undefined,
+        );
       if (dryRun || (await orSkipped(decision.id, save))) {
         done.push({ id: decision.id, old_project: decision.project, new_project: project });
       }

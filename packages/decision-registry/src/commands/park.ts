@@ -1,18 +1,18 @@
 import { addExclusions, excludeList } from "@watchbill/escalations/exclusions";
 import { stampTriage } from "@watchbill/escalations/operations/annotate";
-import { type Escalation, isPending } from "@watchbill/shared/schemas/escalation";
-import type { Context, Queue, QueueOptions } from "@watchbill/storage";
-import { updateDecision } from "../edit.ts";
-import { open } from "./conventions.ts";
 import { type Outcome, report, textOrStdin, warn } from "@watchbill/shared/cli";
 import { codeOf, UsageError, WatchbillError } from "@watchbill/shared/errors";
 import type { Decision } from "@watchbill/shared/schemas/decision";
+import { type Escalation, isPending } from "@watchbill/shared/schemas/escalation";
 import { callerRecordSlug } from "@watchbill/shared/session/links";
 import { oneLine } from "@watchbill/shared/text";
+import type { Context, Queue, QueueOptions } from "@watchbill/storage";
+import { updateDecision } from "../edit.ts";
 import { parkNote, refreshed } from "../parking.ts";
 import { recordQuestions } from "../question.ts";
 import { reopenCommand } from "../refiling.ts";
 import type { Registry } from "../registry.ts";
+import { open } from "./conventions.ts";
 
 interface Flags extends QueueOptions {
   project?: string;
@@ -84,7 +84,12 @@ async function file(registry: Registry, queue: Queue, escalation: Escalation, fl
 }
 
 /** The decision as a later reader will find it. Only an open one about this escalation will do. */
-async function readBack({ decisions, spell }: Registry, key: string, queue: Queue, id: string): Promise<Decision> {
+async function readBack(
+  { decisions, spell }: Registry,
+  key: string,
+  queue: Queue,
+  id: string,
+): Promise<Decision> {
   const decision = await decisions.get(key);
   if (decision?.escalation_id !== id || spell.queue(decision.escalations_dir) !== queue.id) {
     throw new WatchbillError("not_on_record", `${key} is not the decision for ${id}`, {
@@ -101,7 +106,13 @@ async function readBack({ decisions, spell }: Registry, key: string, queue: Queu
   );
 }
 
-async function stamp(context: Context, queue: Queue, id: string, decisionId: string, flags: Flags): Promise<boolean> {
+async function stamp(
+  context: Context,
+  queue: Queue,
+  id: string,
+  decisionId: string,
+  flags: Flags,
+): Promise<boolean> {
   let note: string | undefined;
   try {
     await stampTriage(context, queue, id, (current) => {

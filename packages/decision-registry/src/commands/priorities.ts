@@ -1,10 +1,10 @@
+import { join } from "node:path";
 import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
-import { validate } from "@watchbill/shared/validate";
-import { type Weights, weightsSchema } from "../rank.ts";
-import { join } from "node:path";
 import { canonicalPath, readText } from "@watchbill/shared/files";
 import { fleetRoot } from "@watchbill/shared/fleet";
+import { validate } from "@watchbill/shared/validate";
+import { type Weights, weightsSchema } from "../rank.ts";
 
 /** The weights in the optional priorities.yaml. A broken file may reorder the list, but never hides it. */
 export async function loadWeights(root: string | undefined): Promise<Weights> {

@@ -1,8 +1,8 @@
-import type { Queue, StoredDecision } from "@watchbill/storage";
-import { updateDecision } from "../edit.ts";
 import { lines, type Outcome, warn } from "@watchbill/shared/cli";
 import { oneLine } from "@watchbill/shared/text";
+import type { Queue, StoredDecision } from "@watchbill/storage";
 import { declinedAlias, noMatches } from "../advisories.ts";
+import { updateDecision } from "../edit.ts";
 import { awaitedEscalation, type Scope, stateAfter } from "../reaping.ts";
 import { isRealQueue, type Registry } from "../registry.ts";
 import { failSoft, open, orSkipped, readable, syncEarlierRuns } from "./conventions.ts";
@@ -30,7 +30,9 @@ export function run(flags: Flags): Promise<Outcome> {
       (flags.expectMatches && noMatches(scope.project, stored, registry));
     if (advisory) warn(advisory);
     if (!isRealQueue(scope.queue)) warn("--escalations-dir names no queue, so nothing was reaped");
-    const reaped = isRealQueue(scope.queue) ? await reap(registry, await context.storage.queues.at(scope.queue), stored, scope) : [];
+    const reaped = isRealQueue(scope.queue)
+      ? await reap(registry, await context.storage.queues.at(scope.queue), stored, scope)
+      : [];
     return {
       output: lines(
         reaped.map(({ id, state }) => oneLine(`${id} ${state}`)),
@@ -40,15 +42,18 @@ export function run(flags: Flags): Promise<Outcome> {
   });
 }
 
-async function reap(registry: Registry, queue: Queue, stored: readonly StoredDecision[], scope: Scope): Promise<Reaped[]> {
+async function reap(
+  registry: Registry,
+  queue: Queue,
+  stored: readonly StoredDecision[],
+  scope: Scope,
+): Promise<Reaped[]> {
   const { spell } = registry;
   const waiting = stored.flatMap(({ key, decision }) => {
     const awaited = awaitedEscalation(decision, scope, spell);
     return awaited === undefined ? [] : { key, id: decision.id, awaited };
   });
-  const { records: statuses, unreadable } = await queue.statuses(
-    waiting.map(({ awaited }) => awaited),
-  );
+  const { records: statuses, unreadable } = await queue.statuses(waiting.map(({ awaited }) => awaited));
   for (const { reason } of unreadable.values())
     warn(`an escalation cannot be read, so its decision stays open: ${reason}`);
 

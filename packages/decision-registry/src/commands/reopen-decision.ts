@@ -1,5 +1,5 @@
-import type { Context } from "@watchbill/storage";
 import { lines, note, type Outcome } from "@watchbill/shared/cli";
+import type { Context } from "@watchbill/storage";
 import { reopenDecision, type Target } from "../close.ts";
 import { stateAfter } from "../reaping.ts";
 import { isRealQueue } from "../registry.ts";
@@ -9,7 +9,11 @@ export function run({ root, ...target }: Target & { root?: string }): Promise<Ou
   return orRefused("reopen-decision", async () => {
     const { context, registry } = await open(root);
     const decision = await reopenDecision(registry, target);
-    const status = await escalationStatus(context, registry.spell.queue(decision.escalations_dir), decision.escalation_id);
+    const status = await escalationStatus(
+      context,
+      registry.spell.queue(decision.escalations_dir),
+      decision.escalation_id,
+    );
     if (stateAfter(status) !== undefined) {
       note(
         `reopen-decision: WARNING: ${decision.escalation_id} is ${status}, so the next reap will close ${decision.id} again. To ask again, file a new escalation.`,
@@ -19,7 +23,11 @@ export function run({ root, ...target }: Target & { root?: string }): Promise<Ou
   });
 }
 
-async function escalationStatus({ storage }: Context, stamp: string, id: string | null): Promise<string | undefined> {
+async function escalationStatus(
+  { storage }: Context,
+  stamp: string,
+  id: string | null,
+): Promise<string | undefined> {
   if (!id || !isRealQueue(stamp)) return undefined;
   try {
     return (await (await storage.queues.at(stamp)).statuses([id])).records.get(id);

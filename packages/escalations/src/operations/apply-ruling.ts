@@ -6,12 +6,17 @@ import type { Changes } from "../rules/record.ts";
 import { closing, lateResolution, parking, particulars, type Ruling, verdictOf } from "../rules/ruling.ts";
 import { type Reach, readReach } from "./reach.ts";
 
-/** A ruling, with what is stored along with it. */
-export interface Request extends Ruling {
+/** What is stored along with a ruling. */
+export interface Review {
+  /** More fields to change in the same write, such as the triage note. */
+  changes?: Changes;
   /** Kept beside the record, and beside each member that the close reaches. */
   answer?: Omit<StoredAnswer, "asked_at" | "replaced">;
-  /** Called under the lock if the record is pending. It may throw a refusal, or give more fields to change. */
-  prepare?: (record: Escalation, members: readonly Escalation[]) => Changes | undefined;
+}
+
+export interface Request extends Ruling {
+  /** Called under the locks if the record is pending, and perhaps more than once. It throws to refuse. */
+  review?: (record: Escalation, members: readonly Escalation[]) => Review | Promise<Review>;
 }
 
 export interface Applied {
@@ -59,11 +64,11 @@ async function rule(
   const batch = new Batch(writer);
   const results = new Map<Reach, Applied>();
   for (const reach of reaches) {
-    const { request, target, prepared } = reach;
+    const { request, target, review } = reach;
     const before = batch.current(target);
     const changes = changesFor(before, request, now);
     const applied = isPending(before) && changes !== undefined;
-    const record = batch.change(target, applied ? { ...prepared, ...changes } : changes, request.answer);
+    const record = batch.change(target, applied ? { ...review.changes, ...changes } : changes, review.answer);
     results.set(reach, { record, applied, late: !applied && changes !== undefined });
   }
   await batch.save();
@@ -108,7 +113,7 @@ class Batch {
   }
 
   /** The answer is kept only if the changes close the record. */
-  change(loaded: Reach["target"], changes: Changes | undefined, answer: Request["answer"]): Escalation {
+  change(loaded: Reach["target"], changes: Changes | undefined, answer: Review["answer"]): Escalation {
     const before = this.current(loaded);
     if (changes === undefined) return before;
     const after = { ...before, ...changes };
@@ -127,6 +132,6 @@ class Batch {
   }
 }
 
-export function answerBeside(record: Escalation, answer: NonNullable<Request["answer"]>): StoredAnswer {
+export function answerBeside(record: Escalation, answer: NonNullable<Review["answer"]>): StoredAnswer {
   return { ...answer, asked_at: record.timestamp, replaced: [] };
 }

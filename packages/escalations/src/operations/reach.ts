@@ -5,8 +5,7 @@ import { checkId, isUsableId, type Queue, type QueueWriter } from "@watchbill/st
 import { notFound } from "../refusal.ts";
 import type { Authority } from "../rules/authority.ts";
 import { checkReach, checkRuling, checkTarget } from "../rules/objections.ts";
-import type { Changes } from "../rules/record.ts";
-import type { Request } from "./apply-ruling.ts";
+import type { Request, Review } from "./apply-ruling.ts";
 
 interface Loaded {
   /** What it is stored under, which a hand-edited `id` may no longer give. */
@@ -24,8 +23,7 @@ export interface Reach {
   target: Loaded;
   /** Each once, and a nested cluster before its own members. */
   members: Member[];
-  /** What the request's `prepare` gave. */
-  prepared: Changes | undefined;
+  review: Review;
 }
 
 /** Reads every record that a ruling would touch, and refuses the ruling if any of them objects. */
@@ -44,8 +42,8 @@ export async function readReach(
   const members = isPark ? [] : await membersOf(writer, { id, record });
   const records = members.map((member) => member.record);
   if (!isPark) checkReach(record, records, request, authority);
-  const prepared = isPending(record) ? request.prepare?.(record, records) : undefined;
-  return { request, target: { id, record }, members, prepared };
+  const review = isPending(record) ? await request.review?.(record, records) : undefined;
+  return { request, target: { id, record }, members, review: review ?? {} };
 }
 
 async function membersOf(writer: QueueWriter, target: Loaded): Promise<Member[]> {

@@ -51,7 +51,7 @@ export async function forwardRuling(
     const tool = await findTool(client, transport, url);
     checkServes(queue, url, tool?.description ?? "");
     const sent = argumentsFor(tool, ruling, url);
-    if (ruling.answer || ruling.prepare) await storeBeforehand(queue, ruling, options);
+    if (ruling.review) await storeBeforehand(queue, ruling, options);
     const reply = await call(client, url, sent);
     const record = validate(escalationSchema, reply, `the reply from ${url}`);
     const wasOpen = isPending(before) && !(ruling.action === "park" && before.resolution_action === "park");
@@ -71,10 +71,10 @@ export async function forwardRuling(
 /** The server takes the record's lock itself, and stores nothing of ours. */
 function storeBeforehand(queue: Queue, request: Request, options: ResolveOptions): Promise<void> {
   return queue.write({ records: [request.escalation_id] }, async (writer) => {
-    const { target, members, prepared } = await readReach(queue, writer, request, options);
-    const { answer } = request;
-    if (prepared) await writer.update(new Map([[target.id, prepared]]));
-    if (answer === undefined || request.action === "park" || !isPending(target.record)) return;
+    const { target, members, review } = await readReach(queue, writer, request, options);
+    const { changes, answer } = review;
+    if (changes) await writer.update(new Map([[target.id, changes]]));
+    if (answer === undefined || request.action === "park") return;
     const open = [target, ...members].filter(({ record }) => isPending(record));
     await writer.saveAnswers(new Map(open.map(({ id, record }) => [id, answerBeside(record, answer)])));
   });
@@ -133,7 +133,7 @@ function checkServes(queue: Queue, url: URL, description: string): void {
 
 /** The server refuses an argument that it does not list, and each of its versions lists others. */
 function argumentsFor(tool: Tool | undefined, request: Request, url: URL): JsonObject {
-  const { answer: _answer, prepare: _prepare, ...ruling } = request;
+  const { review: _review, ...ruling } = request;
   const listed = Object.keys(tool?.inputSchema.properties ?? {});
   const given = Object.entries(ruling).filter(([, value]) => value !== undefined);
   const isListed = ([name]: [string, unknown]): boolean => listed.length === 0 || listed.includes(name);

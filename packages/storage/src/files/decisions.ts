@@ -18,7 +18,7 @@ import type { Decisions, DecisionWriter, StoredDecision } from "../interface/doc
 import { type Found, unreadableAt } from "../interface/results.ts";
 import { reportWritten } from "../written.ts";
 import { cachePath } from "./cache.ts";
-import { type IndexEntry, indexDecisions } from "./decision-index.ts";
+import { currentIndex, type Index, type IndexEntry, namesIn } from "./decision-index.ts";
 import { readChecked } from "./json-file.ts";
 import { scanFiles } from "./scan.ts";
 
@@ -55,6 +55,16 @@ export class FileDecisions implements Decisions {
     return this.#read(() => listFolder(this.#folder).filter((name) => name.endsWith(".json")));
   }
 
+  async queueStamps(): Promise<string[]> {
+    let ofClosed: string[] = [];
+    const { records } = this.#read(() => {
+      const { closed, stamps, others } = this.#index();
+      ofClosed = closed.flatMap((entry) => stamps[entry[3]] ?? []);
+      return others;
+    });
+    return [...new Set([...ofClosed, ...records.map(({ decision }) => decision.escalations_dir)])];
+  }
+
   async write<Result>(
     keys: readonly string[],
     work: (writer: DecisionWriter) => Promise<Result>,
@@ -66,9 +76,12 @@ export class FileDecisions implements Decisions {
     return withLock(locks, () => work(writer).finally(() => writer.finish()));
   }
 
+  #index(): Index {
+    return currentIndex(this.#folder, cachePath(this.#fleetRoot, "decisions", this.#folder));
+  }
+
   #find(matches: (decision: IndexEntry) => boolean): Found<StoredDecision> {
-    const cache = cachePath(this.#fleetRoot, "decisions", this.#folder);
-    const { records, unreadable } = this.#read(() => indexDecisions(this.#folder, cache, matches));
+    const { records, unreadable } = this.#read(() => namesIn(this.#index(), matches));
     return { records: records.filter(({ decision }) => matches(decision)), unreadable };
   }
 

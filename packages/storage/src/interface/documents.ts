@@ -68,6 +68,8 @@ export interface Decisions {
   /** In any state and any queue. */
   about(escalationIds: readonly string[]): Promise<Found<StoredDecision>>;
   all(): Promise<Found<StoredDecision>>;
+  /** Each `escalations_dir` that a readable decision in any state has, once, as it is spelled there. */
+  queueStamps(): Promise<string[]>;
   /** Locks the keys. When it ends, what `work` has loaded is as durable as what it has written. */
   write<Result>(keys: readonly string[], work: (writer: DecisionWriter) => Promise<Result>): Promise<Result>;
 }

@@ -6,9 +6,6 @@ import { formatDate } from "@watchbill/shared/time";
 import { cachePath, FolderCache } from "../cache.ts";
 import { archivePath, type QueueFolder } from "./layout.ts";
 
-/** Most records that are looked for were closed on one of the last few days that saw a close. */
-const RECENT_FOLDERS = 3;
-
 const isFolder = (path: string): boolean =>
   lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 
@@ -25,12 +22,12 @@ export function archiveFolders(queue: QueueFolder, since: number = 0): string[] 
 export function findInArchive(queue: QueueFolder, ids: readonly string[]): Map<string, string> {
   const paths = new Map<string, string>();
   if (ids.length === 0) return paths;
-  const recent = listFolder(archivePath(queue)).slice(-RECENT_FOLDERS);
+  // Most records that are looked for have only just been closed.
+  const newest = `${archivePath(queue)}/${listFolder(archivePath(queue)).at(-1)}`;
   const wanted = new Set<string>();
   for (const id of ids) {
-    const path = recent.map((day) => `${archivePath(queue)}/${day}/${id}.json`).findLast(existsSync);
-    if (path === undefined) wanted.add(`${id}.json`);
-    else paths.set(id, path);
+    if (existsSync(`${newest}/${id}.json`)) paths.set(id, `${newest}/${id}.json`);
+    else wanted.add(`${id}.json`);
   }
   if (wanted.size === 0) return paths;
   walkArchive(queue, (folder, name) => {
