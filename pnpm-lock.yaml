@@ -143,6 +143,9 @@ importers:
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
+      '@watchbill/storage':
+        specifier: workspace:*
+        version: link:../storage
       '@watchbill/watch-shift':
         specifier: workspace:*
         version: link:../watch-shift
@@ -257,6 +260,9 @@ importers:
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
+      '@watchbill/storage':
+        specifier: workspace:*
+        version: link:../storage
       '@watchbill/testkit':
         specifier: workspace:*
         version: link:../../testkit
@@ -272,9 +278,6 @@ importers:
       '@sindresorhus/fnv1a':
         specifier: 3.1.0
         version: 3.1.0
-      '@watchbill/push':
-        specifier: workspace:*
-        version: link:../push
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared

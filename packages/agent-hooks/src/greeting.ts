@@ -1,27 +1,27 @@
 // What a starting agent is told. Whatever a hook prints past the limit is cut, and a cut answer must not
 // count as collected, so each answer is shown whole or not at all.
 
-import { answerLines } from "@watchbill/escalations/asking/delivery";
-import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import type { Answered } from "@watchbill/escalations/asking/collect";
+import { answerLines } from "@watchbill/escalations/asking/reply";
 import { HOOK_OUTPUT_LIMIT } from "@watchbill/shared/session/hook";
-import { counted } from "@watchbill/shared/text";
+import { counted, oneLine } from "@watchbill/shared/text";
 
-const HEADING = "Questions that were asked in this worktree have been closed since:";
+const HEADING = "Questions that you asked have been closed since:";
 
 export interface Greeting {
   lines: string[];
-  shown: Escalation[];
+  shown: Answered[];
 }
 
 const pointerTo = (left: number): string =>
-  `Run \`escalation-queue answers\` for ${counted(left, "answer")} to this worktree that did not fit here.`;
+  `Run \`escalation-queue answers\` for ${counted(left, "answer")} that did not fit here.`;
 
 const lengthOf = (lines: readonly string[]): number => lines.join("\n").length + 1;
 
-export function greetWith(answers: readonly Escalation[]): Greeting {
-  let room = HOOK_OUTPUT_LIMIT - lengthOf([HEADING, pointerTo(answers.length)]);
+export function greetWith(answers: readonly Answered[], notices: readonly string[] = []): Greeting {
+  let room = HOOK_OUTPUT_LIMIT - lengthOf([HEADING, pointerTo(answers.length), ...notices]);
   // None jumps the line, since a later answer may revise an earlier one.
-  const shown: Escalation[] = [];
+  const shown: Answered[] = [];
   for (const answer of answers) {
     room -= lengthOf(answerLines(answer));
     if (room < 0) break;
@@ -29,5 +29,17 @@ export function greetWith(answers: readonly Escalation[]): Greeting {
   }
   const lines = shown.length > 0 ? [HEADING, ...shown.flatMap(answerLines)] : [];
   if (shown.length < answers.length) lines.push(pointerTo(answers.length - shown.length));
-  return { lines, shown };
+  return { lines: [...lines, ...notices], shown };
+}
+
+/** One line, which gives away none of the answers. */
+export function leftBehindLine(ids: readonly string[]): string[] {
+  if (ids.length === 0) return [];
+  const named = ids.slice(0, 5).join(", ") + (ids.length > 5 ? ", …" : "");
+  const left = counted(ids.length, "answer");
+  return [
+    oneLine(
+      `An earlier session in this worktree left ${left} uncollected (${named}). None is an answer to you.`,
+    ),
+  ];
 }

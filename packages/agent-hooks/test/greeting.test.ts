@@ -3,11 +3,13 @@ import { expect, test } from "vitest";
 import { greetWith } from "../src/greeting.ts";
 
 const answer = (length, index) => ({
-  id: `esc-ask-${index}`,
-  status: "resolved",
-  summary: "Which?",
-  options: [],
-  resolution: `${"é".repeat(length)}\nend ${index}.`,
+  record: {
+    id: `esc-ask-${index}`,
+    status: "resolved",
+    summary: "Which?",
+    resolution: `${"é".repeat(length)}\nend ${index}.`,
+  },
+  answer: { wording: { question: "Which?", options: [] } },
 });
 
 test("a greeting fits a hook's output, shows the oldest answers whole, and counts the rest", () => {

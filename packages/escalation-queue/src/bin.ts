@@ -2,7 +2,7 @@
 import { collect, createProgram, integer } from "@watchbill/shared/cli";
 import { version } from "../package.json";
 import { queueVerb, withRouteFlags } from "./flags.ts";
-import { addAsk, addNotify, addWait } from "./verbs.ts";
+import { addAsk, addNotify, addWait, addWithdraw } from "./verbs.ts";
 
 const program = createProgram(
   "escalation-queue",
@@ -14,7 +14,9 @@ addAsk(program);
 
 addWait(program);
 
-queueVerb(program, "answers", "print and collect the answers that this worktree has not had yet")
+addWithdraw(program);
+
+queueVerb(program, "answers", "print and collect the answers that you have not had yet")
   .option("--peek", "leave them uncollected")
   .option("--text", "print plain text even in a pipe, and nothing if there are none")
   .examples("escalation-queue answers", "escalation-queue answers --peek")

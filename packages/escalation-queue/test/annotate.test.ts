@@ -1,8 +1,8 @@
-import { amendEscalation, declarePin, scanPending, stampTriage } from "@watchbill/escalations";
+import { amendEscalation, declarePin, stampTriage } from "@watchbill/escalations/operations/annotate";
 import { clip } from "@watchbill/escalations/rules/clip";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { flags, project, record } from "./queue-fixture.ts";
+import { context, flags, project, record } from "./queue-fixture.ts";
 
 test("a stamp keeps what it leaves out, and is no update", async () => {
   const { run } = await project([record("esc-7-1", { triaged_by: "first" })]);
@@ -18,7 +18,7 @@ test("a stamp keeps what it leaves out, and is no update", async () => {
 test("an appended note keeps the stored one, and is not repeated by a retry", async () => {
   const { queue, run } = await project([record("esc-7-1")]);
   const append = async (triage_note) =>
-    (await stampTriage(queue, "esc-7-1", { triage_note, append: true })).triage_note;
+    (await stampTriage(context, queue, "esc-7-1", { triage_note, append: true })).triage_note;
   expect(await append("not seen")).toBe("not seen");
   const { json } = await run(["stamp", "esc-7-1", "--append", "--triage-note", "seen\n"]);
   expect(json.triage_note).toBe("not seen\nseen");
@@ -28,20 +28,20 @@ test("an appended note keeps the stored one, and is not repeated by a retry", as
 test("stamps that build on the old note lose nothing, and may decline", async () => {
   const { queue, get, contents } = await project([record("esc-7-1")]);
   const append = (letter) =>
-    stampTriage(queue, "esc-7-1", ({ triage_note }) => ({ triage_note: triage_note + letter }));
+    stampTriage(context, queue, "esc-7-1", ({ triage_note }) => ({ triage_note: triage_note + letter }));
   await Promise.all([..."abcd"].map(append));
   expect([...get("esc-7-1").triage_note].sort().join("")).toBe("abcd");
   const before = contents();
-  await stampTriage(queue, "esc-7-1", () => undefined);
+  await stampTriage(context, queue, "esc-7-1", () => undefined);
   expect(contents()).toEqual(before);
 });
 
 test("a missing or closed record is refused, and gets no lock file", async () => {
   const { queue, names } = await project([record("esc-7-1", { status: "dismissed" })]);
   const calls = [
-    (id) => stampTriage(queue, id, {}),
+    (id) => stampTriage(context, queue, id, {}),
     (id) => declarePin(queue, id, ["x"]),
-    (id) => amendEscalation(queue, id, { summary: "x" }),
+    (id) => amendEscalation(context, queue, id, { summary: "x" }),
   ];
   for (const call of calls) {
     await expect(call("esc-7-1")).rejects.toMatchObject({
@@ -67,7 +67,7 @@ test("a pin gains new declarers only", async () => {
 
 test("an amendment is clipped, and a repeat is not recorded", async () => {
   const { queue, run } = await project([record("esc-7-1")]);
-  const amend = (fields) => amendEscalation(queue, "esc-7-1", fields);
+  const amend = (fields) => amendEscalation(context, queue, "esc-7-1", fields);
   await expect(amend({ agent_role: "x" })).rejects.toMatchObject({ code: "empty_amendment" });
   expect(await amend({ summary: "Trouble in esc-7-1" })).toMatchObject({
     no_op_reason: "repeat_framing",
@@ -99,8 +99,8 @@ test("the newest 20 amendments stay, and three truncations in an hour raise one 
   const { queue, get } = await project([record("esc-7-1", { amendments, amendments_truncated: 5 })]);
   const alarms = [];
   for (const summary of "abcd") {
-    await amendEscalation(queue, "esc-7-1", { summary });
-    alarms.push(scanPending(queue).records.length - 1);
+    await amendEscalation(context, queue, "esc-7-1", { summary });
+    alarms.push((await queue.pending()).records.length - 1);
   }
   expect(alarms).toEqual([0, 0, 1, 1]);
   expect(get("esc-l2-amendment-truncation-1")).toMatchObject({

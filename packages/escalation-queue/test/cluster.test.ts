@@ -1,6 +1,8 @@
-import { canonicalRootCause, promoteToL2, resolveEscalation, scanPending } from "@watchbill/escalations";
+import { promoteToL2 } from "@watchbill/escalations/operations/promote";
+import { resolveEscalation } from "@watchbill/escalations/operations/resolve";
+import { canonicalRootCause } from "@watchbill/escalations/rules/cluster";
 import { describe, expect, test } from "vitest";
-import { flags, project, promotion, record, ruling } from "./queue-fixture.ts";
+import { context, flags, project, promotion, record, ruling } from "./queue-fixture.ts";
 
 const cluster = (id, members, fields) => record(id, { level: 2, members, ...fields });
 
@@ -10,17 +12,18 @@ describe("promoting", () => {
       record("esc-1-1"),
       record("esc-2-1", { severity: "urgent" }),
     ]);
-    const created = await promoteToL2(queue, promotion(["esc-1-1", "esc-1-1"]));
+    const created = await promoteToL2(context, queue, promotion(["esc-1-1", "esc-1-1"]));
     expect(created).toEqual({ id: "esc-7-1", status: "created", members: ["esc-1-1"], severity: "blocking" });
     expect(get("esc-7-1")).toMatchObject({ level: 2, category: "design_concern", detail: "Same trace" });
     const before = contents();
-    expect(await promoteToL2(queue, promotion(["esc-1-1"]))).toMatchObject({
+    expect(await promoteToL2(context, queue, promotion(["esc-1-1"]))).toMatchObject({
       status: "updated",
       amendment_recorded: false,
     });
     expect(contents()).toEqual(before);
 
     const folded = await promoteToL2(
+      context,
       queue,
       promotion(["esc-2-1", "esc-7-1"], { task_id: "8", root_cause: " DB pool! " }),
     );
@@ -34,7 +37,9 @@ describe("promoting", () => {
     });
     expect(get("esc-7-1").root_cause_variants).toEqual(["db-pool", "DB pool!"]);
     expect(Object.keys(get("esc-7-1").member_folded_at)).toEqual(["esc-2-1"]);
-    expect((await promoteToL2(queue, promotion(["esc-1-1"], { severity: "info" }))).severity).toBe("urgent");
+    expect((await promoteToL2(context, queue, promotion(["esc-1-1"], { severity: "info" }))).severity).toBe(
+      "urgent",
+    );
     expect(get("esc-1-1")).toMatchObject({ status: "pending", level: 0 });
   });
 
@@ -45,7 +50,7 @@ describe("promoting", () => {
         run(["promote", ...flags(promotion([`esc-${task_id}-9`], { task_id }))]),
       ),
     );
-    expect(scanPending(queue).records.map(({ members }) => members.length)).toEqual([6]);
+    expect((await queue.pending()).records.map(({ members }) => members.length)).toEqual([6]);
   });
 
   test.each([
@@ -68,7 +73,7 @@ describe("promoting", () => {
       record("esc-lane-1", { agent_role: "orchestrator-offline-lane" }),
     ]);
     const before = contents();
-    await expect(promoteToL2(queue, promotion(members, fields))).rejects.toMatchObject(refusal);
+    await expect(promoteToL2(context, queue, promotion(members, fields))).rejects.toMatchObject(refusal);
     expect(contents()).toEqual(before);
   });
 
@@ -76,9 +81,9 @@ describe("promoting", () => {
     const { queue } = await project();
     const alarms = [];
     for (const root_cause of ["a b", "A b", "a-b", "a.b", "a:b", "A B"]) {
-      await promoteToL2(queue, promotion(["esc-1-1"], { root_cause }));
+      await promoteToL2(context, queue, promotion(["esc-1-1"], { root_cause }));
       alarms.push(
-        scanPending(queue).records.filter(({ task_id }) => task_id === "l2-root-cause-overfold").length,
+        (await queue.pending()).records.filter(({ task_id }) => task_id === "l2-root-cause-overfold").length,
       );
     }
     expect(alarms).toEqual([0, 0, 0, 0, 1, 1]);
@@ -105,6 +110,7 @@ describe("closing a cluster", () => {
   test("reaches nested members, through cycles and past missing ones", async () => {
     const { queue, get, names } = await project(nested());
     await resolveEscalation(
+      context,
       queue,
       ruling({ action: "abandon", resolution_class: "addressed", granted_files: ["a"] }),
     );
@@ -137,7 +143,9 @@ describe("closing a cluster", () => {
 
   test("is refused while a member is unreadable", async () => {
     const { queue, get } = await project(nested(), { "esc-3-1.json": "{" });
-    await expect(resolveEscalation(queue, ruling())).rejects.toMatchObject({ code: "unreadable_member" });
+    await expect(resolveEscalation(context, queue, ruling())).rejects.toMatchObject({
+      code: "unreadable_member",
+    });
     expect(get("esc-7-1").status).toBe("pending");
   });
 
@@ -148,7 +156,7 @@ describe("closing a cluster", () => {
       cluster("esc-2-1", ["esc-3-1"], { ...won, resolved_by: "l2-cascade:esc-7-1" }),
       record("esc-3-1"),
     ]);
-    expect((await resolveEscalation(queue, ruling({ action: "abandon" }))).applied).toBe(false);
+    expect((await resolveEscalation(context, queue, ruling({ action: "abandon" }))).applied).toBe(false);
     expect(get("esc-3-1")).toMatchObject({ status: "resolved", resolution: "First" });
     expect(has("archive/2026-03-03/esc-7-1.json") && has("archive/2026-03-03/esc-2-1.json")).toBe(true);
   });
@@ -161,7 +169,7 @@ describe("closing a cluster", () => {
       }),
       "archive/2026-01-01/esc-2-1.json": record("esc-2-1", { status: "resolved", resolution: "Mine" }),
     });
-    await resolveEscalation(queue, ruling());
+    await resolveEscalation(context, queue, ruling());
     expect(get("esc-1-1").late_resolutions).toMatchObject([{ resolution: "Go on" }]);
     expect(get("esc-2-1")).toMatchObject({ resolution: "Mine", late_resolutions: [] });
   });
@@ -176,7 +184,7 @@ describe("closing a cluster", () => {
       cluster("esc-9-1", ["esc-7-1"]),
       record("esc-6-1", { members: ["esc-1-1"] }),
     ]);
-    const { related_pending } = await resolveEscalation(queue, ruling());
+    const { related_pending } = await resolveEscalation(context, queue, ruling());
     expect(related_pending.map((row) => [row.id, row.same_task, row.shared_member])).toEqual([
       ["esc-7-10", true, null],
       ["esc-7-2", true, null],
@@ -192,10 +200,10 @@ describe("closing a cluster", () => {
       ...ids.map((id) => record(id)),
     ]);
     await Promise.all([
-      ...ids.map((id) => promoteToL2(queue, promotion([id]))),
-      resolveEscalation(queue, ruling()),
+      ...ids.map((id) => promoteToL2(context, queue, promotion([id]))),
+      resolveEscalation(context, queue, ruling()),
     ]);
-    const waiting = scanPending(queue).records.flatMap(({ members }) => members);
+    const waiting = (await queue.pending()).records.flatMap(({ members }) => members);
     for (const id of ids) expect(get(id).status).toBe(waiting.includes(id) ? "pending" : "resolved");
   });
 });

@@ -1,10 +1,10 @@
-import { fileEscalation } from "@watchbill/escalations";
+import { fileEscalation } from "@watchbill/escalations/operations/file";
 import { dedupeKey } from "@watchbill/escalations/rules/dedupe";
 import { holdLock, needs } from "@watchbill/testkit";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { filing, flags, project, QUEUE, record } from "./queue-fixture.ts";
+import { context, filing, flags, project, QUEUE, record } from "./queue-fixture.ts";
 
 test("file stores every flag, as ASCII JSON with no final newline", async () => {
   const { box, run } = await project();
@@ -63,7 +63,7 @@ test.each([
 ])("a counter that is %s reuses no id", async (_name, files, id) => {
   const archived = { "archive/2026-01-01/esc-7-5.json": record("esc-7-5") };
   const { queue } = await project([record("esc-7-2"), record("esc-7-1-99")], { ...archived, ...files });
-  expect((await fileEscalation(queue, filing())).id).toBe(id);
+  expect((await fileEscalation(context, queue, filing())).id).toBe(id);
 });
 
 test.each([
@@ -76,7 +76,7 @@ test.each([
   { note_to_file: true },
 ])("bad filing %# is refused and writes nothing", async (fields) => {
   const { queue, names } = await project();
-  await expect(fileEscalation(queue, filing(fields))).rejects.toMatchObject({
+  await expect(fileEscalation(context, queue, filing(fields))).rejects.toMatchObject({
     code: fields.note_to_file ? "note_to_file_requires_info" : "usage",
   });
   expect(names()).toEqual([]);
@@ -84,8 +84,8 @@ test.each([
 
 test("only a harness or orchestrator reaches level 2 by severity", async () => {
   const { queue, get, run } = await project();
-  await fileEscalation(queue, filing({ severity: "urgent" }));
-  await fileEscalation(queue, filing({ severity: "critical", agent_role: "harness-x" }));
+  await fileEscalation(context, queue, filing({ severity: "urgent" }));
+  await fileEscalation(context, queue, filing({ severity: "critical", agent_role: "harness-x" }));
   expect(get("esc-7-1")).toMatchObject({
     level: 0,
     severity: "blocking",
@@ -103,7 +103,7 @@ test("only a harness or orchestrator reaches level 2 by severity", async () => {
 
 test("a note is born in the archive", async () => {
   const { queue, has, names } = await project();
-  const filed = await fileEscalation(queue, filing({ severity: "info", note_to_file: true }));
+  const filed = await fileEscalation(context, queue, filing({ severity: "info", note_to_file: true }));
   expect(filed).toEqual({ id: "esc-7-1", status: "resolved", level: 0, resolution_class: "note-to-file" });
   expect(has("esc-7-1.json")).toBe(false);
   expect(names()).toContainEqual(expect.stringMatching(/^archive\/[\d-]+\/esc-7-1\.json$/));
@@ -125,7 +125,7 @@ test("a filing is resolved at once only if its task has surely ended", async () 
     { terminal_state_is_the_bug: true },
     { category: "review_suggestions" },
   ]) {
-    expect((await fileEscalation(queue, filing(fields))).status).toBe("queued");
+    expect((await fileEscalation(context, queue, filing(fields))).status).toBe("queued");
   }
 });
 
@@ -154,7 +154,11 @@ describe("dedupe", () => {
       aged("esc-2-1", 60, { severity: "info" }),
       aged("esc-3-1", 601),
     ]);
-    const filed = await fileEscalation(queue, outage({ summary: "db, DOWN!", severity: "critical" }));
+    const filed = await fileEscalation(
+      context,
+      queue,
+      outage({ summary: "db, DOWN!", severity: "critical" }),
+    );
     expect(filed).toEqual({
       id: "esc-2-1",
       status: "dedup_skipped",
@@ -169,26 +173,28 @@ describe("dedupe", () => {
       updated_at: expect.any(String),
     });
     expect(has("esc-7-1.json")).toBe(false);
-    expect((await fileEscalation(queue, filing())).id).toBe("esc-7-2");
+    expect((await fileEscalation(context, queue, filing())).id).toBe("esc-7-2");
   });
 
   test.each([{ level: 1 }, { category: "task_failure" }, { summary: "DB-down" }, { summary: "?!" }])(
     "%j does not fold",
     async (fields) => {
       const { queue } = await project([aged("esc-1-1", 10), aged("esc-2-1", 10, { summary: "..." })]);
-      expect((await fileEscalation(queue, outage(fields))).status).toBe("queued");
+      expect((await fileEscalation(context, queue, outage(fields))).status).toBe("queued");
     },
   );
 
   test("a fingerprint matches at any age", async () => {
     const { queue } = await project([record("esc-1-1", { dedupe_fingerprint: "f" })]);
-    expect((await fileEscalation(queue, filing({ dedupe_fingerprint: "f" }))).parent_id).toBe("esc-1-1");
+    expect((await fileEscalation(context, queue, filing({ dedupe_fingerprint: "f" }))).parent_id).toBe(
+      "esc-1-1",
+    );
   });
 
   test("simultaneous reports of one outage make one record", async () => {
     const { queue } = await project();
     const filed = await Promise.all(
-      ["1", "2", "3", "4"].map((task_id) => fileEscalation(queue, outage({ task_id }))),
+      ["1", "2", "3", "4"].map((task_id) => fileEscalation(context, queue, outage({ task_id }))),
     );
     expect(new Set(filed.map(({ id }) => id)).size).toBe(1);
   });

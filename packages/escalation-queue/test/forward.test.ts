@@ -1,12 +1,12 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
-import { resolveEscalation } from "@watchbill/escalations";
+import { resolveEscalation } from "@watchbill/escalations/operations/resolve";
 import { serveOnLoopback } from "@watchbill/testkit";
 import { orchestrate, setOwner, startQueueServer } from "@watchbill/testkit/orchestrator";
 import { expect, test } from "vitest";
 import * as z from "zod/mini";
 import { overStdio } from "./mcp-clients.ts";
-import { project, record, ruling } from "./queue-fixture.ts";
+import { context, project, record, ruling } from "./queue-fixture.ts";
 
 const close = (id, ...rest) => ["resolve", id, "--resolution", "Go on", ...rest];
 const listen = async (handler) => `${await serveOnLoopback(handler)}/mcp`;
@@ -52,7 +52,7 @@ test("closes and parks on an owned queue go through the configured server", asyn
 test("while the server is down nothing is written, from any folder, except with --direct", async () => {
   const { box, queue, run, get, names } = await project([record("esc-7-1")]);
   setOwner(box, await listen((request) => request.socket.destroy()));
-  const refused = await run(close("esc-7-1", "--queue-dir", queue.dir), { cwd: box.home });
+  const refused = await run(close("esc-7-1", "--queue-dir", queue.id), { cwd: box.home });
   expect(refused).toMatchObject({
     exitCode: 1,
     json: { code: "server_unreachable" },
@@ -88,7 +88,7 @@ test("a server that is its own target refuses instead of looping", async () => {
 test("a server with no identity block is sent nothing", async () => {
   const { queue } = await project([record("esc-7-1")]);
   const { url, calls } = await orchestrator("Resolves.", () => ({}));
-  await expect(resolveEscalation(queue, ruling(), { server: url })).rejects.toMatchObject({
+  await expect(resolveEscalation(context, queue, ruling(), { server: url })).rejects.toMatchObject({
     code: "wrong_server",
   });
   expect(calls).toEqual([]);
@@ -101,7 +101,7 @@ test("an orchestrator's server gets only what was given, and its silence on `app
     record("esc-2-1", { members: ["esc-3-1"] }),
     pinned,
   ]);
-  const block = `Resolves.\n\nTHIS ENDPOINT SERVES: ${queue.dir} (kind=project, project=shop).\nOnly this.`;
+  const block = `Resolves.\n\nTHIS ENDPOINT SERVES: ${queue.id} (kind=project, project=shop).\nOnly this.`;
   const closed = record("esc-7-1", {
     status: "dismissed",
     resolution: "Go on",
@@ -111,7 +111,7 @@ test("an orchestrator's server gets only what was given, and its silence on `app
     resolution === "Refuse" ? { error: "No", code: "level_forbidden" } : closed,
   );
   const send = (fields) =>
-    resolveEscalation(queue, ruling({ action: null, ...fields }), { server: url, identity: "me" });
+    resolveEscalation(context, queue, ruling({ action: null, ...fields }), { server: url, identity: "me" });
   expect((await send()).applied).toBe(true);
   expect(calls).toEqual([ruling({ action: "close_only", resolved_by: "me", identity: "me" })]);
   expect((await send({ resolution: "Too late" })).applied).toBe(false);

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
-import { fileEscalation, knownQueues, locateQueue, queueAt } from "@watchbill/escalations";
+import { fileEscalation } from "@watchbill/escalations/operations/file";
 import { sandbox } from "@watchbill/testkit";
 import { expect, test } from "vitest";
-import { filing, flags } from "./queue-fixture.ts";
+import { context, filing, flags } from "./queue-fixture.ts";
 
 const CONFIG = "dark-factory-orchestrator.yaml";
 
@@ -33,16 +33,17 @@ test("a newcomer's worktrees share one queue outside the repository, and reading
 test("two projects with one folder name get a queue each, and both become known", async () => {
   const box = sandbox({ "a/My-App/x": "", "b/My-App/x": "" });
   const queues = await Promise.all(
-    ["a", "b"].map((parent) => locateQueue({ projectRoot: box.path(parent, "My-App") })),
+    ["a", "b"].map((parent) => context.storage.queues.locate({ projectRoot: box.path(parent, "My-App") })),
   );
-  for (const queue of queues) expect((await fileEscalation(queue, filing())).id).toBe("esc-7-1");
+  for (const queue of queues) expect((await fileEscalation(context, queue, filing())).id).toBe("esc-7-1");
   expect(queues.map((queue) => queue.project)).toEqual(["my_app", "my_app"]);
-  expect((await knownQueues()).queues).toEqual(expect.arrayContaining(queues));
+  const known = (await context.storage.queues.list()).records.map(({ id }) => id);
+  expect(known).toEqual(expect.arrayContaining(queues.map(({ id }) => id)));
 });
 
 test("the config's queue comes first, then data/escalations unless only the gate's state is there", async () => {
   const box = sandbox({ "data/escalations/b3-state.json": "{}" });
-  const dir = async () => (await locateQueue({ projectRoot: box.project })).dir;
+  const dir = async () => (await context.storage.queues.locate({ projectRoot: box.project })).id;
   expect(await dir()).toContain("/queues/shop-");
   box.write({ "data/escalations/esc-1.seq": "1" });
   expect(await dir()).toBe(box.path("data/escalations"));
@@ -56,7 +57,7 @@ test("a queue is owned or not whatever the current folder", async () => {
     "other/x": "",
     [`custom/${CONFIG}`]: "escalation: {queue_dir: a/b/c}",
   });
-  const at = (path) => queueAt(box.path(path));
+  const at = (path) => context.storage.queues.at(box.path(path));
   expect(await at("data/escalations")).toMatchObject({ orchestrated: true, projectRoot: box.project });
   expect(await at("custom/a/b/c")).toMatchObject({ orchestrated: true, project: "custom" });
   expect(await at("other/data/escalations")).toMatchObject({ orchestrated: false, project: "other" });
@@ -72,11 +73,11 @@ test("a symbolic link or a broken config does not hide the owner", async () => {
   const box = sandbox({ [CONFIG]: "", [`broken/${CONFIG}`]: "escalation: [" });
   mkdirSync(box.path("../disk/escalations"), { recursive: true });
   symlinkSync(box.path("../disk"), box.path("data"));
-  expect(await queueAt(box.path("data/escalations"))).toMatchObject({
-    dir: box.path("../disk/escalations"),
+  expect(await context.storage.queues.at(box.path("data/escalations"))).toMatchObject({
+    id: box.path("../disk/escalations"),
     orchestrated: true,
   });
-  expect((await queueAt(box.path("broken/data/escalations"))).orchestrated).toBe(true);
+  expect((await context.storage.queues.at(box.path("broken/data/escalations"))).orchestrated).toBe(true);
 });
 
 test("a mistyped --queue-dir is a usage error", async () => {

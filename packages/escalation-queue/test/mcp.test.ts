@@ -1,4 +1,3 @@
-import { uncollectedIds } from "@watchbill/escalations/store/receipts";
 import { until } from "@watchbill/testkit";
 import { describe, expect, test } from "vitest";
 import { overHttp, overStdio } from "./mcp-clients.ts";
@@ -14,9 +13,9 @@ describe.each([
     const { box, queue } = await project();
     const { client, call } = await open(box);
     const { tools } = await client.listTools();
-    expect(tools).toHaveLength(12);
+    expect(tools).toHaveLength(13);
     for (const { description } of tools) {
-      expect(description).toContain(`\nTHIS ENDPOINT SERVES: ${queue.dir} (kind=project, project=shop).\n`);
+      expect(description).toContain(`\nTHIS ENDPOINT SERVES: ${queue.id} (kind=project, project=shop).\n`);
     }
     expect(tools.find(({ name }) => name === "resolve_issue").inputSchema).toMatchObject({
       required: ["escalation_id", "resolution"],
@@ -91,7 +90,7 @@ describe.each([
     const { call } = await open(box, { identity: "worker", levels: "0, 1" });
     const question = { question: "Ship it?", options: ["Yes", "No"], worktree: box.project };
     const { id, ...asked } = await call("ask_human", question);
-    expect(asked).toMatchObject({ status: "pending", level: 2, joined: false });
+    expect(asked).toMatchObject({ status: "pending", joined: false });
     expect(await call("ask_human", question)).toMatchObject({ id, joined: true });
     expect((await call("ask_human", { ...question, worktree: box.home })).id).toBe("esc-ask-2");
     expect(await call("resolve_issue", { escalation_id: id, resolution: "Yes" })).toMatchObject({
@@ -114,7 +113,7 @@ describe.each([
 
     await run(["resolve", id, "--resolution", "Yes"]);
     expect(await waiting).toMatchObject({ resolution: "Yes", timed_out: false });
-    await until(() => !uncollectedIds(queue).has(id));
+    await until(async () => (await queue.getAsks([id])).get(id).collected);
     expect(await call("ask_human", question)).toMatchObject({ status: "pending", joined: false });
   });
 });
@@ -143,7 +142,7 @@ test("a reconciliation store says so, and refuses any project", async () => {
 test("--worker offers no tool that rules", async () => {
   const { box, get } = await project([record("esc-7-1")]);
   const { client, call } = await overStdio(box, {}, ["--worker"]);
-  expect((await client.listTools()).tools).toHaveLength(8);
+  expect((await client.listTools()).tools).toHaveLength(9);
   await expect(call("resolve_issue", { escalation_id: "esc-7-1", resolution: "Yes" })).rejects.toThrow(
     /not found/,
   );

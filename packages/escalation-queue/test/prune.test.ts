@@ -1,8 +1,9 @@
 import { utimesSync } from "node:fs";
-import { askHuman, collectAnswer, fileEscalation, resolveEscalation } from "@watchbill/escalations";
-import { pruneQueue } from "@watchbill/escalations/legacy/prune";
+import { fileEscalation } from "@watchbill/escalations/operations/file";
+import { resolveEscalation } from "@watchbill/escalations/operations/resolve";
+import { RETENTION } from "@watchbill/escalations/rules/retention";
 import { expect, test } from "vitest";
-import { filing, project, QUEUE, record } from "./queue-fixture.ts";
+import { context, filing, project, QUEUE, record } from "./queue-fixture.ts";
 
 const closed = (id, fields) => record(id, { status: "resolved", ...fields });
 const OLD = "archive/2020-01-01";
@@ -47,14 +48,14 @@ test("prune reports first, and with --apply does just that", async () => {
     "esc-1-1.json.lock",
     "esc-8.seq.json.lock",
   ]);
-  expect((await fileEscalation(queue, filing({ task_id: "4" }))).id).toBe("esc-4-9");
+  expect((await fileEscalation(context, queue, filing({ task_id: "4" }))).id).toBe("esc-4-9");
 });
 
 test("a date folder expires once its UTC midnight is over 30 days old", async () => {
   const { queue } = await project([], { [`${OLD}/esc-1-1.json`]: closed("esc-1-1") });
   const limit = Date.parse("2020-01-31T00:00:00Z");
-  expect((await pruneQueue(queue, false, limit)).deleted).toEqual([]);
-  expect((await pruneQueue(queue, false, limit + 1)).deleted).toEqual(["esc-1-1"]);
+  expect((await queue.prune(limit - RETENTION, false)).deleted).toEqual([]);
+  expect((await queue.prune(limit + 1 - RETENTION, false)).deleted).toEqual(["esc-1-1"]);
 });
 
 test("nothing is deleted while a record that may be a cluster is unreadable", async () => {
@@ -65,11 +66,11 @@ test("nothing is deleted while a record that may be a cluster is unreadable", as
 });
 
 test("an answer is kept until it has been collected", async () => {
-  const { queue } = await project();
-  const { id } = (await askHuman(queue, { worktree: "/w", question: "Ship?" })).record;
-  const answer = await resolveEscalation(queue, { escalation_id: id, resolution: "Yes" });
+  const { queue, run } = await project();
+  const { id } = (await run(["ask", "Ship?"])).json;
+  await resolveEscalation(context, queue, { escalation_id: id, resolution: "Yes" });
   const nextYear = Date.now() + 365 * 86_400_000;
-  expect((await pruneQueue(queue, true, nextYear)).kept).toEqual([id]);
-  collectAnswer(queue, answer, "/w");
-  expect((await pruneQueue(queue, true, nextYear)).deleted).toEqual([id]);
+  expect((await queue.prune(nextYear - RETENTION, true)).kept).toEqual([id]);
+  await run(["wait", id]);
+  expect((await queue.prune(nextYear - RETENTION, true)).deleted).toEqual([id]);
 });

@@ -1,8 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
-import { queueAt, readEscalation } from "@watchbill/escalations";
+import { escalationSchema } from "@watchbill/shared/schemas/escalation";
+import { openContext } from "@watchbill/storage";
 import { escalationBuilder, sandbox } from "@watchbill/testkit";
 
 export const QUEUE = "data/escalations";
+
+export const context = await openContext();
 
 export const record = escalationBuilder(() => ({ timestamp: "2026-03-02T09:15:00.250000+00:00" }));
 
@@ -41,13 +44,16 @@ export async function project(records = [], files = {}) {
   const box = sandbox();
   mkdirSync(box.path(QUEUE), { recursive: true });
   box.write({ ...Object.fromEntries(records.map((each) => [`${each.id}.json`, each])), ...files }, QUEUE);
-  const queue = await queueAt(box.path(QUEUE));
-  const names = () => readdirSync(queue.dir, { recursive: true }).sort();
+  const queue = await context.storage.queues.at(box.path(QUEUE));
+  const names = () => readdirSync(queue.id, { recursive: true }).sort();
   return {
     box,
     queue,
     names,
-    get: (id) => readEscalation(queue, id),
+    get: (id) => {
+      const name = names().findLast((each) => `/${each}`.endsWith(`/${id}.json`) && !each.startsWith("."));
+      return name && escalationSchema.parse(box.readJson(QUEUE, name));
+    },
     has: (name) => existsSync(box.path(QUEUE, name)),
     run: (args, options) => box.run("escalation-queue", args, options),
     /** Every file but the locks, with its text. */

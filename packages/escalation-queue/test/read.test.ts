@@ -1,6 +1,5 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
-import { findEscalations, scanAll, scanPending } from "@watchbill/escalations";
 import { pinOf } from "@watchbill/shared/keep-open";
 import { needs, runOnTerminal } from "@watchbill/testkit";
 import { expect, test } from "vitest";
@@ -9,7 +8,7 @@ import { project, QUEUE, record } from "./queue-fixture.ts";
 const closed = (id, resolution) => record(id, { status: "resolved", resolution });
 
 test("the root wins, then the newest date, then any depth", async () => {
-  const { queue, get } = await project([record("esc-1-1")], {
+  const { queue } = await project([record("esc-1-1")], {
     "archive/2026-01-01/esc-1-1.json": closed("esc-1-1", "old"),
     "archive/2026-01-01/esc-2-1.json": closed("esc-2-1", "old"),
     "archive/2026-02-01/esc-2-1.json": closed("esc-2-1", "new"),
@@ -17,13 +16,17 @@ test("the root wins, then the newest date, then any depth", async () => {
     "archive/2026-02-01/esc-4-1.json": "{",
   });
   const ids = ["esc-1-1", "esc-2-1", "esc-3-1"];
-  const found = findEscalations(queue, [...ids, "esc-4-1", "esc-5-1", "../x"]);
-  for (const records of [ids.map(get), ids.map((id) => found.records.get(id)), scanAll(queue).records]) {
+  const found = await queue.getMany([...ids, "esc-4-1", "esc-5-1", "../x"]);
+  for (const records of [
+    await Promise.all(ids.map((id) => queue.get(id))),
+    ids.map((id) => found.records.get(id)),
+    (await queue.all()).records,
+  ]) {
     expect(records.map((each) => each.resolution)).toEqual([null, "new", "deep"]);
   }
   expect([...found.unreadable.keys()].sort()).toEqual(["../x", "esc-4-1"]);
-  expect(get("esc-5-1")).toBeUndefined();
-  expect(() => get("../esc-1-1")).toThrow(/separator/);
+  expect(await queue.get("esc-5-1")).toBeUndefined();
+  await expect(queue.get("../esc-1-1")).rejects.toThrow(/separator/);
 });
 
 needs("mkfifo", "bad files", () => {
@@ -47,7 +50,7 @@ needs("mkfifo", "bad files", () => {
 test("values of the wrong type keep a question visible and pinned", async () => {
   const odd = { task_id: 7, level: "2", status: null, detail: null, pin_declared_by: "task-9", extra: [1] };
   const { queue } = await project([record("esc-7-1", odd)]);
-  const [read] = scanPending(queue).records;
+  const [read] = (await queue.pending()).records;
   expect(read).toMatchObject({
     task_id: "7",
     level: 2,
@@ -56,7 +59,7 @@ test("values of the wrong type keep a question visible and pinned", async () => 
     resolution: null,
     extra: [1],
   });
-  expect(pinOf(read) !== undefined).toBe(true);
+  expect(pinOf(read).owner).toBe("task-9");
   expect(pinOf({ pin_declared_by: [" "], root_cause: "" })).toBeUndefined();
 });
 

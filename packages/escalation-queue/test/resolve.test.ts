@@ -1,6 +1,6 @@
-import { resolveEscalation } from "@watchbill/escalations";
+import { resolveEscalation } from "@watchbill/escalations/operations/resolve";
 import { describe, expect, test } from "vitest";
-import { flags, project, QUEUE, record, ruling } from "./queue-fixture.ts";
+import { context, flags, project, QUEUE, record, ruling } from "./queue-fixture.ts";
 
 test("a close archives the record by date and keeps every field that it does not know", async () => {
   const stored = JSON.stringify(record("esc-7-1", { task_id: 7, theirs: { big: 1 } })).replace(
@@ -39,7 +39,7 @@ test.each([
   [null, "resolved", null],
 ])("the action %s leaves the record %s", async (action, status, resolution_action) => {
   const { queue, get } = await project([record("esc-7-1")]);
-  await resolveEscalation(queue, ruling({ action }));
+  await resolveEscalation(context, queue, ruling({ action }));
   expect(get("esc-7-1")).toMatchObject({
     status,
     resolution_action,
@@ -78,7 +78,9 @@ test("each refusal comes before the next, and none writes", async () => {
   for (const [index, [code]] of steps.entries()) {
     const faults = steps.slice(index).reverse();
     const { levels, ...fields } = Object.assign({}, ...faults.map(([, fault]) => fault));
-    await expect(resolveEscalation(queue, ruling(fields), { levels })).rejects.toMatchObject({ code });
+    await expect(resolveEscalation(context, queue, ruling(fields), { levels })).rejects.toMatchObject({
+      code,
+    });
   }
   expect(contents()).toEqual(before);
 });
@@ -95,7 +97,7 @@ test("a park holds the record at level 2, once, and its author is not credited w
     resolution_class: "benign",
     granted_files: ["a"],
   });
-  expect(await resolveEscalation(queue, park)).not.toHaveProperty("late_resolution_captured");
+  expect(await resolveEscalation(context, queue, park)).not.toHaveProperty("late_resolution_captured");
   const parked = get("esc-7-1");
   expect(parked).toMatchObject({
     status: "pending",
@@ -107,11 +109,11 @@ test("a park holds the record at level 2, once, and its author is not credited w
     granted_files: [],
   });
   expect(get("esc-8-1")).toMatchObject({ status: "pending", level: 0, resolution: null });
-  expect(await resolveEscalation(queue, { ...park, resolution: "Again" })).toMatchObject({
+  expect(await resolveEscalation(context, queue, { ...park, resolution: "Again" })).toMatchObject({
     ...parked,
     applied: false,
   });
-  await resolveEscalation(queue, ruling({ acknowledge_declared_pins: ["esc-7-1"] }));
+  await resolveEscalation(context, queue, ruling({ acknowledge_declared_pins: ["esc-7-1"] }));
   expect(get("esc-7-1")).toMatchObject({ status: "resolved", resolved_by: null, resolution_turns: null });
 });
 
@@ -120,8 +122,8 @@ describe("a ruling after a sweep", () => {
 
   test("is kept beside the sweep's, once, within the caps", async () => {
     const { queue, get } = await project([record("esc-7-1")]);
-    expect((await resolveEscalation(queue, sweep)).resolution_class).toBe("benign");
-    const late = await resolveEscalation(queue, ruling({ resolved_by: "interactive" }));
+    expect((await resolveEscalation(context, queue, sweep)).resolution_class).toBe("benign");
+    const late = await resolveEscalation(context, queue, ruling({ resolved_by: "interactive" }));
     expect(late).toMatchObject({
       applied: false,
       late_resolution_captured: true,
@@ -129,12 +131,12 @@ describe("a ruling after a sweep", () => {
       resolution: "Stale",
       resolution_class: "actionable",
     });
-    await resolveEscalation(queue, ruling({ resolved_by: "interactive" }));
+    await resolveEscalation(context, queue, ruling({ resolved_by: "interactive" }));
     expect(get("esc-7-1").late_resolutions).toMatchObject([
       { resolution: "Go on", resolved_by: "interactive", dismiss: false, prior_resolution_class: "benign" },
     ]);
     for (const digit of "12345678")
-      await resolveEscalation(queue, ruling({ resolution: digit.repeat(1201) }));
+      await resolveEscalation(context, queue, ruling({ resolution: digit.repeat(1201) }));
     expect(get("esc-7-1")).toMatchObject({ late_resolutions_truncated: 1, late_resolutions_chars_elided: 8 });
     expect(get("esc-7-1").late_resolutions).toHaveLength(8);
   });
@@ -143,9 +145,9 @@ describe("a ruling after a sweep", () => {
     "is dropped for %j",
     async (fields) => {
       const { queue, contents } = await project([record("esc-7-1")]);
-      await resolveEscalation(queue, sweep);
+      await resolveEscalation(context, queue, sweep);
       const before = contents();
-      await resolveEscalation(queue, ruling(fields));
+      await resolveEscalation(context, queue, ruling(fields));
       expect(contents()).toEqual(before);
     },
   );
@@ -166,7 +168,7 @@ test.each([
   ]);
   const authority = { identity: "orchestrator-escalation-watcher-auto", levels: "0,1,2" };
   const close = ruling({ action: "close_only", resolution: "get_task 7: status=done", ...fields });
-  const outcome = await resolveEscalation(queue, close, authority).catch((error) => error);
+  const outcome = await resolveEscalation(context, queue, close, authority).catch((error) => error);
   expect(outcome).toMatchObject(allowed ? { resolved_by: authority.identity } : { code: "level_forbidden" });
   expect(get("esc-7-1").status).toBe(allowed ? "dismissed" : "pending");
 });

@@ -1,5 +1,4 @@
 export { type Escalation, isClosed, isPending } from "@watchbill/shared/schemas/escalation";
-export * from "./asking/index.ts";
 export { type Amended, amendEscalation, declarePin, type Stamp, stampTriage } from "./legacy/annotate.ts";
 export { type Filed, fileEscalation } from "./legacy/file.ts";
 export { type Promoted, promoteToL2 } from "./legacy/promote.ts";

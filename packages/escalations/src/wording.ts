@@ -94,7 +94,7 @@ function amendmentsOf(record: Escalation | undefined): Amendment[] {
 }
 
 /** Labels run from A to Z, then from 27. Amended options go last, so that no label changes its meaning. */
-function labelOptions(filed: readonly string[], amendments: readonly Amendment[]): Option[] {
+export function labelOptions(filed: readonly string[], amendments: readonly Amendment[] = []): Option[] {
   const offered = amendments.find(({ options }) => options.length > 0)?.options ?? [];
   return [...filed, ...offered.filter((option) => !filed.includes(option))].map((text, index) => ({
     label: index < 26 ? String.fromCharCode(65 + index) : `${index + 1}`,

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { addAsk, addNotify, addWait } from "@watchbill/escalation-queue/verbs";
+import { addAsk, addNotify, addWait, addWithdraw } from "@watchbill/escalation-queue/verbs";
 import { createProgram } from "@watchbill/shared/cli";
 import { addAnswer, addDocket, addSit } from "@watchbill/sitting/verbs";
 import { version } from "../package.json";
@@ -10,6 +10,6 @@ const program = createProgram(
   version,
 ).examples("watchbill sit", "watchbill answer 1=B");
 
-for (const add of [addSit, addAnswer, addDocket, addNotify, addAsk, addWait]) add(program);
+for (const add of [addSit, addAnswer, addDocket, addNotify, addAsk, addWait, addWithdraw]) add(program);
 
 program.start();

@@ -1,21 +1,42 @@
-import { uncollectedAnswers } from "@watchbill/escalations/asking/answers";
-import { collectOnceDelivered } from "@watchbill/escalations/asking/delivery";
-import { locateQueue } from "@watchbill/escalations/store/locate";
-import { otherQueues } from "@watchbill/escalations/store/other-queues";
+import { beginCollecting } from "@watchbill/escalations/asking/collect";
+import { callerQueues, ownQuestions } from "@watchbill/escalations/asking/find";
+import { answersLeftBehind, takenAnswers } from "@watchbill/escalations/asking/news";
+import { replyOf } from "@watchbill/escalations/asking/reply";
+import { recordSession } from "@watchbill/escalations/asking/sessions";
 import { lines, type Outcome } from "@watchbill/shared/cli";
-import { findProjectRoot, findWorktree } from "@watchbill/shared/project/root";
+import { findProjectRoot } from "@watchbill/shared/project/root";
+import { isClosed } from "@watchbill/shared/schemas/escalation";
+import { askerFromHook } from "@watchbill/shared/session/asker";
 import { readHookEvent } from "@watchbill/shared/session/hook";
-import { greetWith } from "../greeting.ts";
+import { openContext } from "@watchbill/storage";
+import { greetWith, leftBehindLine } from "../greeting.ts";
 
 export async function run(): Promise<Outcome> {
-  const { cwd, agent_id } = await readHookEvent();
-  const queue = await locateQueue({ projectRoot: findProjectRoot(undefined, cwd) });
-  const worktree = findWorktree(cwd);
-  const queues = [queue, ...otherQueues(queue)];
-  // What a subagent collects never reaches the session that asked.
-  const greeting = greetWith(agent_id ? [] : uncollectedAnswers(queues, worktree));
+  const event = await readHookEvent();
+  // What a subagent is told never reaches its session, and one that is starting has asked nothing.
+  if (event.agent_id) return { output: lines([], []) };
+  const context = await openContext({ caller: askerFromHook(event) });
+  await recordSession(context);
+  const queue = await context.storage.queues.locate({ projectRoot: findProjectRoot(undefined, event.cwd) });
+  const queues = await callerQueues(context, queue);
+  const [own, taken, leftBehind] = await Promise.all([
+    ownQuestions(context, queues),
+    takenAnswers(context),
+    answersLeftBehind(context, queues),
+  ]);
+
+  const closed = own.filter(({ record }) => isClosed(record));
+  const { answers, finish } = await beginCollecting(context, closed);
+  const uncollected = answers.filter(({ ask }) => !ask?.collected);
+  const { lines: text, shown } = greetWith(uncollected, [...taken.lines, ...leftBehindLine(leftBehind)]);
   return {
-    output: lines(greeting.lines, greeting.shown),
-    afterwards: collectOnceDelivered(queues, greeting.shown, worktree),
+    output: lines(
+      text,
+      shown.map((answered) => ({ ...answered.record, ...replyOf(answered) })),
+    ),
+    afterwards: async (delivered) => {
+      await finish(delivered ? shown : []);
+      if (delivered) await taken.told();
+    },
   };
 }

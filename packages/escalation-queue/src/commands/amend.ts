@@ -1,7 +1,8 @@
-import { amendEscalation } from "@watchbill/escalations/legacy/annotate";
-import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
+import { amendEscalation } from "@watchbill/escalations/operations/annotate";
 import { type Outcome, textOrStdin } from "@watchbill/shared/cli";
+import type { QueueOptions } from "@watchbill/storage";
 import { confirmation } from "../describe.ts";
+import { openQueue } from "../open-queue.ts";
 
 interface Options extends QueueOptions {
   summary?: string;
@@ -12,7 +13,8 @@ interface Options extends QueueOptions {
 }
 
 export async function run(options: Options, id: string): Promise<Outcome> {
-  const result = await amendEscalation(await locateQueue(options), id, {
+  const { context, queue } = await openQueue(options);
+  const result = await amendEscalation(context, queue, id, {
     summary: options.summary,
     detail: await textOrStdin(options.detail),
     options: options.options,

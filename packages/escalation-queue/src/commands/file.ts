@@ -1,9 +1,10 @@
-import { type Filed, fileEscalation } from "@watchbill/escalations/legacy/file";
-import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
+import { type Filed, fileEscalation } from "@watchbill/escalations/operations/file";
 import { type Outcome, textOrStdin } from "@watchbill/shared/cli";
 import { WatchbillError } from "@watchbill/shared/errors";
 import { isJsonObject, type JsonObject, parseJson } from "@watchbill/shared/json";
+import type { QueueOptions } from "@watchbill/storage";
 import { confirmation } from "../describe.ts";
+import { openQueue } from "../open-queue.ts";
 
 interface Options extends QueueOptions {
   taskId: string;
@@ -28,8 +29,8 @@ export async function run(options: Options): Promise<Outcome> {
 }
 
 export async function fileFromFlags(options: Options): Promise<Filed> {
-  const queue = await locateQueue(options);
-  const filed = await fileEscalation(queue, {
+  const { context, queue } = await openQueue(options);
+  const filed = await fileEscalation(context, queue, {
     task_id: options.taskId,
     agent_role: options.agentRole,
     category: options.category,
@@ -48,7 +49,7 @@ export async function fileFromFlags(options: Options): Promise<Filed> {
   if (filed.persist_check === undefined) return filed;
   throw new WatchbillError(
     filed.status,
-    `${filed.id} was written to ${queue.dir} but is now ${filed.persist_check}`,
+    `${filed.id} was written to ${queue.id} but is now ${filed.persist_check}`,
     {
       hint: "Nobody may see it. File it again.",
       fields: { ...filed },

@@ -1,9 +1,10 @@
-import type { Route } from "@watchbill/escalations/legacy/resolve";
+import type { Route } from "@watchbill/escalations/operations/resolve";
 import { type Authority, parseLevels } from "@watchbill/escalations/rules/authority";
-import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
 import type { Outcome } from "@watchbill/shared/cli";
 import { messageOf, UsageError } from "@watchbill/shared/errors";
 import { checkName } from "@watchbill/shared/limits";
+import type { QueueOptions } from "@watchbill/storage";
+import { openQueue } from "../open-queue.ts";
 
 interface Options extends QueueOptions, Route, Authority {
   worker?: boolean;
@@ -15,8 +16,8 @@ interface Options extends QueueOptions, Route, Authority {
 export async function run(options: Options): Promise<Outcome> {
   const { http: port, host, tokenFile, identity, levels, server, serverTokenFile, direct } = options;
   const served = {
-    queue: await locateQueue(options),
-    queueDir: options.queueDir,
+    ...(await openQueue(options)),
+    queueOptions: { queueDir: options.queueDir, projectRoot: options.projectRoot },
     route: { server, serverTokenFile, direct },
     worker: options.worker,
   };

@@ -1,8 +1,9 @@
-import { promoteToL2 } from "@watchbill/escalations/legacy/promote";
-import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
+import { promoteToL2 } from "@watchbill/escalations/operations/promote";
 import { type Outcome, textOrStdin } from "@watchbill/shared/cli";
 import { counted } from "@watchbill/shared/text";
+import type { QueueOptions } from "@watchbill/storage";
 import { confirmation } from "../describe.ts";
+import { openQueue } from "../open-queue.ts";
 
 interface Options extends QueueOptions {
   taskId: string;
@@ -17,7 +18,8 @@ interface Options extends QueueOptions {
 }
 
 export async function run(options: Options): Promise<Outcome> {
-  const result = await promoteToL2(await locateQueue(options), {
+  const { context, queue } = await openQueue(options);
+  const result = await promoteToL2(context, queue, {
     task_id: options.taskId,
     agent_role: options.agentRole,
     member_ids: options.memberIds,

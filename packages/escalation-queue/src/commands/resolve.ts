@@ -1,10 +1,11 @@
-import { type Resolved, type Route, resolveEscalation } from "@watchbill/escalations/legacy/resolve";
+import { type Resolved, type Route, resolveEscalation } from "@watchbill/escalations/operations/resolve";
 import { carriesRuling } from "@watchbill/escalations/rules/ruling";
-import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
 import { type Outcome, textOrStdin } from "@watchbill/shared/cli";
 import { WatchbillError } from "@watchbill/shared/errors";
 import { isPending } from "@watchbill/shared/schemas/escalation";
+import type { QueueOptions } from "@watchbill/storage";
 import { confirmation } from "../describe.ts";
+import { openQueue } from "../open-queue.ts";
 
 interface Options extends QueueOptions, Route {
   resolution: string;
@@ -20,7 +21,7 @@ interface Options extends QueueOptions, Route {
 }
 
 export async function run(options: Options, id: string): Promise<Outcome> {
-  const queue = await locateQueue(options);
+  const { context, queue } = await openQueue(options);
   const ruling = {
     escalation_id: id,
     resolution: await textOrStdin(options.resolution),
@@ -34,7 +35,7 @@ export async function run(options: Options, id: string): Promise<Outcome> {
     ruled_by_human: options.ruledByHuman,
     escalate_model: options.escalateModel,
   };
-  const result = await resolveEscalation(queue, ruling, options);
+  const result = await resolveEscalation(context, queue, ruling, options);
   if (!result.applied && !carriesRuling(result, ruling)) throw beaten(result);
   const related = result.related_pending?.map((record) => record.id).join(", ");
   const sentence = `${id} is ${stateOf(result)}.${related ? ` Related, and still pending: ${related}.` : ""}`;

@@ -1,9 +1,11 @@
-import { getEscalation } from "@watchbill/escalations/legacy/list";
-import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
+import { getEscalation } from "@watchbill/escalations/operations/list";
 import { type Outcome, report } from "@watchbill/shared/cli";
+import type { QueueOptions } from "@watchbill/storage";
 import { describeRecord } from "../describe.ts";
+import { openQueue } from "../open-queue.ts";
 
 export async function run(options: QueueOptions, id: string): Promise<Outcome> {
-  const record = getEscalation(await locateQueue(options), id);
+  const { queue } = await openQueue(options);
+  const record = await getEscalation(queue, id);
   return { output: report(record, (terminal) => describeRecord(record, terminal, Date.now())) };
 }

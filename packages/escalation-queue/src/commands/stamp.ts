@@ -1,7 +1,8 @@
-import { stampTriage } from "@watchbill/escalations/legacy/annotate";
-import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
+import { stampTriage } from "@watchbill/escalations/operations/annotate";
 import { type Outcome, textOrStdin } from "@watchbill/shared/cli";
+import type { QueueOptions } from "@watchbill/storage";
 import { confirmation } from "../describe.ts";
+import { openQueue } from "../open-queue.ts";
 
 interface Options extends QueueOptions {
   triagedBy?: string;
@@ -10,7 +11,8 @@ interface Options extends QueueOptions {
 }
 
 export async function run(options: Options, id: string): Promise<Outcome> {
-  const record = await stampTriage(await locateQueue(options), id, {
+  const { context, queue } = await openQueue(options);
+  const record = await stampTriage(context, queue, id, {
     triaged_by: options.triagedBy,
     triage_note: await textOrStdin(options.triageNote),
     append: options.append,

@@ -1,7 +1,7 @@
 import { isPaging, mayPage } from "@watchbill/escalations/rules/filing";
-import type { QueueOptions } from "@watchbill/escalations/store/locate";
 import { lines, type Outcome } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
+import type { QueueOptions } from "@watchbill/storage";
 import { fileFromFlags } from "./file.ts";
 
 interface Options extends QueueOptions {

@@ -1,20 +1,17 @@
-import { endOfWait } from "@watchbill/escalations/asking/delivery";
-import { holderOf } from "@watchbill/escalations/asking/holder";
+import { recordSession } from "@watchbill/escalations/asking/sessions";
 import { waitForAnswer } from "@watchbill/escalations/asking/wait";
-import { locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
-import { otherQueues } from "@watchbill/escalations/store/other-queues";
 import { note, type Outcome } from "@watchbill/shared/cli";
-import { findWorktree } from "@watchbill/shared/project/root";
 import { SECOND } from "@watchbill/shared/time";
+import { findCallersQuestion } from "../find-question.ts";
+import { type AskingOptions, endOfWait } from "../hand-over.ts";
+import { openQueue } from "../open-queue.ts";
 
-export async function run(options: QueueOptions & { timeout?: number }, id: string): Promise<Outcome> {
-  const queue = await locateQueue(options);
-  // Found now, since the folder may be gone by the time the answer comes.
-  const worktree = findWorktree();
-  const holder = holderOf(queue, otherQueues(queue, options), id, worktree);
-  const record = await waitForAnswer(holder, id, {
+export async function run(options: AskingOptions & { timeout?: number }, id: string): Promise<Outcome> {
+  const { context, queue } = await openQueue(options);
+  await recordSession(context);
+  const question = await waitForAnswer(context, await findCallersQuestion(context, queue, options, id), {
     timeout: (options.timeout ?? Number.POSITIVE_INFINITY) * SECOND,
     onWaiting: () => note(`waiting for ${id}`),
   });
-  return endOfWait(holder, record, worktree);
+  return endOfWait(context, question, options);
 }

@@ -1,23 +1,23 @@
-import { ensureQueue, locateQueue, type QueueOptions } from "@watchbill/escalations/store/locate";
-import { loopOf } from "@watchbill/escalations/store/watch-loop";
-import { watcherLease } from "@watchbill/escalations/store/watcher-lease";
+import { loopOf, watcherLease } from "@watchbill/escalations/watchers";
 import { lines, type Outcome, warn } from "@watchbill/shared/cli";
 import { findProjectRoot, projectAround } from "@watchbill/shared/project/root";
+import type { QueueOptions } from "@watchbill/storage";
+import { openQueue } from "../open-queue.ts";
 
 export async function run(options: QueueOptions & { create?: boolean }): Promise<Outcome> {
-  const queue = await locateQueue(options);
+  const { queue } = await openQueue(options);
   if (options.projectRoot !== undefined) warnIfAgentsFileElsewhere(findProjectRoot(options.projectRoot));
-  if (options.create) ensureQueue(queue);
+  if (options.create) await queue.ensure();
   const loop = loopOf(queue);
   const facts = {
-    queue_dir: queue.dir,
+    queue_dir: queue.id,
     kind: queue.kind,
     project: queue.project ?? null,
     project_root: queue.projectRoot ?? null,
     orchestrator: queue.orchestrated,
     watcher_lease: watcherLease(queue),
     loop_lease: loop.lease,
-    loop_exclude_file: loop.excludeFile,
+    loop_exclude_file: loop.excludeList.location,
   };
   // Scripts use these paths, so their spaces must stay exactly as they are.
   const text = Object.entries(facts).map(([name, value]) =>

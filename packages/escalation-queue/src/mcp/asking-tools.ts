@@ -1,104 +1,105 @@
-import { isAbsolute } from "node:path";
 import {
-  askHuman,
-  collectAnswer,
-  holderOf,
-  pushQuestion,
+  ask,
+  beginCollecting,
+  type FiledQuestion,
   waitForAnswer,
+  withdraw,
 } from "@watchbill/escalations/asking";
-import type { QueueFolder } from "@watchbill/escalations/store/layout";
-import { otherQueues } from "@watchbill/escalations/store/other-queues";
-import { readReceipt } from "@watchbill/escalations/store/receipts";
-import { UsageError } from "@watchbill/shared/errors";
-import { findWorktree } from "@watchbill/shared/project/root";
-import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
+import { type Reply, replyOf } from "@watchbill/escalations/asking/reply";
+import { recordSession } from "@watchbill/escalations/asking/sessions";
+import { saveCheckoutId } from "@watchbill/shared/project/identity";
+import { isClosed } from "@watchbill/shared/schemas/escalation";
 import { SECOND } from "@watchbill/shared/time";
+import type { Context } from "@watchbill/storage";
 import * as z from "zod/mini";
+import { callerParameters, findForCall, openForCaller, rememberFolder } from "./caller.ts";
 import { type Call, escalationId, optional, required, type Tool, tool } from "./tool.ts";
 
 /** Clients commonly give up on a call after a minute. */
 const DEFAULT_WAIT = 45;
 const LONGEST_WAIT = 600;
 
-const worktree = optional(
-  z.string(),
-  "The absolute path of the folder that you work in. Needed over HTTP, or if it is not where the server started",
-);
+const seconds = z.number().check(z.gte(0));
+const asTimeout = (given: number): number => Math.min(given, LONGEST_WAIT) * SECOND;
 
-/** Where each open question was asked from, for a client that names its worktree only when it asks. */
-const askedFrom = new Map<string, string>();
-
-// An answer belongs to one worktree, and an HTTP server's own folder says nothing about its callers'.
-const needsWorktree = (): UsageError =>
-  new UsageError("give worktree, the absolute path of the folder that you work in");
-
-function worktreeAround(folder: string | undefined): string | undefined {
-  if (folder !== undefined && !isAbsolute(folder)) throw needsWorktree();
-  return folder && findWorktree(folder);
-}
-
-function handOver(
-  holder: QueueFolder,
-  record: Escalation,
-  asker: string | undefined,
-  call: Call,
-): Escalation {
-  if (!isClosed(record) || asker === undefined) return record;
-  void call.replied().then((delivered) => {
-    if (!delivered) return;
-    collectAnswer(holder, record, asker);
-    askedFrom.delete(record.id);
-  });
-  return record;
+/** An answer is collected only once the reply that carries it has been sent. */
+async function replyTo(context: Context, question: FiledQuestion, call: Call): Promise<Reply> {
+  if (!isClosed(question.record)) return replyOf(question);
+  const { answers, finish } = await beginCollecting(context, [question]);
+  void call.replied().then((delivered) => finish(delivered ? answers : []));
+  return replyOf(answers[0] ?? question);
 }
 
 export const askingTools: Tool[] = [
   tool("ask_human", {
     description:
-      "Ask a person a question, and get its record at once. While `status` is pending, call wait_for_answer " +
-      "with its `id`. Asking again is safe: it joins the pending question, or returns an answer that you missed.",
+      "Ask a person for a decision, an approval or a fact that you cannot find out. While the reply's `status` is " +
+      "pending, call wait_for_answer with its `id`. Asking again is safe: it joins your pending question, or " +
+      "returns an answer that you missed.",
     effect: "adds",
     parameters: {
       question: required(z.string(), "One question that makes sense without your context"),
-      options: optional(z.array(z.string()), "The possible answers"),
-      detail: optional(z.string(), "What the person needs to know to answer"),
+      options: optional(z.array(z.string()), "The possible answers. They are labelled A, B, C in order"),
+      recommend: optional(z.string(), "The label of the option that you would choose"),
+      multi: optional(z.boolean(), "Several options may be chosen"),
+      detail: optional(z.string(), "What the person needs to know to answer, as Markdown"),
+      timeout_seconds: optional(
+        seconds,
+        `Wait this long for the answer; ${DEFAULT_WAIT} is safe. Default: 0`,
+      ),
       task_id: optional(z.string(), "The task that it is about"),
       severity: optional(z.string(), "info, blocking (default), critical or urgent"),
-      key: optional(z.string(), "Names the ask in place of its text, and keeps its answer for later calls"),
-      worktree,
+      key: optional(
+        z.string(),
+        "Rarely needed. Keeps the answer for later asks of this question with this key",
+      ),
+      ...callerParameters,
     },
-    run: async ({ task_id, ...question }, call) => {
-      const asker = worktreeAround(question.worktree ?? call.worktree);
-      if (asker === undefined) throw needsWorktree();
-      const ask = { ...question, taskId: task_id, worktree: asker };
-      const asked = await askHuman(call.queue, ask, otherQueues(call.queue, call));
-      const { record, joined, holder } = asked;
-      askedFrom.set(record.id, asker);
-      await pushQuestion(call.queue, asked, call.signal);
-      return { ...handOver(holder, record, asker, call), joined };
+    run: async ({ task_id, severity, timeout_seconds, ...given }, call) => {
+      const { context, queue } = await openForCaller(given, call);
+      const others =
+        call.queueOptions.queueDir === undefined ? await context.storage.queues.others(queue) : [];
+      const waitFor = asTimeout(timeout_seconds ?? 0);
+      const question = { ...given, taskId: task_id, severity: severity?.toLowerCase(), waitFor };
+      const asked = await ask(context, queue, question, others);
+      saveCheckoutId(context.caller.worktree);
+      rememberFolder(asked, context, call);
+      const latest =
+        waitFor > 0 ? await waitForAnswer(context, asked, { timeout: waitFor, signal: call.signal }) : asked;
+      const timed_out = waitFor > 0 && !isClosed(latest.record);
+      return { ...(await replyTo(context, latest, call)), joined: asked.joined, timed_out };
     },
   }),
 
   tool("wait_for_answer", {
     description:
-      "Wait for an escalation to be closed, and return its record. The answer is in `resolution`; status " +
-      "dismissed means that it was closed without a go-ahead. If `timed_out` is true, nobody has answered: call again.",
+      "Wait for the answer to your question. It is in `resolution`, with any chosen options in `choices`, and it " +
+      "answers the wording in `question`. Status dismissed is not a go-ahead. If `timed_out` is true, nobody has " +
+      "answered: call again. Heed any `notice`.",
     effect: "adds",
     parameters: {
       escalation_id: escalationId,
-      timeout_seconds: optional(z.number().check(z.gte(0), z.lte(LONGEST_WAIT)), `Default: ${DEFAULT_WAIT}`),
-      worktree,
+      timeout_seconds: optional(seconds, `Default: ${DEFAULT_WAIT}. At most ${LONGEST_WAIT}`),
+      ...callerParameters,
     },
-    run: async ({ escalation_id: id, timeout_seconds = DEFAULT_WAIT, worktree: given }, call) => {
-      const asker = worktreeAround(given ?? askedFrom.get(id) ?? call.worktree);
-      const holder = holderOf(call.queue, otherQueues(call.queue, call), id, asker);
-      // An answer that is handed over but not collected would be used a second time.
-      if (asker === undefined && readReceipt(holder, id, "open") !== undefined) throw needsWorktree();
-      const record = await waitForAnswer(holder, id, {
-        timeout: timeout_seconds * SECOND,
+    run: async ({ timeout_seconds = DEFAULT_WAIT, ...given }, call) => {
+      const { context, question } = await findForCall(given, call);
+      await recordSession(context);
+      const latest = await waitForAnswer(context, question, {
+        timeout: asTimeout(timeout_seconds),
         signal: call.signal,
       });
-      return { ...handOver(holder, record, asker, call), timed_out: !isClosed(record) };
+      return { ...(await replyTo(context, latest, call)), timed_out: !isClosed(latest.record) };
+    },
+  }),
+
+  tool("withdraw_question", {
+    description: "Take back a question of your own that no longer needs an answer.",
+    effect: "adds",
+    parameters: { escalation_id: escalationId, ...callerParameters },
+    run: async (given, call) => {
+      const { context, question } = await findForCall(given, call);
+      return withdraw(context, question);
     },
   }),
 ];

@@ -1,5 +1,5 @@
-import { fileEscalation } from "@watchbill/escalations/legacy/file";
-import { promoteToL2 } from "@watchbill/escalations/legacy/promote";
+import { fileEscalation } from "@watchbill/escalations/operations/file";
+import { promoteToL2 } from "@watchbill/escalations/operations/promote";
 import { checkMayPromote } from "@watchbill/escalations/rules/authority";
 import * as z from "zod/mini";
 import { checkProject, optional, projectRoot, required, type Tool, tool } from "./tool.ts";
@@ -38,9 +38,9 @@ export const filingTools: Tool[] = [
       ...filing,
       note_to_file: optional(z.boolean(), "File it already resolved, for the record only"),
     },
-    run: ({ project_root, severity = "info", ...given }, { queue }) => {
+    run: ({ project_root, severity = "info", ...given }, { context, queue }) => {
       checkProject(queue, project_root);
-      return fileEscalation(queue, { ...given, severity });
+      return fileEscalation(context, queue, { ...given, severity });
     },
   }),
 
@@ -53,9 +53,9 @@ export const filingTools: Tool[] = [
       ...filing,
       level: optional(z.number(), "0 (default) for the task's steward, or 1 for a watcher"),
     },
-    run: async ({ project_root, severity = "blocking", ...given }, { queue }) => {
+    run: async ({ project_root, severity = "blocking", ...given }, { context, queue }) => {
       checkProject(queue, project_root);
-      const filed = await fileEscalation(queue, { ...given, severity });
+      const filed = await fileEscalation(context, queue, { ...given, severity });
       return {
         ...filed,
         action: filed.status === "accepted_unpersisted" ? "keep_driving" : "terminate_cleanly",
@@ -77,9 +77,9 @@ export const filingTools: Tool[] = [
       category: optional(z.string(), "Default: design_concern"),
       severity: optional(z.string(), "Default: the highest among the members"),
     },
-    run: (promotion, { queue, authority }) => {
+    run: (promotion, { context, queue, authority }) => {
       checkMayPromote(authority);
-      return promoteToL2(queue, promotion);
+      return promoteToL2(context, queue, promotion);
     },
   }),
 ];

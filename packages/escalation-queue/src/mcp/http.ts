@@ -12,15 +12,13 @@ import { MAX_RECORD_BYTES } from "@watchbill/shared/limits";
 import { isLoopback, type Rejection, rejectionOf } from "./http-guard.ts";
 import { isOwnConnection } from "./peer.ts";
 import { createMcpServer } from "./server.ts";
-import type { Session } from "./tool.ts";
+import type { Served } from "./tool.ts";
 
 export interface Listener {
   port: number;
   host?: string;
   tokenFile?: string;
 }
-
-type Served = Pick<Session, "queue" | "queueDir" | "route" | "worker">;
 
 const SESSION_HEADER = "mcp-session-id";
 
@@ -59,7 +57,7 @@ export async function serveHttp(
     });
   });
   const bound = (listener.address() as AddressInfo).port;
-  note(`Serving ${served.queue.dir} at http://${isIPv6(host) ? `[${host}]` : host}:${bound}/mcp`);
+  note(`Serving ${served.queue.id} at http://${isIPv6(host) ? `[${host}]` : host}:${bound}/mcp`);
   await once(listener, "close");
 }
 
@@ -82,6 +80,7 @@ function reject(response: ServerResponse, { status, message }: Rejection): void 
 // Each request gets a server of its own. A session's id is never checked, so clients outlive a restart.
 async function answer(served: Served, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const header = (name: string): string | undefined => request.headers[name]?.toString();
+  const session = header(SESSION_HEADER) ?? "";
   const hangUp = new AbortController();
   const replied = new Promise<boolean>((settle) => {
     response.once("finish", () => settle(true));
@@ -91,6 +90,7 @@ async function answer(served: Served, request: IncomingMessage, response: Server
     ...served,
     authority: { identity: header(HEADERS.identity) || undefined, levels: header(HEADERS.levels) },
     forwarded: header(HEADERS.forwarded) !== undefined,
+    connection: session,
     ended: hangUp.signal,
     replyTo: () => replied,
   });
@@ -101,7 +101,6 @@ async function answer(served: Served, request: IncomingMessage, response: Server
   });
   const transport = new StreamableHTTPServerTransport({ maxRequestBodySize: MAX_RECORD_BYTES });
   // A client that times out keeps the connection open, and cancels in another request.
-  const session = header(SESSION_HEADER) ?? "";
   if (session === "") response.setHeader(SESSION_HEADER, randomUUID());
   transport.onmessage = (message): void => {
     if (isJSONRPCRequest(message)) underWay.set(hangUp, `${session} ${message.id}`);

@@ -1,10 +1,23 @@
-import { compactRow, type Filter, getEscalation, listEscalations } from "@watchbill/escalations/legacy/list";
-import type { Queue } from "@watchbill/escalations/store/locate";
+import {
+  compactRow,
+  type Filter,
+  getEscalation,
+  listEscalations,
+} from "@watchbill/escalations/operations/list";
 import { UsageError } from "@watchbill/shared/errors";
 import type { JsonObject } from "@watchbill/shared/json";
 import * as z from "zod/mini";
 import { pageOfField, pageOfRows } from "./result-limit.ts";
-import { checkProject, escalationId, optional, projectRoot, required, type Tool, tool } from "./tool.ts";
+import {
+  type Call,
+  checkProject,
+  escalationId,
+  optional,
+  projectRoot,
+  required,
+  type Tool,
+  tool,
+} from "./tool.ts";
 
 const listing = {
   level: optional(z.int(), "Only this level"),
@@ -13,9 +26,12 @@ const listing = {
   project_root: projectRoot,
 };
 
-function list(queue: Queue, query: Filter & { project_root?: string; offset?: number }): object {
+async function list(
+  { context, queue }: Call,
+  query: Filter & { project_root?: string; offset?: number },
+): Promise<object> {
   checkProject(queue, query.project_root);
-  const records = listEscalations(queue, query);
+  const records = await listEscalations(context, queue, query);
   return pageOfRows(query.compact ? records.map(compactRow) : records, query.offset);
 }
 
@@ -24,7 +40,7 @@ export const readingTools: Tool[] = [
     description: "List the pending escalations, oldest first.",
     effect: "reads",
     parameters: { task_id: optional(z.string(), "Only this task's"), ...listing },
-    run: (query, { queue }) => list(queue, { ...query, status: "pending" }),
+    run: (query, call) => list(call, { ...query, status: "pending" }),
   }),
 
   tool("get_task_escalations", {
@@ -36,7 +52,7 @@ export const readingTools: Tool[] = [
       agent_role: optional(z.string(), "Only this role's"),
       ...listing,
     },
-    run: ({ status = "all", ...query }, { queue }) => list(queue, { ...query, status }),
+    run: ({ status = "all", ...query }, call) => list(call, { ...query, status }),
   }),
 
   tool("get_escalation", {
@@ -48,9 +64,9 @@ export const readingTools: Tool[] = [
       offset: optional(z.int().check(z.gte(0)), "With field: skip this many characters"),
       project_root: projectRoot,
     },
-    run: ({ escalation_id: id, field, offset, project_root }, { queue }) => {
+    run: async ({ escalation_id: id, field, offset, project_root }, { queue }) => {
       checkProject(queue, project_root);
-      const record: JsonObject = getEscalation(queue, id);
+      const record: JsonObject = await getEscalation(queue, id);
       if (field === undefined) return record;
       if (!Object.hasOwn(record, field))
         throw new UsageError(`field is one of ${Object.keys(record).join(", ")}`);

@@ -1,7 +1,6 @@
-import { amendEscalation, declarePin, stampTriage } from "@watchbill/escalations/legacy/annotate";
-import { isForwarded, resolveEscalation } from "@watchbill/escalations/legacy/resolve";
+import { amendEscalation, declarePin, stampTriage } from "@watchbill/escalations/operations/annotate";
+import { isForwarded, resolveEscalation } from "@watchbill/escalations/operations/resolve";
 import { PlainRefusal } from "@watchbill/escalations/refusal";
-import { queueAt } from "@watchbill/escalations/store/locate";
 import { WatchbillError } from "@watchbill/shared/errors";
 import { ACTIONS, RESOLUTION_CLASSES } from "@watchbill/shared/schemas/escalation";
 import * as z from "zod/mini";
@@ -36,13 +35,14 @@ export const rulingTools: Tool[] = [
         );
       }
       // An orchestrator may have taken the queue over since this server started.
-      const queue = await queueAt(call.queue.dir, call.queue.projectRoot);
+      const { context } = call;
+      const queue = await context.storage.queues.at(call.queue.id);
       if (call.forwarded && isForwarded(queue, call.route)) {
         throw new WatchbillError("forwarding_loop", "this server would only pass the ruling on again", {
           hint: "Send it to the orchestrator's own server, or start this one with --direct.",
         });
       }
-      return resolveEscalation(queue, ruling, { ...call.route, ...call.authority });
+      return resolveEscalation(context, queue, ruling, { ...call.route, ...call.authority });
     },
   }),
 
@@ -55,8 +55,8 @@ export const rulingTools: Tool[] = [
       triage_note: optional(z.string(), "What you found, and how to check it again"),
       append: optional(z.boolean(), "Add the note below the stored one, instead of replacing it"),
     },
-    run: ({ escalation_id, triaged_by, ...note }, { queue, authority }) =>
-      stampTriage(queue, escalation_id, { triaged_by: authority.identity ?? triaged_by, ...note }),
+    run: ({ escalation_id, triaged_by, ...note }, { context, queue, authority }) =>
+      stampTriage(context, queue, escalation_id, { triaged_by: authority.identity ?? triaged_by, ...note }),
   }),
 
   tool("amend_escalation", {
@@ -70,8 +70,11 @@ export const rulingTools: Tool[] = [
       root_cause: optional(z.string(), "The suspected cause"),
       agent_role: optional(z.string(), "Who is amending"),
     },
-    run: ({ escalation_id, agent_role, ...framing }, { queue, authority }) =>
-      amendEscalation(queue, escalation_id, { ...framing, agent_role: authority.identity ?? agent_role }),
+    run: ({ escalation_id, agent_role, ...framing }, { context, queue, authority }) =>
+      amendEscalation(context, queue, escalation_id, {
+        ...framing,
+        agent_role: authority.identity ?? agent_role,
+      }),
   }),
 
   tool("declare_pin", {

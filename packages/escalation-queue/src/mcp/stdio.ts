@@ -9,7 +9,7 @@ import { warn } from "@watchbill/shared/cli";
 import { codeOf } from "@watchbill/shared/errors";
 import { findWorktree } from "@watchbill/shared/project/root";
 import { createMcpServer } from "./server.ts";
-import type { Session } from "./tool.ts";
+import type { Served, Session } from "./tool.ts";
 
 class ConfirmingTransport extends StdioServerTransport {
   readonly #awaited = new Map<RequestId, (sent: boolean) => void>();
@@ -32,9 +32,7 @@ class ConfirmingTransport extends StdioServerTransport {
 }
 
 /** Serves until the client hangs up and the calls that it had begun are finished. */
-export async function serveStdio(
-  session: Pick<Session, "queue" | "queueDir" | "route" | "worker" | "authority">,
-): Promise<void> {
+export async function serveStdio(session: Served & Pick<Session, "authority">): Promise<void> {
   const transport = new ConfirmingTransport();
   const hangUp = new AbortController();
   process.stdin.once("end", () => hangUp.abort());
@@ -45,7 +43,8 @@ export async function serveStdio(
   });
   const server = createMcpServer({
     ...session,
-    worktree: findWorktree(),
+    connection: "stdio",
+    local: { folder: findWorktree() },
     ended: hangUp.signal,
     replyTo: (request, cancelled) => transport.replyTo(request, cancelled),
   });

@@ -1,28 +1,35 @@
 import type { CallToolResult, Tool as Listing, RequestId } from "@modelcontextprotocol/sdk/types.js";
-import type { Route } from "@watchbill/escalations/legacy/resolve";
+import type { Route } from "@watchbill/escalations/operations/resolve";
 import { PlainRefusal } from "@watchbill/escalations/refusal";
 import type { Authority } from "@watchbill/escalations/rules/authority";
-import type { Queue } from "@watchbill/escalations/store/locate";
 import { codeOf, messageOf, UsageError, WatchbillError } from "@watchbill/shared/errors";
 import { canonicalPath } from "@watchbill/shared/files";
 import type { JsonObject } from "@watchbill/shared/json";
 import { ellipsize } from "@watchbill/shared/text";
 import { validate } from "@watchbill/shared/validate";
+import type { Context, Queue, QueueOptions } from "@watchbill/storage";
 import * as z from "zod/mini";
 import { normalizeArguments, type ParameterSchema } from "./arguments.ts";
 import { fitFields } from "./result-limit.ts";
 
-/** One client's connection. */
-export interface Session {
+/** What a server was started with. */
+export interface Served {
+  context: Context;
   queue: Queue;
-  /** `--queue-dir`, if that is how the queue was chosen. */
-  queueDir?: string;
+  /** The flags that chose the queue. */
+  queueOptions: QueueOptions;
   route: Route;
-  authority: Authority;
-  /** The client may ask, file and read, but not rule. */
+  /** Clients may ask, file and read, but not rule. */
   worker?: boolean;
-  /** Where the client works, if the transport says. */
-  worktree?: string;
+}
+
+/** One client's connection. */
+export interface Session extends Served {
+  authority: Authority;
+  /** Tells this client from the server's others. */
+  connection: string;
+  /** Set if the client started this server itself, and in which folder. */
+  local?: { folder: string };
   /** The client is a program that is passing on someone else's close. */
   forwarded?: boolean;
   /** Aborts when the client has gone. */
@@ -131,11 +138,11 @@ export const projectRoot: z.ZodMiniOptional<z.ZodMiniType<string>> = optional(
   "Refuse the call unless this server serves that project",
 );
 
-export function checkProject({ kind, projectRoot: ours, dir }: Queue, theirs: string | undefined): void {
+export function checkProject({ kind, projectRoot: ours, id }: Queue, theirs: string | undefined): void {
   if (theirs === undefined || (kind === "project" && canonicalPath(theirs) === ours)) return;
   const served =
     kind === "project" && ours !== undefined
       ? `the project ${ours}`
-      : `${dir}, which is no one project's queue`;
+      : `${id}, which is no one project's queue`;
   throw new PlainRefusal("wrong_project", `project_root is ${theirs}, but this server serves ${served}`);
 }

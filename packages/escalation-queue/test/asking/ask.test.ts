@@ -1,5 +1,5 @@
 import { readdirSync, rmSync } from "node:fs";
-import { draftQuestion, fingerprintOf } from "@watchbill/escalations/asking/question";
+import { draftQuestion } from "@watchbill/escalations/asking/question";
 import { escalationSchema } from "@watchbill/shared/schemas/escalation";
 import { sandbox } from "@watchbill/testkit";
 import fc from "fast-check";
@@ -75,7 +75,7 @@ test("two asks are the same exactly when task, question, detail and options are"
     options: fc.array(word, { maxLength: 2 }),
   });
   const print = (asked, severity, key) =>
-    fingerprintOf(draftQuestion({ ...asked, severity }, Math.random()), key);
+    draftQuestion({ ...asked, severity, key }, { session: "a" }, Math.random()).ask.fingerprint;
   fc.assert(
     fc.property(ask, ask, fc.constantFrom("taskId", "question", "detail", "options"), (one, other, field) => {
       const changed = { ...one, [field]: other[field] };
@@ -101,13 +101,12 @@ test("a retry gets the uncollected answer, and a collected yes is not reused", a
   expect((await box.ask()).json).toMatchObject({ id: "esc-ask-2", status: "pending" });
 });
 
-test("a key keeps its answer, and a change of question under it is pointed out", async () => {
+test("a key keeps its answer, whatever the detail", async () => {
   const box = project();
   await box.answer((await box.ask(["--key", "drop"])).json.id, "Yes");
   expect((await box.queue(["answers"])).json).toHaveLength(1);
-  const again = await box.queue(["ask", "Drop them all?", "--key", "drop", "--wait"]);
+  const again = await box.ask(["--key", "drop", "--detail", "At 10:42", "--wait"]);
   expect(again.json).toMatchObject({ id: "esc-ask-1", resolution: "Yes" });
-  expect(again.stderr).toContain(`already names esc-ask-1, which asks: ${QUESTION}`);
   expect((await box.queue(["answers"])).json).toEqual([]);
 });
 
@@ -134,7 +133,8 @@ test.each([
   [["Q", "--option", ""], "an option is empty"],
   [["Q", "--key", ""], "the key is empty"],
   [["Q", "--severity", "high"], "invalid severity"],
-  [["Q", "--task-id", "../7"], "path separator"],
+  [["Q", "--option", "Go", "--recommend", "B"], "Give one of A"],
+  [["Q", "--multi"], "needs options"],
   [["Q", "--timeout", "5"], "--timeout needs --wait"],
 ])("ask %j is a usage error that writes nothing", async (args, message) => {
   const box = project();

@@ -26,7 +26,7 @@ needs("strace", "killed part way", () => {
   test("after printing an answer but before collecting it, the answer is offered again", async () => {
     const box = project();
     await box.answer((await box.ask()).json.id, "Yes");
-    const killed = await killedAt(box, "unlink", 1, ["wait", "esc-ask-1"]);
+    const killed = await killedAt(box, "rename", 1, ["wait", "esc-ask-1"]);
     expect([killed.signal, killed.json.resolution]).toEqual(["SIGKILL", "Yes"]);
     expect((await box.ask()).json.resolution).toBe("Yes");
   });

@@ -1,8 +1,9 @@
 import { cpSync, renameSync, rmSync } from "node:fs";
-import { askHuman, waitForAnswer } from "@watchbill/escalations/asking";
-import { applyRuling } from "@watchbill/escalations/legacy/apply-ruling";
-import { queueAt } from "@watchbill/escalations/store/locate";
+import { ask, waitForAnswer } from "@watchbill/escalations/asking";
+import { hasLiveWaiter } from "@watchbill/escalations/asking/sessions";
+import { resolveEscalations } from "@watchbill/escalations/operations/resolve";
 import { expect, test } from "vitest";
+import { context } from "../queue-fixture.ts";
 import { project, QUESTION, QUEUE } from "./support.ts";
 
 const ASK_AND_WAIT = ["ask", QUESTION, "--wait"];
@@ -50,13 +51,8 @@ test("50 waiters each get their own answer", async () => {
     box.start("escalation-queue", ["ask", question, "--wait"], { env }),
   );
   const ids = await Promise.all(waiters.map(async (waiter) => (await waiter.printed(/^(esc-\S+)\n/))[1]));
-  for (const [index, id] of ids.entries()) {
-    await applyRuling(
-      { dir: box.path(QUEUE) },
-      { escalation_id: id, resolution: `Re: ${questions[index]}` },
-      {},
-    );
-  }
+  const rulings = ids.map((id, index) => ({ escalation_id: id, resolution: `Re: ${questions[index]}` }));
+  await resolveEscalations(context, await context.storage.queues.at(box.path(QUEUE)), rulings);
   const ended = await Promise.all(waiters.map((waiter) => waiter.finished));
   expect(ended.map(({ exitCode, json }) => [exitCode, json.summary, json.resolution])).toEqual(
     questions.map((question) => [0, question, `Re: ${question}`]),
@@ -111,11 +107,15 @@ test("the answer arrives through a queue folder that was replaced", async () => 
   expect((await waiter.finished).json.resolution).toBe("Yes");
 });
 
-test("an abort gives back the open record", async () => {
-  const box = project();
-  const queue = await queueAt(box.path(QUEUE));
-  const { record } = await askHuman(queue, { worktree: box.project, question: QUESTION });
+test("an abort gives back the open record, and its asker no longer counts as waiting", async () => {
+  const queue = await context.storage.queues.at(project().path(QUEUE));
+  const asked = await ask(context, queue, { question: QUESTION, waitFor: 60_000 });
+  const isWaiting = async () => hasLiveWaiter((await queue.openAsks())[0], Date.now());
+  expect(await isWaiting()).toBe(true);
   const stop = new AbortController();
   const onWaiting = () => setImmediate(() => stop.abort());
-  expect(await waitForAnswer(queue, record.id, { signal: stop.signal, onWaiting })).toEqual(record);
+  expect((await waitForAnswer(context, asked, { signal: stop.signal, onWaiting })).record).toEqual(
+    asked.record,
+  );
+  expect(await isWaiting()).toBe(false);
 });

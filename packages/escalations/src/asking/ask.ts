@@ -1,67 +1,119 @@
-import { syncFolder } from "@watchbill/shared/files";
-import type { Escalation } from "@watchbill/shared/schemas/escalation";
-import { createEscalation } from "../store/create.ts";
-import type { QueueFolder } from "../store/layout.ts";
-import { cannotStore, ensureQueue, type Queue } from "../store/locate.ts";
-import { readEscalation } from "../store/read.ts";
-import { forget, type Receipt, receiptsOf, saveReceipt, withAsksLocked } from "../store/receipts.ts";
-import { clusterRulings } from "./cluster-rulings.ts";
-import { draftQuestion, fingerprintOf, type Question } from "./question.ts";
+import { WatchbillError } from "@watchbill/shared/errors";
+import { type Escalation, isClosed, isPending } from "@watchbill/shared/schemas/escalation";
+import { isAskerOf } from "@watchbill/shared/session/asker";
+import { severityRank } from "@watchbill/shared/severity";
+import { oneLine } from "@watchbill/shared/text";
+import { DAY, formatTimestamp, parseTimestamp } from "@watchbill/shared/time";
+import type { Context, Queue, QueueWriter } from "@watchbill/storage";
+import { markCollected } from "./collect.ts";
+import { type FiledQuestion, readQuestions } from "./find.ts";
+import { type Draft, draftQuestion, type Question } from "./question.ts";
+import { recordSession } from "./sessions.ts";
+import { waiterFor } from "./wait.ts";
+import { isWithdrawn } from "./withdraw.ts";
 
-export interface Asked {
-  /** Pending, or closed if an earlier call's answer was waiting. */
-  record: Escalation;
-  /** An earlier call filed it. */
+/** How long an uncollected answer serves a repeat of an ask that has no key. */
+const ANSWER_LIFETIME = 7 * DAY;
+
+export interface Asked extends FiledQuestion {
+  /** An earlier call filed it. Its record may then be closed. */
   joined: boolean;
-  /** Where the record is. */
-  holder: QueueFolder;
 }
-
-type Ask = Omit<Receipt, "id" | "asked_at">;
 
 /**
- * Puts a question to a person, unless the same ask is pending or has an answer to hand over, in this queue
- * or one of `others`. It neither pushes nor collects: see `pushQuestion` and `collectAnswer`.
+ * Puts a question to a person, unless the caller's same ask is pending or has an answer, in this queue or in
+ * one of `others`. It collects nothing.
  */
-export async function askHuman(
+export async function ask(
+  context: Context,
   queue: Queue,
   question: Question,
-  others: readonly QueueFolder[] = [],
+  others: readonly Queue[] = [],
 ): Promise<Asked> {
-  const { worktree, key } = question;
-  const draft = draftQuestion(question, Date.now());
-  const ask = { worktree, fingerprint: fingerprintOf(draft, key), keyed: key !== undefined };
-  ensureQueue(queue);
-  try {
-    return await withAsksLocked(queue, async () => {
-      for (const holder of [...others, queue]) {
-        const earlier = findEarlier(holder, ask, holder === queue);
-        if (earlier === undefined) continue;
-        // Its filer may have been killed between the rename and the sync.
-        syncFolder(holder.dir);
-        return { record: clusterRulings(holder, earlier.timestamp)(earlier), joined: true, holder };
-      }
-      // The receipt goes first, so that no kill leaves a question whose answer has nowhere to go.
-      const record = await createEscalation(queue, draft, ({ id, timestamp }) =>
-        saveReceipt(queue, { id, ...ask, asked_at: timestamp }),
-      );
-      return { record, joined: false, holder: queue };
+  const now = context.now();
+  const draft = draftQuestion(question, context.caller, now);
+  if (question.waitFor) draft.ask.waiter = waiterFor(now, question.waitFor);
+  await recordSession(context, queue);
+
+  let expired: FiledQuestion[] = [];
+  const asked = await queue.write(
+    { asks: true, task: draft.record.task_id },
+    async (writer): Promise<Asked> => {
+      const earlier = await findEarlier(context, queue, others, draft, writer);
+      expired = earlier.filter((found) => !draft.ask.keyed && hasExpired(found.record, now));
+      const same = earlier.find((found) => !expired.includes(found));
+      if (same !== undefined) return { ...same, joined: true };
+
+      const record = { ...draft.record, id: await writer.nextId() };
+      await writer.create(record, draft.ask);
+      return { queue, record, ask: { ...draft.ask, id: record.id }, isOwn: true, joined: false };
+    },
+  );
+
+  // Left open, an old answer would still be handed over beside the new one.
+  for (const old of expired)
+    await markCollected(context, old.queue, old.record.id, {
+      as: "done",
+      by: `asked again as ${asked.record.id}`,
     });
-  } catch (error) {
-    throw cannotStore(queue, error);
-  }
+  if (!asked.joined) return asked;
+  checkSameQuestion(asked.record, draft.record);
+  return { ...asked, record: await raiseSeverity(asked, draft.record.severity, now) };
 }
 
-function findEarlier(queue: QueueFolder, ask: Ask, locked: boolean): Escalation | undefined {
-  // A receipt only moves from open to collected, so looking in that order cannot miss one.
-  for (const stage of ask.keyed ? (["open", "collected"] as const) : (["open"] as const)) {
-    for (const { id, fingerprint, asked_at } of receiptsOf(queue, ask.worktree, stage)) {
-      if (fingerprint !== ask.fingerprint) continue;
-      const record = readEscalation(queue, id);
-      if (record?.timestamp === asked_at) return record;
-      // Without the lock, this may be the receipt of a record that is about to be written.
-      if (locked) forget(queue, id);
-    }
+async function findEarlier(
+  context: Context,
+  queue: Queue,
+  others: readonly Queue[],
+  { fingerprints }: Draft,
+  writer: QueueWriter,
+): Promise<FiledQuestion[]> {
+  const earlier: FiledQuestion[] = [];
+  for (const holder of [...others, queue]) {
+    const asks = (await holder.findAsks(fingerprints)).filter((found) => isAskerOf(context.caller, found));
+    const { questions, missing, unreadable } = await readQuestions(context, holder, asks);
+    // It may be the answer, so asking again could bring a second one.
+    if (unreadable[0] !== undefined) throw new WatchbillError("unreadable", unreadable[0]);
+    // Without the lock, an ask with no record may be one that is being filed.
+    if (holder === queue && missing.length > 0) await writer.removeAsks(missing);
+    earlier.push(...questions.filter(({ record }) => !isWithdrawn(record)));
   }
-  return undefined;
+  return earlier;
+}
+
+export function hasExpired(record: Escalation, now: number): boolean {
+  const answeredAt = parseTimestamp(record.resolved_at) ?? parseTimestamp(record.timestamp) ?? 0;
+  return isClosed(record) && now - answeredAt > ANSWER_LIFETIME;
+}
+
+/** Only a key can join two different questions. The detail may differ, as it often holds times or logs. */
+function checkSameQuestion(first: Escalation, repeat: Escalation): void {
+  const textOf = ({ summary, options }: Escalation): string => [summary, ...options].map(oneLine).join("\n");
+  if (textOf(first) === textOf(repeat)) return;
+  const options = first.options.length > 0 ? ` (${first.options.join("; ")})` : "";
+  throw new WatchbillError(
+    "key_reused",
+    `this key already names ${first.id}, which asks: ${first.summary}${options}`,
+    {
+      hint: "Nothing was asked. Give this question a key of its own, or none.",
+      fields: { first_id: first.id },
+    },
+  );
+}
+
+async function raiseSeverity(
+  { queue, record }: FiledQuestion,
+  severity: string,
+  now: number,
+): Promise<Escalation> {
+  const needsRaise = (stored: Escalation): boolean =>
+    isPending(stored) && severityRank(severity) > severityRank(stored.severity);
+  if (!needsRaise(record)) return record;
+  return queue.write({ records: [record.id] }, async (writer) => {
+    const stored = (await writer.load([record.id])).get(record.id) ?? record;
+    if (!needsRaise(stored)) return stored;
+    const changes = { severity, updated_at: formatTimestamp(now) };
+    await writer.update(new Map([[record.id, changes]]));
+    return { ...stored, ...changes };
+  });
 }

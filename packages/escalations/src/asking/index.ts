@@ -1,13 +1,13 @@
 /**
- * Asking a person, for the verbs and the MCP server.
+ * Asking a person, for the verbs, the MCP server and the hooks.
  *
- * 1. `askHuman` files the question, or finds the same ask. Then `pushQuestion`.
- * 2. `waitForAnswer` blocks until the record is closed.
- * 3. `collectAnswer`, only once the closed record has really been sent to the caller.
+ * 1. `ask` files the question, or finds the same one. `findQuestion` finds one by its id.
+ * 2. `waitForAnswer` blocks until it is closed.
+ * 3. `beginCollecting` reads the answer, and its `finish` notes that the asker has been given it.
  */
-export { collectAnswer } from "./answers.ts";
-export { type Asked, askHuman } from "./ask.ts";
-export { holderOf } from "./holder.ts";
-export { pushQuestion } from "./push.ts";
+export { type Asked, ask } from "./ask.ts";
+export { type Answered, beginCollecting, type Collection, markCollected } from "./collect.ts";
+export { callerQueues, type FiledQuestion, findQuestion, ownQuestions } from "./find.ts";
 export type { Question } from "./question.ts";
 export { waitForAnswer } from "./wait.ts";
+export { withdraw } from "./withdraw.ts";

@@ -1,43 +1,72 @@
-// The record that a question becomes, and when two calls are the same ask.
+// The record and the ask that a question becomes, and when two calls are the same ask.
 import { sha256 } from "@watchbill/shared/digest";
 import { UsageError } from "@watchbill/shared/errors";
 import { checkName } from "@watchbill/shared/limits";
+import type { Ask, Asker } from "@watchbill/shared/schemas/ask";
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import { sessionKey } from "@watchbill/shared/session/asker";
 import { formatTimestamp } from "@watchbill/shared/time";
+import { idKeyOf } from "@watchbill/storage";
 import { checkSeverity, NO_TASK } from "../rules/filing.ts";
-import { checkKey } from "../store/counter.ts";
-import type { Draft } from "../store/create.ts";
+import { recordFrom } from "../rules/record.ts";
+import { findOption, labelOptions } from "../wording.ts";
 
 export interface Question {
-  /** The top of the asker's worktree, as `findWorktree` gives it. */
-  worktree: string;
   question: string;
   options?: readonly string[];
   detail?: string;
   taskId?: string;
   /** Default `blocking`. */
   severity?: string;
+  /** Default `question`. */
+  category?: string;
   /** Names the ask in place of its text, and keeps its answer for later calls. */
   key?: string;
+  /** The label or the text of the option that the asker would choose. */
+  recommend?: string;
+  multi?: boolean;
+  /** The caller will wait for this many milliseconds, so the question is never seen without its waiter. */
+  waitFor?: number;
 }
 
-/** The record that puts a question to a person. */
-export function draftQuestion(asked: Question, now: number): Draft {
-  const { worktree, options = [], detail = "", taskId = NO_TASK, severity = "blocking" } = asked;
-  const summary = tidy(asked.question);
+export interface Draft {
+  /** Its id is empty until it is filed. */
+  record: Escalation;
+  ask: Ask;
+  /** The ask's own, and the one that it had before fingerprints named the asker. They are stored. */
+  fingerprints: string[];
+}
+
+export function draftQuestion(question: Question, asker: Asker, now: number): Draft {
+  const { key, multi = false, taskId = NO_TASK, severity = "blocking", category = "question" } = question;
+  const summary = tidy(question.question);
+  const options = (question.options ?? []).map(tidy);
+  const detail = (question.detail ?? "").replaceAll("\r\n", "\n").trimEnd();
   if (summary === "") throw new UsageError("the question is empty");
-  if (options.some((option) => tidy(option) === "")) throw new UsageError("an option is empty");
+  if (options.includes("")) throw new UsageError("an option is empty");
+  if (multi && options.length === 0) throw new UsageError("multi needs options to choose from");
   checkSeverity(severity);
+  idKeyOf(taskId);
+
+  const timestamp = formatTimestamp(now);
+  const fields = { task_id: taskId, agent_role: "agent", category, level: 2, severity, timestamp };
+  const record = recordFrom({ ...fields, summary, detail, options, worktree: asker.worktree }, "");
+  const content = key === undefined ? [taskId, summary, detail, options] : [checkName("the key", key)];
+  const fingerprint = sha256(JSON.stringify([sessionKey(asker), asker.subagent, content]));
+  const recommend = indexOfOption(options, question.recommend);
   return {
-    task_id: checkKey(taskId),
-    agent_role: "agent",
-    category: "question",
-    level: 2,
-    severity,
-    summary,
-    detail: detail.replaceAll("\r\n", "\n").trimEnd(),
-    options: options.map(tidy),
-    worktree,
-    timestamp: formatTimestamp(now),
+    record,
+    ask: {
+      asker,
+      fingerprint,
+      keyed: key !== undefined,
+      asked_at: timestamp,
+      recommend,
+      multi,
+      waiter: null,
+      collected: null,
+    },
+    fingerprints: [fingerprint, sha256(JSON.stringify(content))],
   };
 }
 
@@ -45,8 +74,17 @@ function tidy(text: string): string {
   return text.replaceAll("\r\n", "\n").trim();
 }
 
-/** Equal for two asks of one worktree exactly when they are the same. It is stored, so it must not change. */
-export function fingerprintOf({ task_id, summary, detail, options }: Draft, key?: string): string {
-  const identity = key === undefined ? [task_id, summary, detail, options] : [checkName("the key", key)];
-  return sha256(JSON.stringify(identity));
+function indexOfOption(texts: readonly string[], named: string | undefined): number | null {
+  if (named === undefined) return null;
+  const options = labelOptions(texts);
+  const name = tidy(named).toLowerCase();
+  // An option that came as a label and a description is named by its label.
+  const byText = options.filter(({ text }) => `${text}: `.toLowerCase().startsWith(`${name}: `));
+  const option = findOption(options, name) ?? (byText.length === 1 ? byText[0] : undefined);
+  if (option !== undefined) return options.indexOf(option);
+  const labels = options.map(({ label }) => label).join(", ");
+  throw new UsageError(
+    `recommend names no option: ${JSON.stringify(named)}`,
+    labels === "" ? "Give the options too." : `Give one of ${labels}, in the order of the options.`,
+  );
 }

@@ -1,15 +1,17 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { warn } from "@watchbill/shared/cli";
 import { messageOf, WatchbillError } from "@watchbill/shared/errors";
+import type { Ask } from "@watchbill/shared/schemas/ask";
 import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
-import { mayInclude, type WatchOptions, watchFolders } from "@watchbill/shared/watch";
-import { notFound } from "../refusal.ts";
-import { type QueueFolder, rootPath } from "../store/layout.ts";
-import { readEscalation } from "../store/read.ts";
-import { clusterRulings } from "./cluster-rulings.ts";
+import { pidSpace } from "@watchbill/shared/session/processes";
+import { formatTimestamp, parseTimestamp, SECOND } from "@watchbill/shared/time";
+import { type Context, isUnreachable, mayInclude, type WatchOptions } from "@watchbill/storage";
+import { type FiledQuestion, withClusterRulings } from "./find.ts";
 
 /** How long a record may be missing or half written while someone replaces it, or its whole folder. */
-const REPLACEMENT_TIME = 1000;
+const REPLACEMENT_TIME = SECOND;
+/** Another host cannot see a waiter die, so a waiter says every so often that it is still there. */
+const RENEWAL_INTERVAL = 30 * SECOND;
+const WAITER_LIFETIME = 3 * RENEWAL_INTERVAL;
 
 export interface WaitOptions extends Pick<WatchOptions, "timeout" | "signal"> {
   /** Called once, when the record is known to be open and its close cannot be missed. */
@@ -17,49 +19,100 @@ export interface WaitOptions extends Pick<WatchOptions, "timeout" | "signal"> {
 }
 
 /**
- * Blocks until a record or its cluster is closed, and returns it. After a timeout (in milliseconds) or an abort, returns
- * it as it was last seen, still open. Throws `not_found` or `vanished`. It writes nothing.
+ * Blocks until a question or its cluster is closed. After a timeout (in milliseconds) or an abort, returns it
+ * still open. Throws `vanished`. It collects nothing.
  */
 export async function waitForAnswer(
-  queue: QueueFolder,
-  id: string,
-  { timeout, signal, onWaiting }: WaitOptions = {},
-): Promise<Escalation> {
-  const path = rootPath(queue, id);
-  let record: Escalation | undefined;
-  let withClusterRuling: ((record: Escalation) => Escalation) | undefined;
-  for await (const changes of watchFolders([queue.dir], { timeout, signal })) {
-    if (!mayInclude(changes, path)) continue;
-    const isFirstLook = record === undefined;
-    record = record === undefined ? readEscalation(queue, id) : await readAgain(queue, id, record);
-    if (record === undefined) break;
-    withClusterRuling ??= clusterRulings(queue, record.timestamp);
-    // This comes within a second of any change, by when a closer that lives has reached the members.
-    if (changes === "everything") record = withClusterRuling(record);
-    if (isClosed(record)) break;
-    if (isFirstLook) onWaiting?.();
+  context: Context,
+  question: FiledQuestion,
+  { timeout = Number.POSITIVE_INFINITY, signal, onWaiting }: WaitOptions = {},
+): Promise<FiledQuestion> {
+  if (isClosed(question.record)) return question;
+  const { queue } = question;
+  const topic = { ...queue.topic, key: question.record.id };
+  const deadline = context.now() + timeout;
+  const renew = (): Promise<void> => saveWaiter(context, question, deadline - context.now());
+  const renewals = setInterval(renew, RENEWAL_INTERVAL).unref();
+  let latest = question;
+  let isFirstLook = true;
+  try {
+    for await (const changes of context.storage.changes([topic], { timeout, signal })) {
+      if (!mayInclude(changes, topic)) continue;
+      try {
+        latest = { ...question, record: await readAgain(context, question) };
+        // This comes within a second of any change, by when a closer that lives has reached the members.
+        if (changes === "everything")
+          [latest = question] = await withClusterRulings(context, queue, [latest]);
+      } catch (error) {
+        if (isUnreachable(error)) continue;
+        throw error;
+      }
+      if (isClosed(latest.record)) break;
+      if (!isFirstLook) continue;
+      isFirstLook = false;
+      if (timeout > 0 && !isRecentWaiter(question.ask, context.now(), deadline)) await renew();
+      onWaiting?.();
+    }
+  } finally {
+    clearInterval(renewals);
   }
-  if (record === undefined) throw notFound(queue, id);
-  return record;
+  if (signal?.aborted && !isClosed(latest.record)) await saveWaiter(context, question, 0);
+  return latest;
 }
 
-async function readAgain(queue: QueueFolder, id: string, before: Escalation): Promise<Escalation> {
+export function waiterFor(now: number, timeout: number): Ask["waiter"] {
+  const until = formatTimestamp(now + Math.min(timeout, WAITER_LIFETIME));
+  return { pid_space: pidSpace(), pid: process.pid, until };
+}
+
+/** Whether `ask` has just stored this process as its waiter. */
+function isRecentWaiter(ask: Ask | undefined, now: number, deadline: number): boolean {
+  const needed = Math.min(deadline, now + WAITER_LIFETIME) - SECOND;
+  return ask?.waiter?.pid === process.pid && (parseTimestamp(ask.waiter.until) ?? 0) >= needed;
+}
+
+/** Only surfaces read this, so a queue that cannot be written does not stop the wait. */
+async function saveWaiter(
+  context: Context,
+  { queue, record, isOwn }: FiledQuestion,
+  timeout: number,
+): Promise<void> {
+  if (!isOwn) return;
+  await queue
+    .write({ records: [record.id] }, async (writer) => {
+      const ask = (await queue.getAsks([record.id])).get(record.id);
+      if (ask?.asked_at !== record.timestamp || ask.collected) return;
+      await writer.saveAsks([{ ...ask, waiter: waiterFor(context.now(), timeout) }]);
+    })
+    .catch(() => {});
+}
+
+async function readAgain(
+  context: Context,
+  { queue, record: before, ask }: FiledQuestion,
+): Promise<Escalation> {
   // A queue that was emptied issues the id again, for someone else's question.
-  const readSame = (): Escalation | undefined => {
-    const record = readEscalation(queue, id);
-    return record?.summary === before.summary && record.worktree === before.worktree ? record : undefined;
+  const readSame = async (): Promise<Escalation | undefined> => {
+    const record = await queue.get(before.id);
+    const isSame = record?.summary === before.summary && record.worktree === before.worktree;
+    return isSame && (ask === undefined || record.timestamp === ask.asked_at) ? record : undefined;
   };
   try {
-    const record = readSame();
+    const record = await readSame();
     if (record !== undefined) return record;
   } catch (error) {
-    warn(`${messageOf(error)}; reading it again shortly`);
+    if (isUnreachable(error)) throw error;
+    context.warn(`${messageOf(error)}; reading it again shortly`);
   }
   await delay(REPLACEMENT_TIME);
-  const record = readSame();
+  const record = await readSame();
   if (record !== undefined) return record;
-  throw new WatchbillError("vanished", `escalation ${id} vanished from ${queue.dir} without an answer`, {
-    hint: "Nobody can answer it now. Ask again.",
-    fields: { id },
-  });
+  throw new WatchbillError(
+    "vanished",
+    `escalation ${before.id} vanished from ${queue.id} without an answer`,
+    {
+      hint: "Nobody can answer it now. Ask again.",
+      fields: { id: before.id },
+    },
+  );
 }

@@ -8,10 +8,10 @@ export const HEADERS = {
   forwarded: "x-watchbill-forwarded",
 } as const;
 
-export function identityBlock(queue: QueueInfo | (Omit<QueueInfo, "id"> & { dir: string })): string {
+export function identityBlock(queue: QueueInfo): string {
   const { kind, project } = queue;
   return [
-    `THIS ENDPOINT SERVES: ${"id" in queue ? queue.id : queue.dir} (kind=${kind}, project=${(kind === "project" && project) || "n/a"}).`,
+    `THIS ENDPOINT SERVES: ${queue.id} (kind=${kind}, project=${(kind === "project" && project) || "n/a"}).`,
     "Results cover this store alone. An empty list or a missing id says nothing about any other queue.",
   ].join("\n");
 }

@@ -1,0 +1,64 @@
+// How the verbs give an agent its answers.
+import { type Answered, beginCollecting } from "@watchbill/escalations/asking/collect";
+import type { FiledQuestion } from "@watchbill/escalations/asking/find";
+import { answerLines, replyOf, wasTaken } from "@watchbill/escalations/asking/reply";
+import { readSession } from "@watchbill/escalations/asking/sessions";
+import { type Outcome, report } from "@watchbill/shared/cli";
+import { EXIT, WatchbillError } from "@watchbill/shared/errors";
+import { isClosed } from "@watchbill/shared/schemas/escalation";
+import { isOrphan, isRunning } from "@watchbill/shared/session/processes";
+import { shellQuote } from "@watchbill/shared/text";
+import type { Context, QueueOptions } from "@watchbill/storage";
+
+export interface AskingOptions extends QueueOptions {
+  /** The program that was called. */
+  binary: string;
+}
+
+/** `watchbill` prints the reply alone. `escalation-queue` has always printed the record. */
+export function printsRecords({ binary }: AskingOptions): boolean {
+  return binary !== "watchbill";
+}
+
+export function recordWithReply(answered: Answered): object {
+  return { ...answered.record, ...replyOf(answered) };
+}
+
+/** The end of a wait: the answer, or a timeout if the question is still open. */
+export async function endOfWait(
+  context: Context,
+  question: FiledQuestion,
+  options: AskingOptions,
+  more: { joined?: boolean } = {},
+): Promise<Outcome> {
+  const { id, status } = question.record;
+  if (!isClosed(question.record)) {
+    throw new WatchbillError("timed_out", `${id} has no answer yet`, {
+      exitCode: EXIT.timedOut,
+      hint: `It stays open. Repeat this command, or run \`${options.binary} wait ${shellQuote(id)}\`.`,
+      fields: {
+        ...(printsRecords(options) ? { id, status } : { ...replyOf(question), ...more }),
+        timed_out: true,
+      },
+    });
+  }
+  const isGone = await hasSessionGone(context);
+  const { answers, finish } = await beginCollecting(context, [question]);
+  const answered = answers[0] as Answered;
+  const value = printsRecords(options)
+    ? recordWithReply(answered)
+    : { ...replyOf(answered), ...more, timed_out: false };
+  return {
+    output: report(value, () => answerLines(answered).join("\n")),
+    exitCode: answered.record.status === "resolved" && !wasTaken(answered) ? EXIT.done : EXIT.failed,
+    afterwards: (delivered) => finish(delivered && !isGone ? answers : []),
+  };
+}
+
+/** A command that was left in the background can outlive its session. Nobody reads what it prints then. */
+export async function hasSessionGone(context: Context): Promise<boolean> {
+  const { session, pid } = context.caller;
+  if (session === null) return false;
+  if (pid === null ? isOrphan() : !isRunning(pid)) return true;
+  return Boolean((await readSession(context, context.caller).catch(() => undefined))?.ended_at);
+}

@@ -1,0 +1,74 @@
+// What an agent is told of its question.
+import type { Choice } from "@watchbill/shared/schemas/answer";
+import { describeAsker } from "@watchbill/shared/session/asker";
+import { ellipsize, oneLine, plainText } from "@watchbill/shared/text";
+import type { FiledQuestion } from "./find.ts";
+import type { Answered } from "./read-answers.ts";
+
+export type Reply = {
+  id: string;
+  status: string;
+  /** The wording that was answered, which may not be the asker's own. */
+  question: string;
+  resolution: string | null;
+  choices: Choice[];
+  note: string;
+  /** Why the answer may not be the caller's to act on. */
+  notice?: string;
+};
+
+export function replyOf(question: FiledQuestion & Partial<Answered>): Reply {
+  const { record, answer } = question;
+  return {
+    id: record.id,
+    status: record.status,
+    question: answer?.wording.question ?? record.summary,
+    // A parked record has a resolution too, but no answer.
+    resolution: answer === undefined ? null : record.resolution,
+    choices: answer?.choices ?? [],
+    note: answer?.note ?? "",
+    notice: noticeOf(question),
+  };
+}
+
+/** Whether the answer went to someone else while its asker was away. */
+export function wasTaken({ ask }: FiledQuestion): boolean {
+  return (ask?.collected?.as ?? "asker") !== "asker";
+}
+
+export function noticeOf(question: FiledQuestion): string | undefined {
+  const { ask, isOwn } = question;
+  if (ask === undefined) return undefined;
+  if (!isOwn)
+    return `Someone else asked this (${ellipsize(describeAsker(ask.asker), 60)}), so the answer is not yours.`;
+  if (!wasTaken(question)) {
+    const isRepeat = ask.collected !== null && !ask.keyed && question.record.status === "resolved";
+    return isRepeat ? "You have been given this answer before. Act on it only once." : undefined;
+  }
+  const fate =
+    ask.collected?.as === "watcher" ? "The watcher took this answer" : "This answer was marked done";
+  return `${fate} while you were away. Do not act on it.`;
+}
+
+/** Each line of a record's text is indented, so none can pass for a heading or a label. */
+export function answerLines(answered: Answered): string[] {
+  const { id, status, resolved_by, summary, resolution } = answered.record;
+  const { question, options } = answered.answer.wording;
+  const notice = noticeOf(answered);
+  const labelled = (label: string, text: string): string[] =>
+    plainText(text)
+      .split("\n")
+      .map((line, index) => `  ${(index === 0 ? label : "").padEnd(10)}${line}`.trimEnd());
+  return [
+    oneLine(`${id} ${status}${resolved_by ? ` by ${resolved_by}` : ""}`),
+    ...(notice === undefined ? [] : labelled("Notice:", notice)),
+    ...(question === summary
+      ? labelled("Question:", question)
+      : [
+          ...labelled("Asked as:", summary),
+          ...labelled("Question:", `${question}\n(The answer is to this wording.)`),
+        ]),
+    ...options.flatMap(({ text }) => labelled("Option:", text)),
+    ...labelled("Answer:", resolution || "(none given)"),
+  ];
+}
