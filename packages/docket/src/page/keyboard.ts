@@ -1,54 +1,155 @@
-import { find } from "./dom.ts";
+// Single letters are commands, so the page must tell them from a word that was meant for a text box.
+import type { Choice, QuestionView } from "@watchbill/questions/view/view";
+import type { Docket } from "./state/docket.ts";
 
-const OPEN_CARD = ".card[data-state=open]";
+/** In milliseconds: two choices closer than this are letters of a word, and a word ends after this. */
+const PAUSE = { withinWord: 500, afterWord: 2000 };
 
-/** Focuses the nearest open question after `from`, or before it. With no `from`, the first. */
-export function moveFocus(from: Element | null, direction: "next" | "previous"): void {
-  const cards = [...document.querySelectorAll<HTMLElement>(".card")];
-  const at = from === null ? -1 : cards.indexOf(from as HTMLElement);
-  const ahead = direction === "next" || at < 0 ? cards.slice(at + 1) : cards.slice(0, at).reverse();
-  const target = ahead.find((card) => card.matches(OPEN_CARD));
-  target?.focus({ preventScroll: true });
-  target?.scrollIntoView({ block: "nearest" });
+const HINTS = {
+  typing: "That looked like typing, so nothing is chosen. Tab goes to the text box, and Esc starts over.",
+  early: "This question had only just appeared, so that key was ignored.",
+  unarmed: "Nothing was sent. Enter sends straight after you choose or type.",
+};
+
+const FIELDS = { text: "textarea", action: ".action select" };
+
+/** Later letters are the page's own keys. */
+export function keyFor(label: string, { options }: QuestionView): string | undefined {
+  const alike = options.filter((option) => option.label.toLowerCase() === label.toLowerCase());
+  return alike.length === 1 && /^[a-i1-9]$/i.test(label) ? label.toLowerCase() : undefined;
 }
 
-export function handleKey(event: KeyboardEvent): void {
-  if (!(event.target instanceof HTMLElement) || event.isComposing || event.altKey) return;
-  const card = event.target.closest<HTMLElement>(".card");
-  const isField = event.target.matches("textarea, select");
-  const handled = isField && card ? handleInField(event, card) : handleOnPage(event, event.target, card);
-  if (handled) event.preventDefault();
+export function focusOn(selector: string): void {
+  document.querySelector<HTMLElement>(selector)?.focus({ preventScroll: true });
 }
 
-function handleInField(event: KeyboardEvent, card: HTMLElement): boolean {
-  if (event.key === "Escape") {
-    card.focus();
+/** Sends the answer, or goes to the field that is still empty. */
+export function sendOrComplete(docket: Docket): void {
+  const missing = docket.send();
+  if (missing === "text" || missing === "action") focusOn(FIELDS[missing]);
+}
+
+export class Keyboard {
+  readonly #docket: Docket;
+  #typingUntil = 0;
+  #lastChoice = { key: "", at: Number.NEGATIVE_INFINITY };
+
+  constructor(docket: Docket) {
+    this.#docket = docket;
+  }
+
+  handle(event: KeyboardEvent): void {
+    const { key, target } = event;
+    if (!(target instanceof HTMLElement) || event.isComposing || ["Shift", "Control", "Meta"].includes(key)) return;
+    let isHandled: boolean;
+    if (target.matches(".filters *")) isHandled = this.#inFilters(event);
+    else if (target.matches("textarea, select")) isHandled = this.#inField(event);
+    else isHandled = this.#onPage(event, target);
+    if (isHandled) event.preventDefault();
+  }
+
+  #inFilters({ key }: KeyboardEvent): boolean {
+    if (key !== "Enter" && key !== "Escape") return false;
+    if (key === "Escape") this.#docket.filter({ search: "" });
+    this.#docket.isListOpen = false;
+    this.#docket.redraw();
+    focusOn(".reading");
     return true;
   }
-  // A phone's keyboard has no Shift+Enter, so there Enter starts a new line.
-  const isNewLine = event.shiftKey || matchMedia("(pointer: coarse)").matches;
-  return event.key === "Enter" && !isNewLine && send(event, card);
-}
 
-function handleOnPage(event: KeyboardEvent, target: HTMLElement, card: HTMLElement | null): boolean {
-  if (event.ctrlKey || event.metaKey) return false;
-  const key = event.key.toLowerCase();
-  if (key === "j" || key === "k") {
-    moveFocus(card, key === "j" ? "next" : "previous");
+  #inField(event: KeyboardEvent): boolean {
+    if (event.key === "Escape") focusOn(".reading");
+    if (event.key.startsWith("Page")) this.#docket.isArmed = false;
+    // A phone's keyboard has no Shift+Enter, so there Enter starts a new line.
+    if (event.key !== "Enter" || event.shiftKey || matchMedia("(pointer: coarse)").matches) return false;
+    if (!event.repeat) this.#enter();
     return true;
   }
-  if (!card?.matches(OPEN_CARD)) return false;
-  if (key === "enter") return !target.matches("summary, button") && send(event, card);
 
-  const radio = card.querySelector<HTMLElement>(`[data-key="${CSS.escape(key)}"]`);
-  radio?.click();
-  const next = key === "n" || key === "o" ? find(card, "textarea") : radio;
-  next?.focus();
-  return next !== null;
+  #onPage(event: KeyboardEvent, target: HTMLElement): boolean {
+    const docket = this.#docket;
+    const { key } = event;
+    const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey;
+    if (isPlain && [...key].length === 1 && key !== " ") return this.#character(event);
+    if (key !== " ") this.#typingUntil = 0;
+    if (key === "Enter") {
+      // A held key must not press a button again either.
+      if (target.matches("a, button, summary")) return event.repeat;
+      if (!event.repeat) this.#enter();
+      return true;
+    }
+    if (key === "Tab" && !event.shiftKey && target.matches("body, .card .reading") && docket.current) {
+      focusOn("textarea");
+      return true;
+    }
+    if (key === "Escape") docket.edit({ choice: undefined });
+    // Any other key scrolls, or leaves the question.
+    docket.isArmed = false;
+    return false;
+  }
+
+  #enter(): void {
+    const docket = this.#docket;
+    if (docket.isArmed) sendOrComplete(docket);
+    else if (docket.canAnswer()) docket.hint = HINTS.unarmed;
+  }
+
+  #character({ key: typed, repeat, timeStamp }: KeyboardEvent): boolean {
+    const docket = this.#docket;
+    const key = typed.toLowerCase();
+    if (timeStamp < this.#typingUntil) return this.#ignoreWord(timeStamp);
+    if (key === "j" || key === "k") {
+      this.#lastChoice.at = Number.NEGATIVE_INFINITY;
+      docket.move(key === "j" ? 1 : -1);
+    } else if (repeat) return true;
+    else if (key === "u") docket.undo();
+    else if (key === "r") docket.acceptChange();
+    else if (key === "p") this.#nextProject(typed === "P" ? -1 : 1);
+    else if (key === "/") {
+      docket.isListOpen = true;
+      docket.redraw();
+      focusOn("[type=search]");
+    } else this.#choose(key, timeStamp);
+    if ("urp".includes(key)) docket.isArmed = false;
+    return true;
+  }
+
+  #choose(key: string, at: number): void {
+    const docket = this.#docket;
+    const { current } = docket;
+    const choice = current && choiceFor(key, current);
+    const last = this.#lastChoice;
+    const isToggle = current?.multi && choice?.kind === "option";
+    if (!choice || (!isToggle && key !== last.key && at - last.at < PAUSE.withinWord)) {
+      this.#ignoreWord(at);
+    } else if (!docket.isReady) {
+      // Keys that keep coming are never taken.
+      docket.waitForReading();
+      docket.hint = HINTS.early;
+    } else if (document.querySelector(".card")?.checkVisibility()) {
+      this.#lastChoice = { key, at };
+      docket.choose(choice);
+      document.querySelector(`[data-key="${key}"]`)?.scrollIntoView({ block: "nearest" });
+    }
+  }
+
+  #ignoreWord(at: number): true {
+    this.#typingUntil = at + PAUSE.afterWord;
+    this.#docket.edit({ choice: undefined });
+    this.#docket.isArmed = false;
+    this.#docket.hint = HINTS.typing;
+    return true;
+  }
+
+  #nextProject(step: number): void {
+    const { list } = this.#docket;
+    const projects = [undefined, ...list.projects()];
+    this.#docket.filter({ project: projects.at((projects.indexOf(list.project) + step) % projects.length) });
+  }
 }
 
-function send(event: KeyboardEvent, card: HTMLElement): boolean {
-  // A key that is held down must not go on to send the next question's answer.
-  if (!event.repeat) find<HTMLFormElement>(card, "form").requestSubmit();
-  return true;
+function choiceFor(key: string, question: QuestionView): Choice | undefined {
+  if (key === "o" || key === "x") return { kind: key === "o" ? "own-words" : "dismiss" };
+  const option = question.options.find(({ label }) => keyFor(label, question) === key);
+  return option && { kind: "option", label: option.label };
 }
