@@ -50,6 +50,8 @@ export function guarded(routes: Hono, { token, localUrls, publicUrl }: Access): 
 
   app.use(headers, async (c, next) => {
     c.header("Cache-Control", "no-store");
+    // The page tells our replies from a proxy's by this.
+    c.header("Docket", "1");
     const { host, origin } = c.req.header();
     // Another site can point its own name at 127.0.0.1, but it cannot change the name that it sends.
     if (!addresses.some((address) => address.host === host?.toLowerCase())) {

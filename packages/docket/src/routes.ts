@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { serveStatic } from "@hono/node-server/serve-static";
 import type { LiveSitting } from "@watchbill/questions/view/live-sitting";
+import type { Snapshot } from "@watchbill/questions/view/view";
 import { messageOf } from "@watchbill/shared/errors";
 import { ANSWER_ACTIONS } from "@watchbill/shared/schemas/preparation";
 import { validate } from "@watchbill/shared/validate";
@@ -8,15 +9,18 @@ import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import * as z from "zod/mini";
-import { nextSnapshot } from "./snapshot.ts";
+import { nextSitting } from "./long-poll.ts";
 
 const MAX_KIB = 256;
+const APPLIED_KEPT = 100;
 
 const replySchema = z.strictObject({
+  key: z.optional(z.string()),
   number: z.int(),
   shown: z.string(),
   choice: z.union([
     z.strictObject({ kind: z.literal("option"), label: z.string() }),
+    z.strictObject({ kind: z.literal("options"), labels: z.array(z.string()) }),
     z.strictObject({ kind: z.enum(["own-words", "dismiss"]) }),
   ]),
   text: z.string(),
@@ -30,9 +34,18 @@ const limit = bodyLimit({
 
 export function docketRoutes(live: LiveSitting): Hono {
   const root = join(import.meta.dirname, "page");
+  let applied: Snapshot["applied"] = [];
   return new Hono()
-    .get("/sitting", async (c) => c.json(await nextSnapshot(live, c.req.query("after"), c.req.raw.signal)))
-    .post("/answer", limit, async (c) => c.json(await live.send(await readBody(c, replySchema))))
+    .get("/sitting", async (c) => {
+      const next = await nextSitting(live, c.req.query("after"), c.req.raw.signal);
+      return c.json({ ...next, applied });
+    })
+    .post("/answer", limit, async (c) => {
+      const reply = await readBody(c, replySchema);
+      const result = await live.send(reply);
+      if (result.applied) applied = [...applied, { reply, result }].slice(-APPLIED_KEPT);
+      return c.json(result);
+    })
     .all("/answer", (c) => c.text("Use POST.", 405, { Allow: "POST" }))
     .get("/", serveStatic({ root, path: "index.html" }))
     .get("/:file", serveStatic({ root, rewriteRequestPath: (_path, c) => c.req.param("file") ?? "" }))

@@ -5,13 +5,17 @@ import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 const TOO_DEEP = /^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){20}/m;
 const MOST_MARKS_IN_A_PARAGRAPH = 600;
 
-/** Text that cannot be formatted, or would lose a part if it were, comes back as a block of code. */
+class BoundedLexer extends Lexer {
+  override inlineTokens(text: string, tokens: Token[] = []): Token[] {
+    if (text.replace(/[^*_~[<]/g, "").length <= MOST_MARKS_IN_A_PARAGRAPH) return super.inlineTokens(text, tokens);
+    tokens.push({ type: "text", raw: text, text });
+    return tokens;
+  }
+}
+
+/** What cannot be formatted, or would lose a part if it were, comes back as it was written. */
 export function parseMarkdown(text: string): MarkedToken[] {
-  const isFlooded = text
-    .split("\n\n")
-    .some((paragraph) => paragraph.replace(/[^*_~[<]|\B_\B/g, "").length > MOST_MARKS_IN_A_PARAGRAPH);
-  if (isFlooded || TOO_DEEP.test(text)) return [asCode(text)];
-  return checked(new Lexer({ gfm: true, breaks: true }).lex(text));
+  return TOO_DEEP.test(text) ? [asCode(text)] : checked(new BoundedLexer({ gfm: true, breaks: true }).lex(text));
 }
 
 /** The tokens inside another. */

@@ -3,7 +3,7 @@ import { render } from "preact";
 import { fetchSnapshot } from "./api.ts";
 import { Keyboard } from "./keyboard.ts";
 import { Docket } from "./state/docket.ts";
-import { Page } from "./views/page.tsx";
+import { fragmentOf, Page } from "./views/page.tsx";
 
 const RETRY_AFTER = 2 * SECOND;
 
@@ -30,11 +30,9 @@ async function follow(): Promise<never> {
 
 /** Opens the question that a push links to, or the one that was on screen before a reload. */
 function openLinked(): void {
-  const linked = docket.list
-    .all()
-    .find(({ key, project, id }) => [key, encodeURIComponent(`${project}/${id}`)].includes(location.hash.slice(1)));
+  const linked = docket.list.all().find((question) => location.hash === fragmentOf(question));
   if (linked) docket.open(linked);
-  else if (location.hash.includes("%2F")) docket.hint = "The question in that link is no longer waiting.";
+  else if (location.hash !== "") docket.hint = "The question in that link is no longer waiting.";
 }
 
 // A closed tab or a locked phone runs no timers, so what is held goes at once.

@@ -9,11 +9,11 @@ import type { Sources } from "../sources.ts";
 import { presentView, sendResultOf } from "./present.ts";
 import type { Reply, SendResult, SittingView } from "./view.ts";
 
-const KINDS = { option: "option", "own-words": "text", dismiss: "dismiss" } as const;
+const KINDS = { option: "option", options: "option", "own-words": "text", dismiss: "dismiss" } as const;
 
-/** All that the terminal and the page can do: look at the sitting, and send an answer. */
+/** All that the terminal and the page can do: read the sitting, and send an answer. */
 export class LiveSitting {
-  /** Where a change may change the sitting, as of the last look. */
+  /** Where a change may change the sitting, as of the last read. */
   folders: readonly string[] = [];
   readonly #sources: Sources;
   readonly #onResult: (result: AnswerResult) => void;
@@ -48,7 +48,7 @@ export class LiveSitting {
     await this.#last;
   }
 
-  // One thing at a time, so that a look never shows an answer half applied.
+  // One thing at a time, so that a read never shows an answer half applied.
   #enqueue<T>(work: () => Promise<T>): Promise<T> {
     const result = this.#last.then(work);
     this.#last = result.catch(() => {});
@@ -62,6 +62,7 @@ function answerOf({ number, shown, choice, text, action }: Reply): Answer {
     shown,
     kind: KINDS[choice.kind],
     label: choice.kind === "option" ? choice.label : undefined,
+    labels: choice.kind === "options" ? choice.labels : undefined,
     note: text,
     action: ANSWER_ACTIONS.find((name) => name === action),
   };

@@ -1,12 +1,13 @@
 import { namingPath } from "@watchbill/shared/errors";
-import { ANSWER_ACTIONS, type AnswerAction, type Standing } from "@watchbill/shared/schemas/preparation";
+import { ANSWER_ACTIONS, type AnswerAction, type ItemKey, itemKeySchema, type Standing } from "@watchbill/shared/schemas/preparation";
+import { validate } from "@watchbill/shared/validate";
 import { counted, ellipsize, firstCodePoints, oneLine, plainText } from "@watchbill/shared/text";
 import { type AnswerResult, succeeded } from "../answers/model.ts";
-import { remarksOn } from "../answers/wording.ts";
-import type { DoneItem, Item, Sitting, StandingItem } from "../model.ts";
+import { inOneBreath, remarksOn } from "../answers/wording.ts";
+import type { DoneItem, Item, Sitting, StandingItem, UndoneAnswer } from "../model.ts";
 import { amendedSincePrepared, describeCluster } from "../rules/context.ts";
 import { describeRelease } from "../rules/standing.ts";
-import type { QuestionView, RowView, SendResult, SittingView } from "./view.ts";
+import type { Aside, QuestionView, RowView, SendResult, SittingView } from "./view.ts";
 
 /** A record may hold megabytes. These are in code points. */
 const LONGEST = { line: 2000, row: 300, passage: 20_000 };
@@ -26,9 +27,23 @@ const STANDING: Readonly<Record<Standing["kind"], string>> = {
   owned: "Owned by",
 };
 
+const REWORDED = { amendment: "Changed. First asked as:", preparation: "Reworded. First asked as:" };
+
+/** With the time of filing, since a queue that was emptied by hand issues its ids again. */
+function viewKey(key: readonly string[], filed?: number): string {
+  return JSON.stringify([key, filed]);
+}
+
+export function itemKeyOf(key: string): ItemKey {
+  return validate(itemKeySchema, JSON.parse(key)[0], "The question's key");
+}
+
 export function presentView(sitting: Sitting): SittingView {
+  const now = sitting.generatedAt;
+  const keys = new Map(sitting.numbered.map((item) => [item.number, viewKey(item.key, filedAt(item, now))]));
   return {
-    questions: sitting.numbered.map((item) => questionView(item, sitting.generatedAt)),
+    questions: sitting.numbered.map((item) => questionView(item, keys, now)),
+    undone: sitting.undone.map(undoneRow),
     standing: sitting.standing.map(standingRow),
     done: sitting.done.map(doneRow),
     shortfalls: sitting.shortfalls.map(({ path, reason }) => line(namingPath(path, reason))),
@@ -39,44 +54,69 @@ export function presentView(sitting: Sitting): SittingView {
 export function sendResultOf(result: AnswerResult): SendResult {
   return {
     applied: succeeded(result),
-    message: passage(result.message).replace(/\n+/g, "\n"),
+    message: passage(inOneBreath(result.message)),
     remarks: remarksOn(result).map(line),
   };
 }
 
-function questionView(item: Item, now: number): QuestionView {
+function questionView(item: Item, keys: ReadonlyMap<number, string>, now: number): QuestionView {
+  const { asker, reworded, isPrompt } = item;
   const question = line(item.question);
-  // A question too long for a heading is given in full where a summary would be.
-  const summary = line(item.summary) === question && !question.endsWith("…") ? "" : passage(item.summary);
+  // A question too long for a heading is given in full before its detail.
+  const overflow = firstCodePoints(item.question, LONGEST.line) === item.question ? "" : item.question;
   return {
+    key: keys.get(item.number) ?? "",
     number: item.number,
     shown: item.shown,
     id: line(item.id),
     project: line(item.project),
     task: line(item.taskId ?? ""),
-    severity: ellipsize(line(item.severity), 24),
-    filedAt: item.age > 0 ? now - item.age : undefined,
+    badge: ellipsize(line(item.severity), 24),
+    filedAt: filedAt(item, now),
+    asker: asker && { description: line(asker.description), isWaiting: asker.isWaiting },
     question,
-    summary,
-    detail: passage(item.detail),
-    cautions: cautionsOf(item).map(line),
+    reworded: reworded && { lead: REWORDED[reworded.by], text: passage(reworded.from) },
+    detail: isPrompt ? plainText(item.detail) : `${passage(overflow)}\n\n${passage(item.detail)}`.trim(),
+    isPrompt,
     options: item.options.map(({ label, text, ramification, action }) => ({
       label: line(label),
-      text: line(text),
+      text: oneLine(passage(text)),
       ramification: passage(ramification),
+      recommended: recommendersOf(label, item),
       needsAction: item.needsAction && action === undefined,
     })),
-    recommendation: recommendationOf(item),
-    onApply: passage(item.preparation?.on_apply ?? ""),
+    multi: item.multi,
+    cautions: cautionsOf(item).map(line),
+    asides: asidesOf(item),
+    sameAs: item.sameAs.flatMap((number) => keys.get(number) ?? []),
     ownWordsNeedAction: item.needsAction,
   };
 }
 
-function recommendationOf({ preparation }: Item): QuestionView["recommendation"] {
+function filedAt({ age }: Item, now: number): number | undefined {
+  return age > 0 ? now - age : undefined;
+}
+
+function recommendersOf(label: string, { preparation, askerRecommends }: Item): string {
   const lean = preparation?.recommendation;
-  if (lean === undefined) return undefined;
-  if ("no_lean" in lean) return { evidence: passage(lean.no_lean) };
-  return { label: line(lean.option), evidence: passage(lean.evidence_chain) };
+  if (lean && "option" in lean && lean.option.trim() === label) return "Recommended";
+  return askerRecommends === label ? "The asker recommends this" : "";
+}
+
+function asidesOf({ preparation, earlier }: Item): Aside[] {
+  const lean = preparation?.recommendation;
+  const asides: (Aside | undefined)[] = [
+    lean &&
+      ("no_lean" in lean
+        ? { lead: "No recommendation:", text: lean.no_lean }
+        : { lead: `Why ${lean.option}:`, text: lean.evidence_chain }),
+    { lead: "Then:", text: preparation?.on_apply ?? "" },
+    earlier && {
+      lead: `Answered before, on ${earlier.answeredAt.slice(0, 10)}:`,
+      text: `${inOneBreath(earlier.resolution)} (to “${earlier.question}”)`,
+    },
+  ];
+  return asides.flatMap((aside) => (aside?.text ? { lead: line(aside.lead), text: passage(aside.text) } : []));
 }
 
 function cautionsOf(item: Item): string[] {
@@ -93,17 +133,23 @@ function cautionsOf(item: Item): string[] {
   ].filter((caution) => typeof caution === "string");
 }
 
-function standingRow({ number, id, question, hold: { standing } }: StandingItem): RowView {
+function undoneRow(item: UndoneAnswer): RowView {
+  const { question, project, resolution, asker } = item;
+  return row(item, question, `${inOneBreath(resolution)} · ${project} · asked by ${asker.description}`);
+}
+
+function standingRow(item: StandingItem): RowView {
+  const { standing } = item.hold;
   const remark = `${STANDING[standing.kind]} ${standing.owner}, until ${describeRelease(standing)}`;
-  return row(number, id, question, remark);
+  return row(item, item.question, remark);
 }
 
-function doneRow({ number, id, title, answer }: DoneItem): RowView {
-  return row(number, id, title, answer || "Closed elsewhere");
+function doneRow(item: DoneItem): RowView {
+  return row(item, item.title, inOneBreath(item.answer) || "Closed elsewhere");
 }
 
-function row(number: number, id: string, text: string, remark: string): RowView {
-  return { number, id: line(id), text: ellipsize(line(text), LONGEST.row), remark: line(remark) };
+function row({ key, number, id }: DoneItem | UndoneAnswer | Item, text: string, remark: string): RowView {
+  return { key: viewKey(key), number, text: ellipsize(line(text || id), LONGEST.row), remark: line(remark) };
 }
 
 function line(text: string): string {

@@ -54,7 +54,6 @@ export interface QuestionView {
 export interface RowView {
   key: string;
   number: number | null;
-  id: string;
   text: string;
   remark: string;
 }
@@ -99,6 +98,8 @@ export function describeAsker({ asker, id }: QuestionView): string {
 }
 
 export interface Reply {
+  /** If given, it decides which question is meant: a number can come to mean another. */
+  key?: string;
   number: number;
   shown: string;
   choice: Choice;

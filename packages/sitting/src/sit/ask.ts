@@ -1,19 +1,23 @@
-import type { Key } from "node:readline";
 import { text } from "@clack/prompts";
 import {
   type Choice,
+  describeAsker,
+  labelsOf,
   needsAction,
   type QuestionView,
   type Reply,
   type SittingView,
+  textPrompt,
 } from "@watchbill/questions/view/view";
 import { ellipsize } from "@watchbill/shared/text";
-import { input } from "./keyboard.ts";
+import { input, waitForQuiet } from "./keyboard.ts";
 import { type MenuEntry, menu } from "./menu.ts";
-import { output, showDetail, showQuestion } from "./screen.ts";
+import { LONGEST_MENU_TEXT, output, showDetail, showQuestion, showWarning } from "./screen.ts";
 
 export interface Turn {
   question: QuestionView;
+  /** The other open questions that ask the very same. */
+  twins: QuestionView[];
   actions: SittingView["actions"];
   /** Such as `2 of 5`. */
   progress: string;
@@ -22,49 +26,51 @@ export interface Turn {
   signal: AbortSignal;
 }
 
-const LONGEST_MENU_TEXT = 300;
-
-/** Puts one question. */
-export async function ask(turn: Turn): Promise<Reply | "skip" | "stop"> {
-  const { question, progress, signal } = turn;
-  let hasMore = showQuestion(question, Date.now());
-  for (;;) {
-    const picked = await menu(`Your answer (${progress})`, entriesOf(question, hasMore), signal);
-    if (picked === undefined) return "stop";
-    if (picked === "skip") return "skip";
-    if (picked === "detail") {
+/** Puts one question, and returns a reply for each asker that is to get the answer. */
+export async function ask(turn: Turn): Promise<Reply[] | "skip" | "stop"> {
+  const { question, twins, progress, signal } = turn;
+  let hasMore = showQuestion(question, twins, Date.now());
+  await waitForQuiet(signal, () => showWarning("Keys are still coming in. They are ignored until they stop."));
+  while (!signal.aborted) {
+    const picked = (await menu(`Your answer (${progress})`, entriesOf(question, hasMore), signal)) ?? [];
+    const [first] = picked;
+    if (first === "skip") return "skip";
+    if (first === "detail") {
       showDetail(question);
       hasMore = false;
-      continue;
+    } else if (first !== undefined) {
+      const labels = picked.flatMap((one) => (typeof one === "string" ? [] : labelsOf(one)));
+      const replies = await complete(turn, labels.length > 1 ? { kind: "options", labels } : first);
+      if (replies) return replies;
     }
-    const { result, escaped } = await watchingForEscape(complete(turn, picked));
-    if (!escaped) return result ?? "stop";
   }
+  return "stop";
 }
 
-function entriesOf(
-  { options, recommendation }: QuestionView,
-  hasMore: boolean,
-): MenuEntry<Choice | "detail" | "skip">[] {
+function entriesOf({ options, multi }: QuestionView, hasMore: boolean): MenuEntry<Choice | "detail" | "skip">[] {
+  // A letter that labels an option means that option, however it is typed.
+  const free = (word: string, letter: string): string =>
+    options.some(({ label }) => label.toLowerCase() === letter) ? word : letter;
   return [
-    ...options.map(({ label, text }) => ({
+    ...options.map(({ label, text, recommended }) => ({
       key: label,
       text: ellipsize(text, LONGEST_MENU_TEXT),
       value: { kind: "option", label } as const,
-      recommended: label === recommendation?.label,
+      remark: recommended.toLowerCase(),
+      combines: multi,
     })),
-    { key: "o", text: "My own words", value: { kind: "own-words" } },
-    ...(hasMore ? [{ key: "r", text: "Read the whole detail", value: "detail" as const }] : []),
-    { key: "x", text: "Dismiss", value: { kind: "dismiss" } },
-    { key: "s", text: "Skip for now", value: "skip" },
+    { key: free("own", "o"), text: "My own words", value: { kind: "own-words" } },
+    ...(hasMore ? [{ key: free("read", "r"), text: "Read the whole detail", value: "detail" as const }] : []),
+    { key: free("dismiss", "x"), text: "Dismiss", value: { kind: "dismiss" } },
+    { key: free("skip", "s"), text: "Skip for now", value: "skip" },
   ];
 }
 
-/** Undefined if the person cancelled. */
-async function complete(
-  { question, actions, draft, signal }: Turn,
-  choice: Choice,
-): Promise<Reply | undefined> {
+/** Undefined if the person went back, or stopped. */
+async function complete(turn: Turn, choice: Choice): Promise<Reply[] | undefined> {
+  const { question, actions, draft, signal } = turn;
+  const askers = await chooseAskers(turn);
+  if (askers === undefined) return undefined;
   let action: string | undefined;
   if (needsAction(question, choice)) {
     const entries = actions.map(({ name, effect }, at) => ({
@@ -72,40 +78,29 @@ async function complete(
       text: `${name}: ${effect}`,
       value: name,
     }));
-    action = await menu("What happens to the task?", entries, signal);
+    [action] = (await menu("What happens to the task?", entries, signal)) ?? [];
     if (action === undefined) return undefined;
   }
-  const validate = (words: string = ""): string | undefined =>
-    choice.kind === "own-words" && words.trim() === ""
-      ? "Type an answer, or press Esc to go back."
-      : undefined;
-  const placeholder = "Enter sends, Esc goes back";
   const words = await text({
     input,
     output,
     signal,
-    message: promptFor(choice),
-    placeholder,
+    message: textPrompt(choice),
+    placeholder: "Enter sends, Esc goes back",
     initialValue: draft,
-    validate,
+    validate: (typed = "") =>
+      choice.kind === "own-words" && typed.trim() === "" ? "Type an answer, or press Esc to go back." : undefined,
   });
   if (typeof words !== "string") return undefined;
-  return { number: question.number, shown: question.shown, choice, text: words.trim(), action };
+  return askers.map(({ key, number, shown }) => ({ key, number, shown, choice, text: words.trim(), action }));
 }
 
-function promptFor(choice: Choice): string {
-  if (choice.kind === "option") return `A note with ${choice.label} (optional)`;
-  return choice.kind === "dismiss" ? "Why dismiss it? (optional)" : "In your own words";
-}
-
-// The library cancels alike on Escape and on Ctrl-C, so the last key tells them apart.
-async function watchingForEscape<T>(prompts: Promise<T>): Promise<{ result: T; escaped: boolean }> {
-  let escaped = false;
-  const remember = (_text: unknown, key: Key): void => {
-    escaped = key.name === "escape";
-  };
-  input.on("keypress", remember);
-  const result = await prompts;
-  input.off("keypress", remember);
-  return { result, escaped };
+async function chooseAskers({ question, twins, signal }: Turn): Promise<QuestionView[] | undefined> {
+  if (twins.length === 0) return [question];
+  const all = [question, ...twins];
+  const entries = [
+    { key: "e", text: `Every one of the ${all.length} who ask this`, value: all },
+    ...all.map((one) => ({ key: `${one.number}`, text: describeAsker(one), value: [one], combines: true })),
+  ];
+  return (await menu("Who gets this answer?", entries, signal))?.flat();
 }

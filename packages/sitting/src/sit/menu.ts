@@ -1,66 +1,106 @@
-// The library's own menu ignores letters, so someone who typed "B" and Enter would have chosen A.
-import { SelectPrompt } from "@clack/core";
+// A menu on which nothing is chosen until a key is typed. What is typed must be a key and nothing more,
+// so no word and no pasted line chooses by one of its letters.
+import { Prompt } from "@clack/core";
 import { limitOptions, S_BAR, S_BAR_END, S_RADIO_ACTIVE, S_RADIO_INACTIVE, symbol } from "@clack/prompts";
+import { ellipsize } from "@watchbill/shared/text";
 import { input } from "./keyboard.ts";
 import { colour, output, wrap } from "./screen.ts";
 
 export interface MenuEntry<Value> {
-  /** Typing it moves the cursor here. */
   key: string;
   text: string;
   value: Value;
-  recommended?: boolean;
+  remark?: string;
+  /** It may be chosen together with others of which this is true. */
+  combines?: boolean;
 }
 
-const HELP = "A letter or ↑↓ to choose, Enter to confirm, Ctrl-C to stop";
 const ROWS_AROUND = 4;
+const LONGEST_ECHO = 30;
 
-/** Undefined if the person cancelled. */
+/** The chosen values, or undefined after Escape or the signal. */
 export async function menu<Value>(
   message: string,
   entries: MenuEntry<Value>[],
   signal: AbortSignal,
-): Promise<Value | undefined> {
-  const prompt: SelectPrompt<MenuEntry<Value>> = new SelectPrompt({
-    input,
-    output,
-    signal,
-    options: entries,
-    initialValue: entries.find(({ recommended }) => recommended)?.value,
-    render: (): string =>
-      [colour.gray(S_BAR), `${symbol(prompt.state)}  ${message}`, ...draw(prompt)].join("\n"),
-  });
-  prompt.on("key", (typed) => {
-    const at = entries.findIndex(({ key }) => key.toLowerCase() === typed?.toLowerCase());
-    if (at >= 0) prompt.cursor = at;
-  });
+): Promise<Value[] | undefined> {
+  const prompt = new Menu(message, entries, signal);
   await prompt.prompt();
-  return prompt.state === "submit" ? entries[prompt.cursor]?.value : undefined;
+  return prompt.state === "submit" ? prompt.chosen().map(({ value }) => value) : undefined;
 }
 
-function draw<Value>({ state, options, cursor }: SelectPrompt<MenuEntry<Value>>): string[] {
-  if (state === "cancel") return [];
-  if (state === "submit") {
-    const { key = "", text = "" } = options[cursor] ?? {};
-    return wrap(text, `${key}  `).map((line) => `${colour.gray(S_BAR)}  ${colour.dim(line)}`);
+class Menu<Value> extends Prompt<string> {
+  readonly #entries: MenuEntry<Value>[];
+
+  constructor(message: string, entries: MenuEntry<Value>[], signal: AbortSignal) {
+    const render = (): string => this.#draw(message).join("\n");
+    super({ input, output, signal, render });
+    this.#entries = entries;
+    this.on("cursor", (key) => {
+      if (key !== "up" && key !== "down") return;
+      const at = this.#cursor();
+      const next = entries.at(key === "down" ? (at + 1) % entries.length : Math.max(at, 0) - 1);
+      this._clearUserInput();
+      this._setUserInput(next?.key, true);
+    });
   }
-  const rows = limitOptions({
-    output,
-    options,
-    cursor,
-    style: drawEntry,
-    columnPadding: 3,
-    rowPadding: ROWS_AROUND,
-  });
-  return [
-    ...rows.map((row) => `${colour.cyan(S_BAR)}  ${row}`),
-    `${colour.cyan(S_BAR_END)}  ${colour.dim(HELP)}`,
-    "",
-  ];
+
+  chosen(): MenuEntry<Value>[] {
+    const typed = this.userInput.trim();
+    const one = this.#find(typed);
+    if (one) return [one];
+    const several = typed.split(/[\s,]+/).filter(Boolean).map((key) => this.#find(key));
+    return several.every((entry) => entry?.combines) ? this.#entries.filter((entry) => several.includes(entry)) : [];
+  }
+
+  protected override _shouldSubmit(): boolean {
+    if (this.chosen().length > 0) return true;
+    // Enter has emptied the line. Keeping it spoils the rest of a paste, until the person clears it.
+    this._setUserInput(this.userInput, true);
+    return false;
+  }
+
+  #find(typed: string): MenuEntry<Value> | undefined {
+    const exact = this.#entries.find(({ key }) => key === typed);
+    return exact ?? this.#entries.find(({ key }) => key.toLowerCase() === typed.toLowerCase());
+  }
+
+  #cursor(): number {
+    const last = this.chosen().at(-1);
+    return last ? this.#entries.indexOf(last) : -1;
+  }
+
+  #draw(message: string): string[] {
+    if (this.state === "cancel") return [];
+    const chosen = this.chosen();
+    const heading = [colour.gray(S_BAR), `${symbol(this.state)}  ${message}`];
+    if (this.state === "submit") {
+      const lines = chosen.flatMap(({ key, text }) => wrap(text, `${key}  `));
+      return [...heading, ...lines.map((line) => `${colour.gray(S_BAR)}  ${colour.dim(line)}`)];
+    }
+    const rows = limitOptions({
+      output,
+      options: this.#entries,
+      cursor: Math.max(0, this.#cursor()),
+      style: (entry) => drawEntry(entry, chosen.includes(entry)),
+      columnPadding: 3,
+      rowPadding: ROWS_AROUND,
+    });
+    const lines = rows.map((row) => `${colour.cyan(S_BAR)}  ${row}`);
+    return [...heading, ...lines, `${colour.cyan(S_BAR_END)}  ${this.#help(chosen.length > 0)}`, ""];
+  }
+
+  #help(isChosen: boolean): string {
+    const typed = ellipsize(this.userInput.trim(), LONGEST_ECHO);
+    if (isChosen) return `${colour.bold(typed)}  ${colour.dim("Enter to confirm, Backspace to change")}`;
+    if (typed !== "") return colour.yellow(`“${typed}” is not a choice. Esc clears it.`);
+    const keys = this.#entries.some(({ combines }) => combines) ? "Letters with spaces between" : "A letter or ↑↓";
+    return colour.dim(`${keys} to choose, Ctrl-C to stop`);
+  }
 }
 
-function drawEntry({ key, text, recommended }: MenuEntry<unknown>, active: boolean): string {
-  const lead = `${active ? S_RADIO_ACTIVE : S_RADIO_INACTIVE} ${key}  `;
-  const lines = wrap(`${text} ${recommended ? colour.green("(recommended)") : ""}`, lead).join("\n");
-  return active ? colour.bold.cyan(lines) : lines;
+function drawEntry({ key, text, remark }: MenuEntry<unknown>, isChosen: boolean): string {
+  const lead = `${isChosen ? S_RADIO_ACTIVE : S_RADIO_INACTIVE} ${key}  `;
+  const lines = wrap(remark ? `${text} ${colour.green(`(${remark})`)}` : text, lead).join("\n");
+  return isChosen ? colour.bold.cyan(lines) : lines;
 }

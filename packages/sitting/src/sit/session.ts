@@ -17,45 +17,36 @@ export interface Tally {
  * Asks until every question is answered or skipped. Each answer is applied at once, and the sitting is
  * read again before each question, so new ones join and settled ones are never asked.
  */
-export async function holdSitting(live: LiveSitting, signal: AbortSignal): Promise<Tally> {
-  const answered = new Set<number>();
-  const skipped = new Set<number>();
-  const drafts = new Map<number, string>();
+export async function runSitting(live: LiveSitting, signal: AbortSignal): Promise<Tally> {
+  const answered = new Map<string | undefined, number>();
+  const skipped = new Map<string, number>();
+  const drafts = new Map<string | undefined, string>();
   let sitting = await live.read();
-  let interrupted = false;
   intro(headline(sitting), { output });
   for (const shortfall of sitting.shortfalls) showWarning(`Some questions may be missing: ${shortfall}`);
 
-  for (; !interrupted; sitting = await live.read()) {
+  for (; !signal.aborted; sitting = await live.read()) {
     // A parked question is answered, and still open.
-    const [next, ...rest] = sitting.questions.filter(
-      ({ number }) => !answered.has(number) && !skipped.has(number),
-    );
-    if (next === undefined) break;
+    const [question, ...rest] = sitting.questions.filter(({ key }) => !answered.has(key) && !skipped.has(key));
+    if (question === undefined) break;
+    const twins = rest.filter(({ key }) => question.sameAs.includes(key));
     const place = answered.size + skipped.size + 1;
     const progress = `${place} of ${place + rest.length}`;
-    const turn = {
-      question: next,
-      actions: sitting.actions,
-      progress,
-      draft: drafts.get(next.number),
-      signal,
-    };
-    const reply = signal.aborted ? "stop" : await ask(turn);
-    if (reply === "stop") interrupted = true;
-    else if (reply === "skip") skipped.add(next.number);
-    else {
-      const verdict = await live.send(reply);
-      showResult(verdict);
-      if (verdict.applied) answered.add(next.number);
-      else drafts.set(next.number, reply.text);
+    const draft = drafts.get(question.key);
+    const replies = await ask({ question, twins, actions: sitting.actions, progress, draft, signal });
+    if (replies === "skip") for (const { key, number } of [question, ...twins]) skipped.set(key, number);
+    for (const reply of typeof replies === "string" ? [] : replies) {
+      const result = await live.send(reply);
+      showResult(result, twins.length > 0 ? reply.number : undefined);
+      if (result.applied) answered.set(reply.key, reply.number);
+      else drafts.set(reply.key, reply.text);
     }
   }
 
   const waiting = sitting.questions.map(({ number }) => number);
   const left = waiting.length === 0 ? "Nothing needs you." : `${waiting.length} still waiting.`;
   outro(answered.size === 0 ? left : `${answered.size} answered. ${left}`, { output });
-  return { answered: [...answered], skipped: [...skipped], waiting, interrupted };
+  return { answered: [...answered.values()], skipped: [...skipped.values()], waiting, interrupted: signal.aborted };
 }
 
 function headline({ questions, standing }: SittingView): string {

@@ -1,5 +1,5 @@
 // An answer on its way: held for an undo, then sent. It counts as sent only on the server's word.
-import type { QuestionView, Reply, SendResult, Snapshot } from "@watchbill/questions/view/view";
+import { labelsOf, type QuestionView, type Reply, type SendResult, type Snapshot } from "@watchbill/questions/view/view";
 import { SECOND } from "@watchbill/shared/time";
 import { sendReply } from "../api.ts";
 import { forgetDraft } from "./drafts.ts";
@@ -34,7 +34,7 @@ export class Outbox {
   hold(questions: QuestionView[], answer: Reply): void {
     const timer = setTimeout(() => this.send(this.#heldBy(timer)), HOLD);
     for (const question of questions) {
-      const reply = { ...answer, number: question.number, shown: question.shown };
+      const reply = { ...answer, key: question.key, number: question.number, shown: question.shown };
       this.deliveries.delete(question.key);
       this.deliveries.set(question.key, { question, reply, state: "held", message: "", timer });
     }
@@ -66,9 +66,8 @@ export class Outbox {
   /** Learns of the answers that arrived although their replies did not. */
   confirm(applied: Snapshot["applied"]): void {
     for (const delivery of this.inState("sending", "unconfirmed")) {
-      const { number, shown } = delivery.reply;
-      const found = applied.find(({ reply }) => reply.number === number && reply.shown === shown);
-      if (found && isSameAnswer(found.reply, delivery.reply)) finish(delivery, found.result);
+      const found = applied.find(({ reply }) => contentOf(reply) === contentOf(delivery.reply));
+      if (found) finish(delivery, found.result);
     }
   }
 
@@ -77,8 +76,8 @@ export class Outbox {
   }
 }
 
-function isSameAnswer(left: Reply, right: Reply): boolean {
-  return left.text === right.text && JSON.stringify(left.choice) === JSON.stringify(right.choice);
+function contentOf({ key, shown, choice, text, action }: Reply): string {
+  return JSON.stringify([key, shown, choice.kind, labelsOf(choice), text, action]);
 }
 
 function finish(delivery: Delivery, { applied, message, remarks }: SendResult): void {

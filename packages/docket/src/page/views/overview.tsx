@@ -48,7 +48,7 @@ function Rows(props: { title: string; rows: RowView[]; children?: (row: RowView)
           <li key={row.key}>
             <span class="number">{row.number}</span>
             <div>
-              <bdi>{row.text || row.id}</bdi>
+              <bdi>{row.text}</bdi>
               <bdi class="remark">{row.remark}</bdi>
             </div>
             {props.children?.(row)}

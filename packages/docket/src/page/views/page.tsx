@@ -1,3 +1,4 @@
+import type { QuestionView } from "@watchbill/questions/view/view";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Docket } from "../state/docket.ts";
@@ -10,6 +11,11 @@ export interface Props {
   docket: Docket;
 }
 
+/** What follows the page's address to name a question, as in the link of a push. */
+export function fragmentOf({ project, id }: QuestionView): string {
+  return `#${encodeURIComponent(`${project}/${id}`)}`;
+}
+
 export function Page({ docket }: Props): VNode {
   const { sitting, current, connectionFault, isListOpen } = docket;
   const waiting = docket.list.all().filter(docket.isOpen).length;
@@ -17,7 +23,7 @@ export function Page({ docket }: Props): VNode {
     document.title = waiting === 0 ? "Docket" : `(${waiting}) Docket`;
   }, [waiting]);
   useLayoutEffect(() => {
-    if (sitting) history.replaceState(null, "", `#${current?.key ?? ""}`);
+    if (sitting) history.replaceState(null, "", current ? fragmentOf(current) : ".");
   }, [current?.key]);
   const fault = connectionFault
     ? `${connectionFault} This page may be out of date.`

@@ -10,12 +10,12 @@ import { watchFolders } from "@watchbill/shared/watch";
 const LONGEST_WAIT = 20 * SECOND;
 
 /** The sitting, as soon as it differs from revision `after`, or else after a while. */
-export async function nextSnapshot(
+export async function nextSitting(
   live: LiveSitting,
   after: string | undefined,
   signal: AbortSignal,
-): Promise<Snapshot | undefined> {
-  let snapshot: Snapshot | undefined;
+): Promise<Omit<Snapshot, "applied"> | undefined> {
+  let snapshot: Omit<Snapshot, "applied"> | undefined;
   for await (const _ of watchFolders(live.folders, { timeout: LONGEST_WAIT, signal })) {
     const sitting = await live.read();
     // A new queue counts as a change, so that the next request watches it too.
