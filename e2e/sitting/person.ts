@@ -46,7 +46,7 @@ export function launchChromium() {
 }
 
 /** Serves the docket and opens it. `faults` collects script errors and breaches of the content policy. */
-export async function openDocket(box, browser, options = {}) {
+export async function openDocket(box, browser, { prepare, ...options } = {}) {
   const server = box.start("prepare-sitting", ["docket"], { cwd: box.home });
   const [url] = await server.printed(/^http:\S+(?=\n)/);
   const page = await browser.newPage(options);
@@ -55,6 +55,7 @@ export async function openDocket(box, browser, options = {}) {
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => faults.push(message.text()));
+  await prepare?.(page);
   await page.goto(url);
   return { server, page, faults, card: (text) => page.locator(".card", { hasText: text }) };
 }

@@ -18,7 +18,7 @@ needs("script", "sit", () => {
     await terminal.at("the end");
     const late = await ask(box, "Third?");
     await terminal.at("Your answer (1 of 2)", `s${ENTER}`);
-    await terminal.at("Your answer (2 of 3)", ENTER);
+    await terminal.at("Your answer (2 of 3)", `a${ENTER}`);
     await terminal.at("A note with A", ESCAPE);
     await terminal.at("Your answer (2 of 3)", `o${ENTER}`);
     await terminal.at("In your own words", ENTER);
@@ -42,7 +42,9 @@ needs("script", "sit", () => {
     const lines = Array.from({ length: 400 }, (_, index) => `key${index} = a value from a café's config`);
     const paste = `\x1b[200~${lines.join("\r")}\r\x1b[201~`;
     const terminal = sit(box);
-    await terminal.at("Your answer (1 of 2)", `${paste}o${ENTER}`);
+    await terminal.at("Your answer (1 of 2)", paste);
+    await terminal.at("is not a choice", ESCAPE);
+    await terminal.at("to choose", `o${ENTER}`);
     await terminal.at("In your own words", `Use ${paste}!${ENTER}`);
     await terminal.at("Your answer (2 of 2)", CTRL_D);
 
@@ -59,7 +61,7 @@ needs("script", "sit", () => {
     await orchestrate(box);
     const id = await ask(box, "Go on?", "--task-id", "12", ...options("Stop here"));
     const terminal = sit(box);
-    await terminal.at("Your answer", ENTER);
+    await terminal.at("Your answer", `a${ENTER}`);
     await terminal.at("What happens to the task?", `4${ENTER}`);
     await terminal.at("A note with A", ENTER);
 
@@ -74,7 +76,7 @@ needs("script", "sit", () => {
     const id = await ask(box, "First?", ...options("Yes", "No"));
     await ask(box, "Second?");
     const terminal = sit(box);
-    await terminal.at("Your answer (1 of 2)", ENTER);
+    await terminal.at("Your answer (1 of 2)", `a${ENTER}`);
     await box.run("prepare-sitting", ["answer", "1=B"]);
     await terminal.at("A note with A", ENTER);
     await terminal.at("Your answer (1 of 1)", CTRL_D);

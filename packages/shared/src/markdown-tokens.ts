@@ -7,7 +7,8 @@ const MOST_MARKS_IN_A_PARAGRAPH = 600;
 
 class BoundedLexer extends Lexer {
   override inlineTokens(text: string, tokens: Token[] = []): Token[] {
-    if (text.replace(/[^*_~[<]/g, "").length <= MOST_MARKS_IN_A_PARAGRAPH) return super.inlineTokens(text, tokens);
+    if (text.replace(/[^*_~[<]/g, "").length <= MOST_MARKS_IN_A_PARAGRAPH)
+      return super.inlineTokens(text, tokens);
     tokens.push({ type: "text", raw: text, text });
     return tokens;
   }
@@ -15,7 +16,9 @@ class BoundedLexer extends Lexer {
 
 /** What cannot be formatted, or would lose a part if it were, comes back as it was written. */
 export function parseMarkdown(text: string): MarkedToken[] {
-  return TOO_DEEP.test(text) ? [asCode(text)] : checked(new BoundedLexer({ gfm: true, breaks: true }).lex(text));
+  return TOO_DEEP.test(text)
+    ? [asCode(text)]
+    : checked(new BoundedLexer({ gfm: true, breaks: true }).lex(text));
 }
 
 /** The tokens inside another. */

@@ -40,7 +40,8 @@ export class Keyboard {
 
   handle(event: KeyboardEvent): void {
     const { key, target } = event;
-    if (!(target instanceof HTMLElement) || event.isComposing || ["Shift", "Control", "Meta"].includes(key)) return;
+    if (!(target instanceof HTMLElement) || event.isComposing || ["Shift", "Control", "Meta"].includes(key))
+      return;
     let isHandled: boolean;
     if (target.matches(".filters *")) isHandled = this.#inFilters(event);
     else if (target.matches("textarea, select")) isHandled = this.#inField(event);
@@ -90,14 +91,17 @@ export class Keyboard {
 
   #enter(): void {
     const docket = this.#docket;
-    if (docket.isArmed) sendOrComplete(docket);
+    if (docket.current === undefined) return;
+    if (!docket.isReady) docket.hint = HINTS.early;
+    else if (docket.isArmed) sendOrComplete(docket);
     else if (docket.canAnswer()) docket.hint = HINTS.unarmed;
   }
 
-  #character({ key: typed, repeat, timeStamp }: KeyboardEvent): boolean {
+  #character({ key: typed, repeat }: KeyboardEvent): boolean {
+    const now = performance.now();
     const docket = this.#docket;
     const key = typed.toLowerCase();
-    if (timeStamp < this.#typingUntil) return this.#ignoreWord(timeStamp);
+    if (now < this.#typingUntil) return this.#ignoreWord(now);
     if (key === "j" || key === "k") {
       this.#lastChoice.at = Number.NEGATIVE_INFINITY;
       docket.move(key === "j" ? 1 : -1);
@@ -109,7 +113,7 @@ export class Keyboard {
       docket.isListOpen = true;
       docket.redraw();
       focusOn("[type=search]");
-    } else this.#choose(key, timeStamp);
+    } else this.#choose(key, now);
     if ("urp".includes(key)) docket.isArmed = false;
     return true;
   }

@@ -1,7 +1,8 @@
 import { SECOND } from "@watchbill/shared/time";
 import { render } from "preact";
 import { fetchSnapshot } from "./api.ts";
-import { Keyboard } from "./keyboard.ts";
+import { draftOf } from "./state/drafts.ts";
+import { focusOn, Keyboard } from "./keyboard.ts";
 import { Docket } from "./state/docket.ts";
 import { fragmentOf, Page } from "./views/page.tsx";
 
@@ -12,9 +13,9 @@ const keyboard = new Keyboard(docket);
 
 async function follow(): Promise<never> {
   for (let revision = ""; ; ) {
+    const isFirst = docket.sitting === undefined;
     try {
       const snapshot = await fetchSnapshot(revision);
-      const isFirst = docket.sitting === undefined;
       revision = snapshot.revision;
       docket.connectionFault = "";
       docket.update(snapshot);
@@ -24,6 +25,7 @@ async function follow(): Promise<never> {
       docket.connectionFault = (error as Error).message;
     }
     docket.redraw();
+    if (isFirst && docket.current && draftOf(docket.current).text) focusOn("textarea");
     if (revision === "") await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER));
   }
 }

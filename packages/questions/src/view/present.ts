@@ -1,7 +1,13 @@
 import { namingPath } from "@watchbill/shared/errors";
-import { ANSWER_ACTIONS, type AnswerAction, type ItemKey, itemKeySchema, type Standing } from "@watchbill/shared/schemas/preparation";
-import { validate } from "@watchbill/shared/validate";
+import {
+  ANSWER_ACTIONS,
+  type AnswerAction,
+  type ItemKey,
+  itemKeySchema,
+  type Standing,
+} from "@watchbill/shared/schemas/preparation";
 import { counted, ellipsize, firstCodePoints, oneLine, plainText } from "@watchbill/shared/text";
+import { validate } from "@watchbill/shared/validate";
 import { type AnswerResult, succeeded } from "../answers/model.ts";
 import { inOneBreath, remarksOn } from "../answers/wording.ts";
 import type { DoneItem, Item, Sitting, StandingItem, UndoneAnswer } from "../model.ts";
@@ -61,9 +67,6 @@ export function sendResultOf(result: AnswerResult): SendResult {
 
 function questionView(item: Item, keys: ReadonlyMap<number, string>, now: number): QuestionView {
   const { asker, reworded, isPrompt } = item;
-  const question = line(item.question);
-  // A question too long for a heading is given in full before its detail.
-  const overflow = firstCodePoints(item.question, LONGEST.line) === item.question ? "" : item.question;
   return {
     key: keys.get(item.number) ?? "",
     number: item.number,
@@ -74,9 +77,9 @@ function questionView(item: Item, keys: ReadonlyMap<number, string>, now: number
     badge: ellipsize(line(item.severity), 24),
     filedAt: filedAt(item, now),
     asker: asker && { description: line(asker.description), isWaiting: asker.isWaiting },
-    question,
+    question: oneLine(passage(item.question)),
     reworded: reworded && { lead: REWORDED[reworded.by], text: passage(reworded.from) },
-    detail: isPrompt ? plainText(item.detail) : `${passage(overflow)}\n\n${passage(item.detail)}`.trim(),
+    detail: detailOf(item),
     isPrompt,
     options: item.options.map(({ label, text, ramification, action }) => ({
       label: line(label),
@@ -91,6 +94,13 @@ function questionView(item: Item, keys: ReadonlyMap<number, string>, now: number
     sameAs: item.sameAs.flatMap((number) => keys.get(number) ?? []),
     ownWordsNeedAction: item.needsAction,
   };
+}
+
+function detailOf({ detail, question, isPrompt }: Item): string {
+  if (isPrompt) return plainText(detail);
+  // The heading says this already.
+  const repeated = `Amended: ${question}\n\n`;
+  return passage(`${detail}\n\n`.startsWith(repeated) ? detail.slice(repeated.length) : detail);
 }
 
 function filedAt({ age }: Item, now: number): number | undefined {
@@ -116,7 +126,9 @@ function asidesOf({ preparation, earlier }: Item): Aside[] {
       text: `${inOneBreath(earlier.resolution)} (to “${earlier.question}”)`,
     },
   ];
-  return asides.flatMap((aside) => (aside?.text ? { lead: line(aside.lead), text: passage(aside.text) } : []));
+  return asides.flatMap((aside) =>
+    aside?.text ? { lead: line(aside.lead), text: passage(aside.text) } : [],
+  );
 }
 
 function cautionsOf(item: Item): string[] {

@@ -30,7 +30,9 @@ export interface Turn {
 export async function ask(turn: Turn): Promise<Reply[] | "skip" | "stop"> {
   const { question, twins, progress, signal } = turn;
   let hasMore = showQuestion(question, twins, Date.now());
-  await waitForQuiet(signal, () => showWarning("Keys are still coming in. They are ignored until they stop."));
+  await waitForQuiet(signal, () =>
+    showWarning("Keys are still coming in. They are ignored until they stop."),
+  );
   while (!signal.aborted) {
     const picked = (await menu(`Your answer (${progress})`, entriesOf(question, hasMore), signal)) ?? [];
     const [first] = picked;
@@ -47,7 +49,10 @@ export async function ask(turn: Turn): Promise<Reply[] | "skip" | "stop"> {
   return "stop";
 }
 
-function entriesOf({ options, multi }: QuestionView, hasMore: boolean): MenuEntry<Choice | "detail" | "skip">[] {
+function entriesOf(
+  { options, multi }: QuestionView,
+  hasMore: boolean,
+): MenuEntry<Choice | "detail" | "skip">[] {
   // A letter that labels an option means that option, however it is typed.
   const free = (word: string, letter: string): string =>
     options.some(({ label }) => label.toLowerCase() === letter) ? word : letter;
@@ -89,7 +94,9 @@ async function complete(turn: Turn, choice: Choice): Promise<Reply[] | undefined
     placeholder: "Enter sends, Esc goes back",
     initialValue: draft,
     validate: (typed = "") =>
-      choice.kind === "own-words" && typed.trim() === "" ? "Type an answer, or press Esc to go back." : undefined,
+      choice.kind === "own-words" && typed.trim() === ""
+        ? "Type an answer, or press Esc to go back."
+        : undefined,
   });
   if (typeof words !== "string") return undefined;
   return askers.map(({ key, number, shown }) => ({ key, number, shown, choice, text: words.trim(), action }));

@@ -10,10 +10,13 @@ const PASTE = { start: "\x1b[200~", end: "\x1b[201~" };
 const STOP_KEYS = ["\x03", "\x04"];
 
 /** In milliseconds: how long no key must come before a question takes any, and how long once one has. */
-const QUIET = { atFirst: 500, afterKey: 1500 };
+const QUIET = { atFirst: 800, afterKey: 1500 };
 
 /** What the prompts read, in place of stdin. The terminal stays raw between them. */
-export const input: PassThrough = Object.assign(new PassThrough(), { isTTY: true, setRawMode: (): void => {} });
+export const input: PassThrough = Object.assign(new PassThrough(), {
+  isTTY: true,
+  setRawMode: (): void => {},
+});
 
 let onIgnoredKey: (() => void) | undefined;
 

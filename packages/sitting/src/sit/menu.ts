@@ -49,8 +49,13 @@ class Menu<Value> extends Prompt<string> {
     const typed = this.userInput.trim();
     const one = this.#find(typed);
     if (one) return [one];
-    const several = typed.split(/[\s,]+/).filter(Boolean).map((key) => this.#find(key));
-    return several.every((entry) => entry?.combines) ? this.#entries.filter((entry) => several.includes(entry)) : [];
+    const several = typed
+      .split(/[\s,]+/)
+      .filter(Boolean)
+      .map((key) => this.#find(key));
+    return several.every((entry) => entry?.combines)
+      ? this.#entries.filter((entry) => several.includes(entry))
+      : [];
   }
 
   protected override _shouldSubmit(): boolean {
@@ -71,7 +76,7 @@ class Menu<Value> extends Prompt<string> {
   }
 
   #draw(message: string): string[] {
-    if (this.state === "cancel") return [];
+    if (this.state === "cancel") return [colour.gray(S_BAR)];
     const chosen = this.chosen();
     const heading = [colour.gray(S_BAR), `${symbol(this.state)}  ${message}`];
     if (this.state === "submit") {
@@ -94,7 +99,9 @@ class Menu<Value> extends Prompt<string> {
     const typed = ellipsize(this.userInput.trim(), LONGEST_ECHO);
     if (isChosen) return `${colour.bold(typed)}  ${colour.dim("Enter to confirm, Backspace to change")}`;
     if (typed !== "") return colour.yellow(`“${typed}” is not a choice. Esc clears it.`);
-    const keys = this.#entries.some(({ combines }) => combines) ? "Letters with spaces between" : "A letter or ↑↓";
+    const keys = this.#entries.some(({ combines }) => combines)
+      ? "Letters with spaces between"
+      : "A letter or ↑↓";
     return colour.dim(`${keys} to choose, Ctrl-C to stop`);
   }
 }

@@ -62,7 +62,9 @@ export function showDetail(question: QuestionView): void {
 /** `number` is for an answer that went to several askers. */
 export function showResult({ applied, message, remarks }: SendResult, number?: number): void {
   const to = number === undefined ? "" : ` to ${number}`;
-  const headline = applied ? `${colour.green(`Sent${to}:`)} ${message}` : colour.red(`Not sent${to}: ${message}`);
+  const headline = applied
+    ? `${colour.green(`Sent${to}:`)} ${message}`
+    : colour.red(`Not sent${to}: ${message}`);
   const lines = [...wrap(headline), ...wrap(colour.yellow(remarks.join("\n")))];
   (applied ? log.success : log.error)(lines.join("\n"), { output });
 }

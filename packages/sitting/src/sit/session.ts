@@ -27,7 +27,9 @@ export async function runSitting(live: LiveSitting, signal: AbortSignal): Promis
 
   for (; !signal.aborted; sitting = await live.read()) {
     // A parked question is answered, and still open.
-    const [question, ...rest] = sitting.questions.filter(({ key }) => !answered.has(key) && !skipped.has(key));
+    const [question, ...rest] = sitting.questions.filter(
+      ({ key }) => !answered.has(key) && !skipped.has(key),
+    );
     if (question === undefined) break;
     const twins = rest.filter(({ key }) => question.sameAs.includes(key));
     const place = answered.size + skipped.size + 1;
@@ -46,7 +48,12 @@ export async function runSitting(live: LiveSitting, signal: AbortSignal): Promis
   const waiting = sitting.questions.map(({ number }) => number);
   const left = waiting.length === 0 ? "Nothing needs you." : `${waiting.length} still waiting.`;
   outro(answered.size === 0 ? left : `${answered.size} answered. ${left}`, { output });
-  return { answered: [...answered.values()], skipped: [...skipped.values()], waiting, interrupted: signal.aborted };
+  return {
+    answered: [...answered.values()],
+    skipped: [...skipped.values()],
+    waiting,
+    interrupted: signal.aborted,
+  };
 }
 
 function headline({ questions, standing }: SittingView): string {

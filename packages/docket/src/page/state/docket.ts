@@ -76,7 +76,10 @@ export class Docket {
     const first = wasIdle ? this.#nextOpen() : undefined;
     const { current } = this;
     if (first) this.open(first);
-    else if (current?.shown !== before?.shown || current?.sameAs.some((key) => !before?.sameAs.includes(key))) {
+    else if (
+      current?.shown !== before?.shown ||
+      current?.sameAs.some((key) => !before?.sameAs.includes(key))
+    ) {
       this.waitForReading();
     }
   }
@@ -94,7 +97,10 @@ export class Docket {
   move(step: 1 | -1): void {
     const rows = step === 1 ? this.list.rows() : this.list.rows().toReversed();
     const at = rows.findIndex((row) => row.some(({ key }) => key === this.#currentKey));
-    const target = rows.slice(at + 1).flat().find(this.isOpen);
+    const target = rows
+      .slice(at + 1)
+      .flat()
+      .find(this.isOpen);
     if (target === undefined) return;
     this.open(target);
     // The person has read this one before, and asked for it.
@@ -133,7 +139,7 @@ export class Docket {
   edit(change: Partial<Draft>): void {
     if (this.current) editDraft(this.current, change);
     this.hint = "";
-    this.isArmed = this.canAnswer();
+    this.isArmed = true;
   }
 
   choose(choice: Choice): void {
@@ -174,6 +180,8 @@ export class Docket {
 
 function toggled(question: QuestionView, label: string): Choice | undefined {
   const chosen = labelsOf(draftOf(question).choice);
-  const labels = question.options.map((one) => one.label).filter((one) => chosen.includes(one) !== (one === label));
+  const labels = question.options
+    .map((one) => one.label)
+    .filter((one) => chosen.includes(one) !== (one === label));
   return labels.length > 0 ? { kind: "options", labels } : undefined;
 }

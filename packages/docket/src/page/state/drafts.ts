@@ -13,7 +13,7 @@ export interface Draft {
 
 const drafts = new Map<string, Draft>();
 
-export function storedDraft(key: string): Draft | undefined {
+function storedDraft(key: string): Draft | undefined {
   return drafts.get(key) ?? withStorage((storage) => JSON.parse(storage.getItem(key) ?? "null") ?? undefined);
 }
 
@@ -44,7 +44,13 @@ export function replyOf(question: QuestionView): Reply | "choice" | "text" | "ac
   const { choice, text, action } = draftOf(question);
   if (choice === undefined) return "choice";
   if (choice.kind === "own-words" && text.trim() === "") return "text";
-  const reply = { key: question.key, number: question.number, shown: question.shown, choice, text: text.trim() };
+  const reply = {
+    key: question.key,
+    number: question.number,
+    shown: question.shown,
+    choice,
+    text: text.trim(),
+  };
   if (!needsAction(question, choice)) return reply;
   return action ? { ...reply, action } : "action";
 }

@@ -1,5 +1,11 @@
 // An answer on its way: held for an undo, then sent. It counts as sent only on the server's word.
-import { labelsOf, type QuestionView, type Reply, type SendResult, type Snapshot } from "@watchbill/questions/view/view";
+import {
+  labelsOf,
+  type QuestionView,
+  type Reply,
+  type SendResult,
+  type Snapshot,
+} from "@watchbill/questions/view/view";
 import { SECOND } from "@watchbill/shared/time";
 import { sendReply } from "../api.ts";
 import { forgetDraft } from "./drafts.ts";

@@ -37,8 +37,11 @@ export function Card({ docket, question }: QuestionProps): VNode {
           {question.question}
         </h2>
         {asker && (
-          <p class="asker" data-waiting={asker.isWaiting} title={describeAsker(question)}>
-            <b>{asker.isWaiting ? "Waiting now" : "Not waiting"}</b> <bdi>{asker.description}</bdi>
+          <p class="asker" title={describeAsker(question)}>
+            <b class="presence" data-waiting={asker.isWaiting}>
+              {asker.isWaiting ? "● Waiting now" : "○ Not waiting"}
+            </b>{" "}
+            <bdi>{asker.description}</bdi>
           </p>
         )}
         {reworded && <AsideLine aside={reworded} class="aside reworded" />}

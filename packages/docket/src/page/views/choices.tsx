@@ -10,7 +10,12 @@ export function Choices(props: QuestionProps): VNode {
     <fieldset class="choices" aria-label="Your answer" disabled={!docket.canAnswer()}>
       {question.multi && <p class="aside">Choose all that apply.</p>}
       {question.options.map(({ label, text, ramification, recommended }) => (
-        <ChoiceBox {...props} key={label} choice={{ kind: "option", label }} shortcut={keyFor(label, question)}>
+        <ChoiceBox
+          {...props}
+          key={label}
+          choice={{ kind: "option", label }}
+          shortcut={keyFor(label, question)}
+        >
           <bdi class="text">{text}</bdi>
           {ramification && <bdi class="ramification">{ramification}</bdi>}
           {recommended && <span class="recommended">{recommended}</span>}

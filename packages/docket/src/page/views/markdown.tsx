@@ -35,7 +35,11 @@ function draw(token: MarkedToken): ComponentChild {
     case "checkbox":
       return token.checked ? "☑ " : "☐ ";
     case "code":
-      return <pre>{token.text.split("\n").map((line) => h("span", { class: diffRole(token, line) }, `${line}\n`))}</pre>;
+      return (
+        <pre>
+          {token.text.split("\n").map((line) => h("span", { class: diffRole(token, line) }, `${line}\n`))}
+        </pre>
+      );
     case "codespan":
       return <code>{token.text}</code>;
     case "table":

@@ -27,7 +27,9 @@ export function Overview({ docket, sitting }: Props & { sitting: SittingView }):
         )}
       </section>
       <Rows title="Answered, not yet done" rows={[...undone.values()]}>
-        {(row) => (isUndone(row) ? <MarkDone row={row} isReady={docket.isReady} /> : <b class="mark">Done</b>)}
+        {(row) =>
+          isUndone(row) ? <MarkDone row={row} isReady={docket.isReady} /> : <b class="mark">Done</b>
+        }
       </Rows>
       <Rows title="Standing" rows={sitting.standing} />
       <Rows title="Done" rows={sitting.done.filter(({ key }) => !undone.has(key)).toReversed()} />

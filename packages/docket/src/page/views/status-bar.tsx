@@ -70,7 +70,9 @@ function Remedy({ docket, delivery }: Props & { delivery: Delivery }): VNode | n
     <button
       key={state}
       type="button"
-      onClick={() => (isShown ? outbox.deliveries.delete(question.key) : show(docket, list.get(question.key)))}
+      onClick={() =>
+        isShown ? outbox.deliveries.delete(question.key) : show(docket, list.get(question.key))
+      }
     >
       {isShown ? "OK" : "Show"}
     </button>
