@@ -86,8 +86,9 @@ inChromium("a draft belongs to one question and one wording", () => {
     const ids = await askAll(box, "Go?");
     const { page, press, read, answers } = await visit(box);
     const swapped = ["No", "Yes"].map((text, at) => ({ label: "AB"[at], text, ramification: "Either way" }));
-    const prepared = preparation(["esc", box.path("data/escalations"), ids[0]], { options: swapped });
-    await box.run("prepare-sitting", ["record", "--from", "-"], { input: JSON.stringify(prepared) });
+    const prepared = preparation(["esc", box.path("data/escalations"), ids[0]], { options: swapped, prepared_at: new Date().toISOString() });
+    const input = JSON.stringify(prepared);
+    expect((await box.run("prepare-sitting", ["record", "--from", "-"], { input })).stderr).toBe("");
     await page.reload();
     await read();
     await press("a", "Enter", 2000, "a", "Enter");

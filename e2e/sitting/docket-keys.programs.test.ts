@@ -36,7 +36,7 @@ inChromium("a key answers only what the person meant", () => {
     }
     await press("b", 80, "a", "Enter");
     expect(await answers(ids)).toEqual([null, null]);
-    expect(await page.getByRole("status").first().textContent()).toMatch(/Nothing was sent/);
+    expect(await page.getByRole("status").first().textContent()).toMatch(/looked like typing/);
   });
 
   test("scrolling changes no choice, and Enter after it sends nothing", async () => {

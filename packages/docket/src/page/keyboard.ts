@@ -71,8 +71,10 @@ export class Keyboard {
     const docket = this.#docket;
     const { key } = event;
     const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey;
-    if (isPlain && [...key].length === 1 && key !== " ") return this.#character(event);
-    if (key !== " ") this.#typingUntil = 0;
+    if (key === "Escape" || key === "Tab") this.#typingUntil = 0;
+    const isText = isPlain && ([...key].length === 1 || key === "Enter");
+    if (isText && performance.now() < this.#typingUntil) return this.#ignoreWord();
+    if (isText && key !== " " && key !== "Enter") return this.#character(event);
     if (key === "Enter") {
       // A held key must not press a button again either.
       if (target.matches("a, button, summary")) return event.repeat;
@@ -98,34 +100,34 @@ export class Keyboard {
   }
 
   #character({ key: typed, repeat }: KeyboardEvent): boolean {
-    const now = performance.now();
     const docket = this.#docket;
     const key = typed.toLowerCase();
-    if (now < this.#typingUntil) return this.#ignoreWord(now);
+    if (repeat && key !== "j" && key !== "k") return true;
+    docket.isArmed = false;
     if (key === "j" || key === "k") {
       this.#lastChoice.at = Number.NEGATIVE_INFINITY;
       docket.move(key === "j" ? 1 : -1);
-    } else if (repeat) return true;
-    else if (key === "u") docket.undo();
+    } else if (key === "u") docket.undo();
     else if (key === "r") docket.acceptChange();
     else if (key === "p") this.#nextProject(typed === "P" ? -1 : 1);
     else if (key === "/") {
       docket.isListOpen = true;
       docket.redraw();
       focusOn("[type=search]");
-    } else this.#choose(key, now);
-    if ("urp".includes(key)) docket.isArmed = false;
+      document.querySelector<HTMLInputElement>("[type=search]")?.select();
+    } else this.#choose(key);
     return true;
   }
 
-  #choose(key: string, at: number): void {
+  #choose(key: string): void {
+    const at = performance.now();
     const docket = this.#docket;
     const { current } = docket;
     const choice = current && choiceFor(key, current);
     const last = this.#lastChoice;
     const isToggle = current?.multi && choice?.kind === "option";
     if (!choice || (!isToggle && key !== last.key && at - last.at < PAUSE.withinWord)) {
-      this.#ignoreWord(at);
+      this.#ignoreWord();
     } else if (!docket.isReady) {
       // Keys that keep coming are never taken.
       docket.waitForReading();
@@ -137,8 +139,8 @@ export class Keyboard {
     }
   }
 
-  #ignoreWord(at: number): true {
-    this.#typingUntil = at + PAUSE.afterWord;
+  #ignoreWord(): true {
+    this.#typingUntil = performance.now() + PAUSE.afterWord;
     this.#docket.edit({ choice: undefined });
     this.#docket.isArmed = false;
     this.#docket.hint = HINTS.typing;

@@ -76,6 +76,6 @@ export class QuestionList {
     const parts = [number, id, project, badge, asker?.description, question.question, detail];
     const text = [...parts, ...options.map((option) => option.text)].join(" ").toLowerCase();
     const words = this.search.toLowerCase().split(/\s+/);
-    return words.every((word) => text.includes(word));
+    return words.every((word) => (/^\d+$/.test(word) ? text.split(/\D+/) : text).includes(word));
   }
 }
