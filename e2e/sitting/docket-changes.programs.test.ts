@@ -74,7 +74,9 @@ inChromium("a draft belongs to one question and one wording", () => {
     await box.run("escalation-queue", ["amend", ids[0], "--summary", "Drop it on production?"]);
     await page.getByText("This question has changed").waitFor();
     expect(await heading()).toBe("Drop it on production?");
-    expect(await page.locator(".reworded").textContent()).toBe("Changed. First asked as: Drop it on staging?");
+    expect(await page.locator(".reworded").textContent()).toBe(
+      "Changed. First asked as: Drop it on staging?",
+    );
     await press(1000, ..." yet", "Enter", "Escape", "r", 1000, "Tab", "!", "Enter");
     expect(await answers(ids)).toEqual([null]);
     await press("Escape", "b", "Enter");
@@ -83,10 +85,11 @@ inChromium("a draft belongs to one question and one wording", () => {
 
   test("options that a preparation has swapped cannot be chosen until the notice is seen", async () => {
     const box = sandbox();
+    box.write({ "data/escalations/.keep": "" });
     const ids = await askAll(box, "Go?");
     const { page, press, read, answers } = await visit(box);
     const swapped = ["No", "Yes"].map((text, at) => ({ label: "AB"[at], text, ramification: "Either way" }));
-    const prepared = preparation(["esc", box.path("data/escalations"), ids[0]], { options: swapped, prepared_at: new Date().toISOString() });
+    const prepared = preparation(["esc", box.path("data/escalations"), ids[0]], { options: swapped });
     const input = JSON.stringify(prepared);
     expect((await box.run("prepare-sitting", ["record", "--from", "-"], { input })).stderr).toBe("");
     await page.reload();

@@ -47,7 +47,9 @@ inChromium("a key answers only what the person meant", () => {
     await option("Yes").click();
     await press("ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "Enter");
     await press("a", "PageUp", "Enter", "a");
-    await page.evaluate(() => document.querySelector(".reading").dispatchEvent(new WheelEvent("wheel", { bubbles: true })));
+    await page.evaluate(() =>
+      document.querySelector(".reading").dispatchEvent(new WheelEvent("wheel", { bubbles: true })),
+    );
     await press("Enter");
     expect(await chosen()).toEqual(["AYes"]);
     expect(await answers(ids)).toEqual([null, null]);
@@ -71,7 +73,11 @@ inChromium("a key answers only what the person meant", () => {
 
   test("only a key that works is shown as one", async () => {
     const box = sandbox();
-    const id = await ask(box, "Which?", ...options(...Array.from({ length: 11 }, (_, at) => `Way ${at + 1}`)));
+    const id = await ask(
+      box,
+      "Which?",
+      ...options(...Array.from({ length: 11 }, (_, at) => `Way ${at + 1}`)),
+    );
     const { page, press, answers, option } = await visit(box);
     expect((await page.locator(".choices kbd").allTextContents()).join("")).toBe("ABCDEFGHIOX");
     await option("Way 10").focus();

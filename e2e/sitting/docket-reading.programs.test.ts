@@ -59,7 +59,13 @@ inChromium("what the docket shows", () => {
     const { page, card, faults, server, option, chosen, pass } = await visit(box, phone);
 
     const text = await card("Drop it").innerText();
-    for (const part of ["blocking", `${MARKUP}?`, "Recommended", "Both stay in use", "Why A: task 14 needs it"]) {
+    for (const part of [
+      "blocking",
+      `${MARKUP}?`,
+      "Recommended",
+      "Both stay in use",
+      "Why A: task 14 needs it",
+    ]) {
       expect(text).toContain(part);
     }
     expect([await page.locator("img").count(), await chosen()]).toEqual([0, []]);

@@ -54,7 +54,9 @@ inChromium("the docket says what has become of an answer", () => {
     const box = sandbox();
     await askAll(box, "First?");
     const { page, press, read, bar, chosen } = await visit(box);
-    await page.route("**/answer", (route) => route.fulfill({ contentType: "text/html", body: "<h1>Sign in</h1>" }));
+    await page.route("**/answer", (route) =>
+      route.fulfill({ contentType: "text/html", body: "<h1>Sign in</h1>" }),
+    );
     await press("a", "Enter", 3000);
     await bar.getByText(/Not confirmed.*proxy.*sign in/).waitFor();
     await page.reload();

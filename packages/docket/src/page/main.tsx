@@ -1,9 +1,9 @@
 import { SECOND } from "@watchbill/shared/time";
 import { render } from "preact";
 import { fetchSnapshot } from "./api.ts";
-import { draftOf } from "./state/drafts.ts";
 import { focusOn, Keyboard } from "./keyboard.ts";
 import { Docket } from "./state/docket.ts";
+import { draftOf } from "./state/drafts.ts";
 import { fragmentOf, Page } from "./views/page.tsx";
 
 const RETRY_AFTER = 2 * SECOND;
