@@ -64,6 +64,20 @@ inChromium("the docket says what has become of an answer", () => {
     expect(await chosen()).toEqual(["AYes"]);
   });
 
+  test("an answer that is too long is refused, and can be shortened", async () => {
+    const box = sandbox();
+    const ids = await askAll(box, "First?");
+    const { press, answers, bar, note } = await visit(box);
+    await press("a");
+    await note.fill("word ".repeat(60_000));
+    await press("Enter", 3000);
+    await bar.getByText(/Not sent: .*256 KiB/).waitFor();
+    await bar.getByRole("button", { name: "Show" }).click();
+    await note.fill("word");
+    await press(1000, "Enter");
+    expect(await answers(ids)).toEqual(["A: Yes\n\nNote: word"]);
+  });
+
   test("an answer that comes too late is reported as not sent", async () => {
     const box = sandbox();
     const ids = await askAll(box, "First?", "Second?");

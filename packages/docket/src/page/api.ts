@@ -19,11 +19,19 @@ export function markDone(key: string): Promise<SendResult> {
   return post("done", { key });
 }
 
+/** The server did not act on the request. After any other error, that is not known. */
+class Rejection extends Error {}
+
 function post(path: string, value: object): Promise<SendResult> {
   const body = JSON.stringify(value);
   const headers = { "Content-Type": "application/json" };
   const keepalive = body.length < LONGEST_KEPT_ALIVE;
-  return request(path, TIMEOUT.post, { method: "POST", headers, body, keepalive });
+  return request<SendResult>(path, TIMEOUT.post, { method: "POST", headers, body, keepalive }).catch(
+    (error) => {
+      if (error instanceof Rejection) return { applied: false, message: error.message, remarks: [] };
+      throw error;
+    },
+  );
 }
 
 async function request<Result>(path: string, timeout: number, init?: RequestInit): Promise<Result> {
@@ -36,7 +44,7 @@ async function request<Result>(path: string, timeout: number, init?: RequestInit
   // A tunnel may answer with anything, under any status.
   if (response.headers.has("Docket")) {
     if (response.ok) return JSON.parse(text);
-    throw new Error(text);
+    throw [400, 413].includes(response.status) ? new Rejection(text) : new Error(text);
   }
   if (response.status >= 500) throw new Error(`Your tunnel cannot reach the docket (${response.status}).`);
   throw new Error("A proxy answered instead of the docket. Reload the page: you may need to sign in again.");

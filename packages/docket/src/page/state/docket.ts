@@ -1,7 +1,7 @@
 // The page's state, and what a person can do to it. Only one question is on screen at a time, and only
 // that one can be answered, once it has been there for a moment.
-import { type Choice, labelsOf, type QuestionView, type Snapshot } from "@watchbill/questions/view/view";
-import { type Draft, draftOf, editDraft, hasChanged, replyOf } from "./drafts.ts";
+import type { Choice, QuestionView, Snapshot } from "@watchbill/questions/view/view";
+import { type Draft, draftOf, editDraft, hasChanged, replyOf, toggled } from "./drafts.ts";
 import { type Delivery, Outbox } from "./outbox.ts";
 import { QuestionList } from "./question-list.ts";
 
@@ -64,7 +64,7 @@ export class Docket {
   }
 
   update({ sitting, applied }: Snapshot): void {
-    const [before, wasIdle] = [this.current, !this.list.all().some(this.isOpen)];
+    const [before, wasIdle] = [this.#subject(), !this.list.all().some(this.isOpen)];
     this.sitting = sitting;
     this.list.update(sitting.questions);
     this.outbox.confirm(applied);
@@ -74,14 +74,8 @@ export class Docket {
       if (now && now.shown !== reply.shown) this.outbox.deliveries.delete(now.key);
     }
     const first = wasIdle ? this.#nextOpen() : undefined;
-    const { current } = this;
     if (first) this.open(first);
-    else if (
-      current?.shown !== before?.shown ||
-      current?.sameAs.some((key) => !before?.sameAs.includes(key))
-    ) {
-      this.waitForReading();
-    }
+    else if (this.#subject() !== before) this.waitForReading();
   }
 
   /** With no question, shows the overview. */
@@ -171,17 +165,14 @@ export class Docket {
     this.hint = "Taken back. Nothing was sent.";
   }
 
+  /** What an answer would be to: the wording on screen, and who would get it. */
+  #subject(): string {
+    return JSON.stringify([this.current?.shown, this.twins().map(({ key }) => key)]);
+  }
+
   #nextOpen(): QuestionView | undefined {
     const questions = this.list.rows().flat();
     const at = questions.findIndex(({ key }) => key === this.#currentKey);
     return [...questions.slice(at + 1), ...questions].find(this.isOpen);
   }
-}
-
-function toggled(question: QuestionView, label: string): Choice | undefined {
-  const chosen = labelsOf(draftOf(question).choice);
-  const labels = question.options
-    .map((one) => one.label)
-    .filter((one) => chosen.includes(one) !== (one === label));
-  return labels.length > 0 ? { kind: "options", labels } : undefined;
 }

@@ -1,5 +1,11 @@
 // An unsent answer belongs to one question and one wording of it, and outlives a reload of the tab.
-import { type Choice, needsAction, type QuestionView, type Reply } from "@watchbill/questions/view/view";
+import {
+  type Choice,
+  labelsOf,
+  needsAction,
+  type QuestionView,
+  type Reply,
+} from "@watchbill/questions/view/view";
 
 export interface Draft {
   /** The wording that the person has read. */
@@ -62,4 +68,13 @@ function withStorage<T>(work: (storage: Storage) => T): T | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The chosen options, with `label` added or taken away. */
+export function toggled(question: QuestionView, label: string): Choice | undefined {
+  const chosen = labelsOf(draftOf(question).choice);
+  const labels = question.options
+    .map((one) => one.label)
+    .filter((one) => chosen.includes(one) !== (one === label));
+  return labels.length > 0 ? { kind: "options", labels } : undefined;
 }

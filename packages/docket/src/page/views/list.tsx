@@ -39,7 +39,10 @@ export function List({ docket, sitting }: Props & { sitting: SittingView }): VNo
         />
         <select
           aria-label="Project"
-          onInput={(event) => docket.filter({ project: projects[event.currentTarget.selectedIndex - 1] })}
+          onInput={(event) => {
+            docket.filter({ project: projects[event.currentTarget.selectedIndex - 1] });
+            focusOn(".reading");
+          }}
         >
           <option selected={list.project === undefined}>All projects</option>
           {projects.map((project) => (
