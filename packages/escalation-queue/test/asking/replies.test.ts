@@ -1,5 +1,6 @@
 import { markCollected } from "@watchbill/escalations/asking";
 import { askerStatuses, endSession } from "@watchbill/escalations/asking/sessions";
+import { sha256 } from "@watchbill/shared/digest";
 import { openContext } from "@watchbill/storage";
 import { openFiles } from "@watchbill/storage/files/storage";
 import { expect, test } from "vitest";
@@ -54,9 +55,9 @@ test("the reply gives the wording that was answered, after an amendment, a prepa
   for (const name of ["users", "orders", "logs"]) ids.push((await a("ask", `Drop ${name}?`)).json.id);
   await script("amend", ids[0], "--summary", "Keep users?");
   const { context, queue } = await storageOf(box);
-  await context.storage.preparations.update(context.storage.preparations.locate(box.project), () => [
-    preparation(queue.id, ids[1]),
-  ]);
+  const { preparations } = context.storage;
+  const prepare = (...list) => preparations.update(preparations.locate(box.project), () => list);
+  await prepare(preparation(queue.id, ids[1]));
   const cluster = [
     "--task-id",
     "9",
@@ -69,6 +70,7 @@ test("the reply gives the wording that was answered, after an amendment, a prepa
   ];
   const promoted = (await script("promote", ...cluster, "--member-ids", ids[2])).json.id;
   for (const id of [ids[0], ids[1], promoted]) await answer(id, "Yes");
+  await prepare();
 
   const { json } = await a("answers", "--peek");
   expect(json.map(({ question }) => question)).toEqual(["Keep users?", "Keep orders?", "Keep logs?"]);
@@ -81,6 +83,7 @@ const preparation = (queue, id) => ({
   options: ["A", "B"].map((label) => ({ label, text: `Way ${label}`, ramification: "Little" })),
   recommendation: { no_lean: "Either" },
   on_apply: "Close it",
+  prepared_by: "watcher",
   prepared_at: new Date().toISOString(),
 });
 
@@ -133,4 +136,29 @@ test("an asker is waiting, then gone, and on resuming is told that the watcher t
     exitCode: 1,
     json: { notice: expect.stringContaining("watcher") },
   });
+});
+
+test("a close by another program is told with the prepared wording too", async () => {
+  const { box, a } = repository();
+  const id = await a.ask();
+  const { context, queue } = await storageOf(box);
+  const { preparations } = context.storage;
+  await preparations.update(preparations.locate(box.project), () => [preparation(queue.id, id)]);
+  const closed = { status: "resolved", resolution: "Yes", resolved_at: new Date().toISOString() };
+  box.write({ [`${id}.json`]: { ...(await queue.get(id)), ...closed } }, queue.id);
+  expect((await a.short("wait", id)).json.question).toBe("Keep orders?");
+});
+
+test("an ask that names only a folder belongs to whoever works there, even after a move", async () => {
+  const { box, a, script, answer } = repository();
+  box.git(["worktree", "add", "--quiet", "../side"]);
+  const id = await script.in("../side").ask();
+  const { queue, ask } = await storageOf(box, id);
+  const fingerprint = sha256(JSON.stringify(["ask", PUSH, "", []]));
+  const stored = { worktree: box.path("../side"), fingerprint, keyed: false, asked_at: (await ask()).asked_at };
+  box.write({ [`.asks/${id}.open`]: stored }, queue.id);
+  box.git(["worktree", "move", "../side", "../moved"]);
+  expect(await a.in("../moved").ask()).toBe(id);
+  await answer(id, "Yes");
+  expect([await a.answers(), await a.in("../moved").answers()]).toEqual([[], ["Yes"]]);
 });

@@ -3,7 +3,7 @@ import { CASCADE_PREFIX } from "@watchbill/shared/resolvers";
 import type { StoredAnswer } from "@watchbill/shared/schemas/answer";
 import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
 import type { Preparation } from "@watchbill/shared/schemas/preparation";
-import { parseTimestamp } from "@watchbill/shared/time";
+import { type PreparationFinder, readPreparations } from "../prepared.ts";
 import type { Context, Queue } from "@watchbill/storage";
 import { answerTo } from "../answer.ts";
 import type { FiledQuestion } from "./find.ts";
@@ -15,21 +15,11 @@ export interface Answered extends FiledQuestion {
 
 /** Reads closed questions afresh, with their answers. */
 export function readAnswers(context: Context, questions: readonly FiledQuestion[]): Promise<Answered[]> {
-  let preparations: Promise<Preparation[]> | undefined;
-  const preparationOf = async (
-    queue: Queue,
-    { id, resolved_at }: Escalation,
-  ): Promise<Preparation | undefined> => {
-    const roots = questions.flatMap(({ queue }) => queue.projectRoot ?? []);
-    preparations ??= context.storage.preparations.read(roots).then(({ records, unreadable }) => {
-      for (const { reason } of unreadable) context.warn(`the question may have been reworded: ${reason}`);
-      return records;
-    });
-    const timeOf = ({ prepared_at }: Preparation): number => parseTimestamp(prepared_at) ?? 0;
-    return (await preparations)
-      .filter(({ item }) => item[2] === id && context.storage.queues.normalId(item[1]) === queue.id)
-      .filter((preparation) => timeOf(preparation) <= (parseTimestamp(resolved_at) ?? Infinity))
-      .sort((left, right) => timeOf(right) - timeOf(left))[0];
+  const finders = new Map<string, Promise<PreparationFinder>>();
+  const preparationOf = async (queue: Queue, record: Escalation): Promise<Preparation | undefined> => {
+    const finder = finders.get(queue.id) ?? readPreparations(context, queue);
+    finders.set(queue.id, finder);
+    return (await finder)(record);
   };
 
   return Promise.all(

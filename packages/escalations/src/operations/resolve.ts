@@ -1,5 +1,8 @@
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { type Context, type Queue, type QueueInfo, skippingUnreadable } from "@watchbill/storage";
+import { formatTimestamp } from "@watchbill/shared/time";
+import { answerTo } from "../answer.ts";
+import { readPreparations } from "../prepared.ts";
 import type { Authority } from "../rules/authority.ts";
 import { type Related, relatedPending } from "../rules/related.ts";
 import { type Applied, applyRulings, type Request } from "./apply-ruling.ts";
@@ -66,11 +69,23 @@ export async function resolveEscalation(
   request: Request,
   options: ResolveOptions = {},
 ): Promise<Resolved> {
-  const [result] = await resolveEscalations(context, queue, [request], options);
+  const review = request.review ?? keepWording(context, queue, request, options);
+  const [result] = await resolveEscalations(context, queue, [{ ...request, review }], options);
   if (result?.status !== "fulfilled") throw result?.reason;
   if (isForwarded(queue, options)) return result.value;
   const pending = skippingUnreadable(await queue.headlines(), context.warn);
   return { ...result.value, related_pending: relatedPending(result.value, pending) };
+}
+
+/** An asker is told the wording that was answered, and a preparation may be gone by the time it collects. */
+function keepWording(context: Context, queue: Queue, ruling: Request, { identity }: Authority): Request["review"] {
+  return async (record, members) => {
+    if ((await queue.getAsks([record, ...members].map(({ id }) => id))).size === 0) return {};
+    const preparation = (await readPreparations(context, queue))(record);
+    const resolved_at = formatTimestamp(context.now());
+    const closed = { ...record, resolution: ruling.resolution, resolved_by: identity ?? ruling.resolved_by ?? null, resolved_at };
+    return { answer: { ...answerTo(closed, undefined, preparation), surface: "resolve" } };
+  };
 }
 
 function resolved({ record, applied, late }: Applied, action: Request["action"]): Resolved {

@@ -1,0 +1,54 @@
+import { cpSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { sandbox } from "@watchbill/testkit";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { checkoutId, crossHostName, normalizeRemote, saveCheckoutId } from "../src/project/identity.ts";
+
+test("an id needs no write, survives a move, and once saved survives a copy", () => {
+  const box = sandbox();
+  box.repository({ a: "" });
+  const before = readdirSync(box.path(".git"));
+  const id = checkoutId(box.project);
+  expect(readdirSync(box.path(".git"))).toEqual(before);
+  const [moved, copy] = [box.path("../moved"), box.path("../copy")];
+  renameSync(box.project, moved);
+  expect(checkoutId(moved)).toBe(id);
+  saveCheckoutId(moved);
+  cpSync(moved, copy, { recursive: true });
+  expect(checkoutId(copy)).toBe(id);
+  rmSync(`${moved}/.git`, { recursive: true });
+  box.git(["init", "--quiet"], moved);
+  expect(checkoutId(moved)).not.toBe(id);
+});
+
+test("every spelling of a remote gives one name, without its password", () => {
+  const word = fc.stringMatching(/^[a-z][a-z0-9-]{0,8}$/);
+  fc.assert(
+    fc.property(word, word, word, fc.constantFrom("", ".git", "/", ".git/"), (host, owner, name, end) => {
+      const path = `${owner}/${name}${end}`;
+      const spellings = [
+        `git@${host}:${path}`,
+        `${host}:/${path}`,
+        `ssh://git@${host}:2222/${path}`,
+        `https://me:p@ss@${host.toUpperCase()}/${path}`,
+      ];
+      expect(new Set(spellings.map(normalizeRemote))).toEqual(new Set([`${host}/${owner}/${name}`]));
+    }),
+  );
+});
+
+test("a given name comes before origin, and origin before other remotes", () => {
+  const box = sandbox();
+  box.repository({ a: "" });
+  const names = [crossHostName(box.project, {})];
+  for (const change of [
+    ["remote", "add", "fork", "git@example.com:me/shop.git"],
+    ["remote", "add", "origin", "https://example.com/team/shop"],
+    ["config", "watchbill.project", "The shop"],
+  ]) {
+    box.git(change);
+    names.push(crossHostName(box.project, {}));
+  }
+  expect(names).toEqual([undefined, "example.com/me/shop", "example.com/team/shop", "The shop"]);
+  expect(crossHostName(box.project, { WATCHBILL_PROJECT: "ci" })).toBe("ci");
+});
