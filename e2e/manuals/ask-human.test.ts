@@ -19,8 +19,9 @@ test("an agent asks, repeats itself harmlessly, and waits for the answer", async
   await agent.run("prepare-sitting answer 1=B");
   expect((await waiting).json).toMatchObject({
     resolution: "B: Keep it until March",
-    detail: expect.stringContaining("41,000 rows"),
+    choices: [{ label: "B", text: "Keep it until March" }],
   });
+  expect((await agent.run("escalation-queue show $ID")).json.detail).toContain("41,000 rows");
 });
 
 test("the next session collects a dismissal, once, and a wait calls it no permission", async () => {

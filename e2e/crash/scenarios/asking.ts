@@ -34,9 +34,11 @@ export const ASKING_VERBS: Scenario[] = [
     title: "greet a session with its answers",
     command: "escalation-queue start-hook",
     input: JSON.stringify({ session_id: "s-1", cwd: "." }),
-    arrange: after(ASK, ANSWER),
+    arrange: after(`env CLAUDE_CODE_SESSION_ID=s-1 ${ASK}`, ANSWER),
     delivers: /Monday/,
   },
+  { title: "withdraw", command: "escalation-queue withdraw esc-ask-1", arrange: after(ASK) },
+  { title: "ask again, more urgently", command: `${ASK} --severity urgent`, arrange: after(ASK) },
   { title: "stop pushing", command: "escalation-queue notify --off", arrange: savePushAddress },
   {
     title: "start watching a new queue",

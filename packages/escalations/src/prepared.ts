@@ -7,7 +7,9 @@ export type PreparationFinder = (record: Escalation) => Preparation | undefined;
 
 /** Reads a queue's preparations, and gives the newest one that a record had while it was open. */
 export async function readPreparations({ storage, warn }: Context, queue: Queue): Promise<PreparationFinder> {
-  const { records, unreadable } = await storage.preparations.read(queue.projectRoot ? [queue.projectRoot] : []);
+  const { records, unreadable } = await storage.preparations.read(
+    queue.projectRoot ? [queue.projectRoot] : [],
+  );
   for (const { reason } of unreadable) warn(`cannot tell whether the question was reworded: ${reason}`);
   const timeOf = ({ prepared_at }: Preparation): number => parseTimestamp(prepared_at) ?? 0;
   return ({ id, resolved_at }) =>

@@ -155,7 +155,12 @@ test("an ask that names only a folder belongs to whoever works there, even after
   const id = await script.in("../side").ask();
   const { queue, ask } = await storageOf(box, id);
   const fingerprint = sha256(JSON.stringify(["ask", PUSH, "", []]));
-  const stored = { worktree: box.path("../side"), fingerprint, keyed: false, asked_at: (await ask()).asked_at };
+  const stored = {
+    worktree: box.path("../side"),
+    fingerprint,
+    keyed: false,
+    asked_at: (await ask()).asked_at,
+  };
   box.write({ [`.asks/${id}.open`]: stored }, queue.id);
   box.git(["worktree", "move", "../side", "../moved"]);
   expect(await a.in("../moved").ask()).toBe(id);

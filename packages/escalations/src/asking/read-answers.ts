@@ -3,9 +3,9 @@ import { CASCADE_PREFIX } from "@watchbill/shared/resolvers";
 import type { StoredAnswer } from "@watchbill/shared/schemas/answer";
 import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
 import type { Preparation } from "@watchbill/shared/schemas/preparation";
-import { type PreparationFinder, readPreparations } from "../prepared.ts";
 import type { Context, Queue } from "@watchbill/storage";
 import { answerTo } from "../answer.ts";
+import { type PreparationFinder, readPreparations } from "../prepared.ts";
 import type { FiledQuestion } from "./find.ts";
 import { isWithdrawn } from "./withdraw.ts";
 

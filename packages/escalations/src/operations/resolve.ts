@@ -1,6 +1,6 @@
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
-import { type Context, type Queue, type QueueInfo, skippingUnreadable } from "@watchbill/storage";
 import { formatTimestamp } from "@watchbill/shared/time";
+import { type Context, type Queue, type QueueInfo, skippingUnreadable } from "@watchbill/storage";
 import { answerTo } from "../answer.ts";
 import { readPreparations } from "../prepared.ts";
 import type { Authority } from "../rules/authority.ts";
@@ -78,12 +78,22 @@ export async function resolveEscalation(
 }
 
 /** An asker is told the wording that was answered, and a preparation may be gone by the time it collects. */
-function keepWording(context: Context, queue: Queue, ruling: Request, { identity }: Authority): Request["review"] {
+function keepWording(
+  context: Context,
+  queue: Queue,
+  ruling: Request,
+  { identity }: Authority,
+): Request["review"] {
   return async (record, members) => {
     if ((await queue.getAsks([record, ...members].map(({ id }) => id))).size === 0) return {};
     const preparation = (await readPreparations(context, queue))(record);
     const resolved_at = formatTimestamp(context.now());
-    const closed = { ...record, resolution: ruling.resolution, resolved_by: identity ?? ruling.resolved_by ?? null, resolved_at };
+    const closed = {
+      ...record,
+      resolution: ruling.resolution,
+      resolved_by: identity ?? ruling.resolved_by ?? null,
+      resolved_at,
+    };
     return { answer: { ...answerTo(closed, undefined, preparation), surface: "resolve" } };
   };
 }

@@ -35,7 +35,7 @@ export function askerFromHook(
   client?: Client,
   env: NodeJS.ProcessEnv = process.env,
 ): Asker {
-  const isCodex = "turn_id" in event || env.CODEX_THREAD_ID === event.session_id;
+  const isCodex = env.CLAUDE_CODE_SESSION_ID !== event.session_id && codexPid() !== undefined;
   return askerFrom(client ?? (isCodex ? "codex" : "claude-code"), event, env);
 }
 
@@ -56,7 +56,10 @@ export function askerFrom(client: Client, facts: SessionFacts, env: NodeJS.Proce
 
 function clientPid(client: Client, env: NodeJS.ProcessEnv): number | undefined {
   if (isInSandbox()) return undefined;
-  if (client === "claude-code") return ownPid(identifyCaller(env));
+  return client === "claude-code" ? ownPid(identifyCaller(env)) : codexPid();
+}
+
+function codexPid(): number | undefined {
   for (const { pid, name } of ancestors()) if (name === "codex") return pid;
   return undefined;
 }
