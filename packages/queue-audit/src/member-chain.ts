@@ -1,5 +1,5 @@
 // A ruling on one cluster closes its members, but never a twin cluster over the same members.
-import { type Escalation, isClosed } from "@watchbill/escalations";
+import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
 import { keepsSurvivorOpen } from "@watchbill/shared/keep-open";
 import { firstCodePoints, oneLine } from "@watchbill/shared/text";
 

@@ -1,5 +1,5 @@
 // Reconciliation flags a stale task, and nothing withdraws the flag when that task ends.
-import type { Escalation } from "@watchbill/escalations";
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { isTerminalStatus, normaliseTaskId } from "@watchbill/shared/tasks-db";
 
 const CATEGORIES = ["reconciliation_stale_gate_backlog", "reconciliation_stale_human_operator"];

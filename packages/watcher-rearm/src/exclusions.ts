@@ -1,6 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { readExclusions } from "@watchbill/escalations";
+import { readExclusions } from "@watchbill/escalations/exclusions";
 import { messageOf } from "@watchbill/shared/errors";
+import { isUnreachable, type StoredText } from "@watchbill/storage";
 import { stemOf } from "./waking.ts";
 import { warnOnce } from "./warn-once.ts";
 
@@ -9,13 +10,12 @@ const SAVE_TIME = 100;
 
 /** The ids not to wake for: those of the exclude file, which may change, and those fixed at launch. */
 export class Exclusions {
-  readonly file: string;
+  readonly #list: StoredText;
   readonly #fixed = new Set<string>();
-  #listed: ReadonlySet<string>;
+  #listed: ReadonlySet<string> = new Set();
 
-  constructor(file: string) {
-    this.file = file;
-    this.#listed = this.#read();
+  constructor(list: StoredText) {
+    this.#list = list;
   }
 
   add(names: readonly string[]): void {
@@ -30,19 +30,20 @@ export class Exclusions {
   /** Reads the file again. Returns whether an id has left it. */
   async reload(): Promise<boolean> {
     const before = [...this.#listed];
-    this.#listed = this.#read();
+    this.#listed = await this.#read();
     if (before.every((id) => this.#listed.has(id))) return false;
     await delay(SAVE_TIME);
-    this.#listed = this.#read();
+    this.#listed = await this.#read();
     return true;
   }
 
   // Waking too often is noticed. Sleeping through a question is not.
-  #read(): ReadonlySet<string> {
+  async #read(): Promise<ReadonlySet<string>> {
     try {
-      return readExclusions(this.file);
+      return await readExclusions(this.#list);
     } catch (error) {
-      warnOnce(`${this.file} excludes nothing, as it cannot be read: ${messageOf(error)}`);
+      if (isUnreachable(error)) throw error;
+      warnOnce(`${this.#list.location} excludes nothing, as it cannot be read: ${messageOf(error)}`);
       return new Set();
     }
   }

@@ -1,4 +1,4 @@
-import type { Escalation } from "@watchbill/escalations";
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { Push } from "@watchbill/push/ntfy/message";
 import { sendPush } from "@watchbill/push/ntfy/publish";
 import { redactTopicUrl } from "@watchbill/push/ntfy/topic";

@@ -1,5 +1,5 @@
 // Which record a watcher wakes for.
-import { type Escalation, isPending } from "@watchbill/escalations";
+import { type Escalation, isPending } from "@watchbill/shared/schemas/escalation";
 import { parseTimestamp } from "@watchbill/shared/time";
 
 export interface Filter {

@@ -44,6 +44,17 @@ test.for([
   expect((await watcher.finished).json.id).toBe("esc-7-1");
 });
 
+test.for([
+  ["data/escalations appears", {}, QUEUE],
+  ["a config names another folder", { "dark-factory-orchestrator.yaml": "escalation: {queue_dir: q}" }, "q"],
+])("it delivers from the project's new queue when %s", async ([, files, folder]) => {
+  const box = project();
+  rmSync(box.path(QUEUE), { recursive: true });
+  const watcher = await box.arm();
+  box.write({ ...files, [`${folder}/esc-7-1.json`]: record("esc-7-1") });
+  expect((await watcher.finished).json.id).toBe("esc-7-1");
+});
+
 test.runIf(existsSync(EVENT_LIMIT))(
   "it delivers what was filed while the kernel dropped events",
   async () => {

@@ -1,6 +1,6 @@
+import { openContext, type Queue } from "@watchbill/storage";
 import { basename } from "node:path";
-import { openRegistry } from "@watchbill/decision-registry/legacy";
-import { locateQueue, type Queue, scanPending } from "@watchbill/escalations";
+import { openRegistry } from "@watchbill/decision-registry";
 import { sendPush } from "@watchbill/push/ntfy/publish";
 import { checkTopicUrl, redactTopicUrl } from "@watchbill/push/ntfy/topic";
 import { note, type Outcome, report, type Terminal, warn } from "@watchbill/shared/cli";
@@ -30,20 +30,21 @@ interface Delivery {
 
 export async function run(options: Options): Promise<Outcome> {
   const { olderThan = 4 * HOUR, repeatAfter = olderThan } = options;
-  const registry = openRegistry();
+  const context = await openContext();
+  const registry = openRegistry(context);
   const topic = options.push ? topicOf(options.ntfyUrl, registry.settings.ntfy_url) : undefined;
-  const named = options.queueDir?.map((queueDir) => locateQueue({ queueDir }));
-  const queues = named === undefined ? await everyQueue() : distinct(await Promise.all(named));
+  const named = options.queueDir?.map((queueDir) => context.storage.queues.locate({ queueDir }));
+  const queues = named === undefined ? await everyQueue(context, registry) : distinct(await Promise.all(named));
 
-  const now = Date.now();
-  const fleet = await surveyFleet(registry, queues);
+  const now = context.now();
+  const fleet = await surveyFleet(context, registry, queues);
   const found = await Promise.all(queues.map((queue) => inspect(queue, fleet, olderThan, now)));
   const items = found.flat().sort(byUrgency);
   const delivery =
     topic === undefined || items.length === 0 ? { pushed: 0 } : await remind(items, topic, repeatAfter);
   if (delivery.error !== undefined) note(`error: ${delivery.error}`);
   return {
-    output: report({ queues: queues.map(({ dir }) => dir), forgotten: items, ...delivery }, (terminal) =>
+    output: report({ queues: queues.map(({ id }) => id), forgotten: items, ...delivery }, (terminal) =>
       summarise(items, queues.length, delivery, terminal),
     ),
     exitCode: delivery.error === undefined ? EXIT.done : EXIT.failed,
@@ -61,11 +62,11 @@ async function inspect(queue: Queue, fleet: Fleet, olderThan: number, now: numbe
     return unreadableItem(queue, basename(path, ".json"), reason);
   };
   try {
-    const scan = scanPending(queue);
-    const neglected = findNeglected(queue, scan.records, await attentionOn(queue, fleet), olderThan, now);
+    const scan = await queue.pending();
+    const neglected = findNeglected(queue, scan.records, await attentionOn(queue, fleet, warn), olderThan, now);
     return [...neglected, ...scan.unreadable.map(({ path, reason }) => unreadable(path, reason))];
   } catch (error) {
-    return [unreadable(queue.dir, messageOf(error))];
+    return [unreadable(queue.id, messageOf(error))];
   }
 }
 

@@ -1,30 +1,29 @@
-import {
-  findEscalations,
-  type Queue,
-  queueAt,
-  scanPending,
-  skippingUnreadable,
-} from "@watchbill/escalations";
+import { openContext, type Queue, skippingUnreadable } from "@watchbill/storage";
+import { openRegistry } from "@watchbill/decision-registry";
 import { lines, type Outcome, warn } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
-import { isDirectory } from "@watchbill/shared/files";
 import { type Chain, chainLines, closedMembers, isCluster, type QueueChains } from "../member-chain.ts";
 import { pinFinder } from "../pins.ts";
 import { distinct, everyQueue } from "../queues.ts";
 
 export async function run(_options: object, dirs: string[]): Promise<Outcome> {
-  for (const dir of dirs.filter((given) => !isDirectory(given))) warn(`skipped ${dir}: it is not a folder`);
-  const named = await Promise.all(dirs.filter(isDirectory).map((dir) => queueAt(dir)));
-  const queues = (dirs.length > 0 ? distinct(named) : await everyQueue()).map(sweep);
+  const context = await openContext();
+  const named: Queue[] = [];
+  for (const queueDir of dirs) {
+    const queue = await context.storage.queues.locate({ queueDir }).catch(() => undefined);
+    if (queue === undefined) warn(`skipped ${queueDir}: it is not a folder with a project's queue`);
+    else named.push(queue);
+  }
+  const found = dirs.length > 0 ? distinct(named) : await everyQueue(context, openRegistry(context));
+  const queues = await Promise.all(found.map(sweep));
   if (queues.length === 0) throw new UsageError("there is no queue to read", "Name a queue's folder.");
   return { output: lines(chainLines(queues), { queues }) };
 }
 
-function sweep(queue: Queue): QueueChains {
-  const pending = skippingUnreadable(scanPending(queue));
+async function sweep(queue: Queue): Promise<QueueChains> {
+  const pending = skippingUnreadable(await queue.pending(), warn);
   const clusters = pending.filter(isCluster);
-  const found = findEscalations(
-    queue,
+  const found = await queue.getMany(
     clusters.flatMap(({ members }) => members),
   );
   for (const { reason } of found.unreadable.values()) warn(`skipped a member: ${reason}`);
@@ -41,7 +40,7 @@ function sweep(queue: Queue): QueueChains {
     };
   });
   return {
-    queue_dir: queue.dir,
+    queue_dir: queue.id,
     clusters: clusters.length,
     chains: chains.filter(({ members }) => members.length > 0),
   };

@@ -1,24 +1,18 @@
-import {
-  archiveClosed,
-  type Escalation,
-  type Queue,
-  queueAt,
-  resolveEscalation,
-  scanPending,
-  skippingUnreadable,
-} from "@watchbill/escalations";
+import { type Context, openContext, type Queue, RECONCILIATION_QUEUE, skippingUnreadable } from "@watchbill/storage";
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import { type Request, type Resolved, resolveEscalations } from "@watchbill/escalations/operations/resolve";
 import { note, type Outcome, progress, report, type Terminal, warn } from "@watchbill/shared/cli";
 import { codeOf, EXIT, messageOf, WatchbillError } from "@watchbill/shared/errors";
-import { isDirectory } from "@watchbill/shared/files";
 import { checkName } from "@watchbill/shared/limits";
 import { findProjectRoot, listedProjectRoots } from "@watchbill/shared/project/root";
 import { counted } from "@watchbill/shared/text";
 import { BUCKETS, classify, type Finding, isCandidate, isOrphan, projectOf } from "../orphans.ts";
 import { pinFinder } from "../pins.ts";
-import { reconciliationQueueOf } from "../queues.ts";
 import { statusReader } from "../store/projects.ts";
 
 const PARTIAL = { errors: 3, unresolvable: 4 } as const;
+
+const CLOSED_AT_ONCE = 100;
 
 interface Options {
   queueDir?: string;
@@ -34,14 +28,20 @@ interface Row extends Finding {
 
 export async function run(options: Options): Promise<Outcome> {
   const resolvedBy = checkName("--resolved-by", options.resolvedBy);
-  const queue = await openQueue(options);
-  if (options.apply) await archiveClosed(queue, Date.now());
-  const pending = skippingUnreadable(scanPending(queue));
+  const context = await openContext();
+  const queue = await openQueue(context, options);
+  if (options.apply) await queue.archiveClosed();
+  const pending = skippingUnreadable(await queue.pending(), warn);
   const rows = await survey(pending, knownRoots(queue, options.projectRoot));
   const reapable = rows.filter(({ fate }) => fate === "reapable");
-  for (const row of options.apply ? reapable : []) {
-    progress(`Closing ${row.id}`);
-    row.fate = await reap(queue, row, resolvedBy);
+  for (let start = 0; options.apply && start < reapable.length; start += CLOSED_AT_ONCE) {
+    const batch = reapable.slice(start, start + CLOSED_AT_ONCE);
+    progress(`Closing ${start + batch.length} of ${reapable.length}`);
+    const rulings = batch.map((row) => rulingOn(row, resolvedBy));
+    const results = await resolveEscalations(context, queue, rulings).catch((reason: unknown) =>
+      batch.map(() => ({ status: "rejected", reason }) as const),
+    );
+    for (const [index, row] of batch.entries()) row.fate = fateOf(row, results[index]);
   }
   progress("");
 
@@ -49,7 +49,7 @@ export async function run(options: Options): Promise<Outcome> {
   const idsOf = (fate: Row["fate"]): string[] => rows.filter((row) => row.fate === fate).map(({ id }) => id);
   const result = {
     dry_run: !options.apply,
-    queue_dir: queue.dir,
+    queue_dir: queue.id,
     scanned: rows.length,
     ...Object.fromEntries(BUCKETS.map((bucket) => [bucket, has(bucket)])),
     reaped: idsOf("reaped").length,
@@ -64,16 +64,15 @@ export async function run(options: Options): Promise<Outcome> {
   };
 }
 
-async function openQueue({ queueDir, apply }: Options): Promise<Queue> {
-  const dir = queueDir ?? reconciliationQueueOf(findProjectRoot());
-  if (!isDirectory(dir)) {
-    throw new WatchbillError("no_queue", `there is no queue at ${dir}; name one with --queue-dir`);
+async function openQueue({ storage }: Context, { queueDir, apply }: Options): Promise<Queue> {
+  const queue = await (queueDir === undefined ? storage.queues.at(findProjectRoot() + RECONCILIATION_QUEUE) : storage.queues.at(queueDir));
+  if (queue.kind === "prompts" || !(await queue.exists())) {
+    throw new WatchbillError("no_queue", `there is no queue at ${queue.id}; name one with --queue-dir`);
   }
-  const queue = await queueAt(dir);
   if (apply && queue.orchestrated) {
     throw new WatchbillError(
       "orchestrator_owned",
-      `${dir} is an orchestrator's queue, not a reconciliation queue`,
+      `${queue.id} is an orchestrator's queue, not a reconciliation queue`,
     );
   }
   return queue;
@@ -101,23 +100,21 @@ async function survey(pending: readonly Escalation[], roots: readonly string[]):
   return rows;
 }
 
-async function reap(queue: Queue, { id, seen }: Row, resolvedBy: string): Promise<Row["fate"]> {
-  const ruling = {
+function rulingOn({ id, seen }: Row, resolvedBy: string): Request {
+  return {
     escalation_id: id,
     action: null,
     resolution: `Closed as moot: ${seen}.`,
     resolution_class: "moot-terminal-subject",
     resolved_by: resolvedBy,
   };
-  try {
-    return (await resolveEscalation(queue, ruling, { census: false })).applied
-      ? "reaped"
-      : "closed by another";
-  } catch (error) {
-    if (codeOf(error) === "declared_pin_refused") return "pinned";
-    note(`error: cannot close ${id}: ${messageOf(error)}`);
-    return "failed";
-  }
+}
+
+function fateOf({ id }: Row, result: PromiseSettledResult<Resolved> | undefined): Row["fate"] {
+  if (result?.status === "fulfilled") return result.value.applied ? "reaped" : "closed by another";
+  if (codeOf(result?.reason) === "declared_pin_refused") return "pinned";
+  note(`error: cannot close ${id}: ${messageOf(result?.reason)}`);
+  return "failed";
 }
 
 function summarise(rows: readonly Row[], { table, colour }: Terminal): string {

@@ -1,4 +1,4 @@
-import { locateQueue, type QueueOptions, scanAll, skippingUnreadable } from "@watchbill/escalations";
+import { openContext, type QueueOptions, skippingUnreadable } from "@watchbill/storage";
 import { lines, type Outcome } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
 import {
@@ -12,9 +12,11 @@ import {
 import { DAY, type Window } from "@watchbill/shared/time";
 
 export async function run(options: QueueOptions & Partial<Window>): Promise<Outcome> {
-  const { until = Date.now(), since = until - 7 * DAY } = options;
+  const { storage, now, warn } = await openContext();
+  const { until = now(), since = until - 7 * DAY } = options;
   if (since > until) throw new UsageError("--since is later than --until");
-  const stamped = skippingUnreadable(scanAll(await locateQueue(options), isShadowStamped));
+  const queue = await storage.queues.locate(options);
+  const stamped = skippingUnreadable(await queue.all(isShadowStamped), warn);
   const count = countShadowRulings(stamped, { since, until });
   return { output: lines(countLines(count), count) };
 }
@@ -30,10 +32,10 @@ function countLines({ since, until, classes, resolver_tiers: tiers, ...counters 
 
 function classLines(row: ClassCount): string[] {
   const { class: name, agreement_rate: rate, meets_threshold: _met, ...counts } = row;
-  return [`${name}: ${formatRate(rate)}, ${verdict(row)}`, `  ${pairs(counts)}`];
+  return [`${name}: ${formatRate(rate)}, ${standingOf(row)}`, `  ${pairs(counts)}`];
 }
 
-function verdict({ meets_threshold: met, comparable }: ClassCount): string {
+function standingOf({ meets_threshold: met, comparable }: ClassCount): string {
   if (met) return "meets the adoption threshold";
   const lack =
     comparable < ADOPTION.sample ? `${ADOPTION.sample} comparable rulings` : `${ADOPTION.percent}%`;

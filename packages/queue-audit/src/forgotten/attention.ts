@@ -1,21 +1,13 @@
 // Two kinds of watcher are known: an agent, and an unattended loop.
 
-import { isRealQueue, type Registry, scanDecisions } from "@watchbill/decision-registry/legacy";
-import {
-  defaultExcludeFile,
-  hasExcludeFile,
-  loopOf,
-  type Queue,
-  readExclusions,
-  uniqueWatcherLease,
-  watcherLeasePrefix,
-} from "@watchbill/escalations";
+import { excludeList, readExclusions } from "@watchbill/escalations/exclusions";
+import { loopOf, uniqueWatcherLease, watcherLeasePrefix } from "@watchbill/escalations/watchers";
+import type { Context, Queue, StoredText, Warn } from "@watchbill/storage";
+import { isRealQueue, type Registry } from "@watchbill/decision-registry";
 import { listLeases, stateOf } from "@watchbill/lease-cli";
-import { warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
 import { configuredIds } from "@watchbill/shared/project/ids";
 import type { Decision } from "@watchbill/shared/schemas/decision";
-import { openLeases } from "@watchbill/storage/leases";
 import type { Attention } from "./neglect.ts";
 
 const LEVELS = [0, 1, 2];
@@ -30,9 +22,9 @@ export interface Fleet {
   openDecisions: readonly Decision[];
 }
 
-export async function surveyFleet(registry: Registry, queues: readonly Queue[]): Promise<Fleet> {
-  const { records: leases, unreadable: faults } = await listLeases(await openLeases());
-  const { decisions, unreadable } = scanDecisions(registry.root);
+export async function surveyFleet({ storage, warn }: Context, registry: Registry, queues: readonly Queue[]): Promise<Fleet> {
+  const { records: leases, unreadable: faults } = await listLeases(storage.leases);
+  const { records: decisions, unreadable } = await registry.decisions.open();
   for (const { id, reason } of faults) warn(`skipped the lease ${id}: ${reason}`);
   for (const { reason } of unreadable) warn(`skipped a decision: ${reason}`);
   return {
@@ -40,25 +32,27 @@ export async function surveyFleet(registry: Registry, queues: readonly Queue[]):
     queues,
     leases: leases.map(({ name }) => name),
     heldLeases: leases.filter((lease) => stateOf(lease) === "held").map(({ name }) => name),
-    openDecisions: decisions.map(({ decision }) => decision).filter(({ state }) => state === "open"),
+    openDecisions: decisions.map(({ decision }) => decision),
   };
 }
 
-export async function attentionOn(queue: Queue, fleet: Fleet): Promise<Attention> {
+export async function attentionOn(queue: Queue, fleet: Fleet, warn: Warn): Promise<Attention> {
   const { spell } = fleet.registry;
   const names = (await projectNames(queue)).map(spell.project);
   const isOurs = ({ escalations_dir: stamp, project }: Decision): boolean =>
     isRealQueue(spell.queue(stamp))
-      ? spell.queue(stamp) === queue.dir
+      ? spell.queue(stamp) === queue.id
       : names.includes(spell.project(project));
   const parked = new Set(fleet.openDecisions.filter(isOurs).map(({ escalation_id }) => escalation_id));
   const loop = loopOf(queue);
+  // Where a lease's name does not settle which queue it is for, a watcher's exclude list does.
+  const wasArmed = (await Promise.all([undefined, ...LEVELS].map((level) => exists(excludeList(queue, level))))).includes(true);
   const hasWatcherAmong = (leases: readonly string[]): boolean =>
-    leases.includes(loop.lease) || hasAgent(queue, names, leases, fleet);
+    leases.includes(loop.lease) || hasAgent(queue, names, leases, wasArmed, fleet);
   // A released lease leaves no file, but a watcher's exclude file stays.
-  const hadWatcher = wasArmed(queue) || hasExcludeFile(loop.excludeFile) || hasWatcherAmong(fleet.leases);
-  const always = [defaultExcludeFile(queue), loop.excludeFile].map(exclusionsIn);
-  const byLevel = LEVELS.map((level) => exclusionsIn(defaultExcludeFile(queue, level)));
+  const hadWatcher = wasArmed || (await exists(loop.excludeList)) || hasWatcherAmong(fleet.leases);
+  const always = await Promise.all([excludeList(queue), loop.excludeList].map((list) => exclusionsIn(list, warn)));
+  const byLevel = await Promise.all(LEVELS.map((level) => exclusionsIn(excludeList(queue, level), warn)));
   return {
     watcherIsGone: hadWatcher && !hasWatcherAmong(fleet.heldLeases),
     isExcluded: ({ id, level }) => [...always, byLevel[level]].some((ids) => ids?.has(id)),
@@ -71,9 +65,9 @@ async function projectNames({ project, projectRoot }: Queue): Promise<string[]> 
   return [...(project ? [project] : []), ...(await configuredIds(projectRoot))];
 }
 
-function exclusionsIn(path: string): Set<string> {
+async function exclusionsIn(list: StoredText, warn: Warn): Promise<Set<string>> {
   try {
-    return readExclusions(path);
+    return await readExclusions(list);
   } catch (error) {
     // The watcher takes such a file for empty too.
     warn(`skipped an exclude file: ${messageOf(error)}`);
@@ -85,6 +79,7 @@ function hasAgent(
   queue: Queue,
   names: readonly string[],
   leases: readonly string[],
+  wasArmed: boolean,
   { registry, queues }: Fleet,
 ): boolean {
   if (leases.includes(uniqueWatcherLease(queue))) return true;
@@ -94,14 +89,13 @@ function hasAgent(
     .map((name) => registry.spell.project(name.slice(prefix.length)));
   if (names.some((name) => watched.includes(name))) {
     const hasNamesake = queues.some(
-      ({ dir, kind, project }) => dir !== queue.dir && kind === queue.kind && project === queue.project,
+      ({ id, kind, project }) => id !== queue.id && kind === queue.kind && project === queue.project,
     );
-    return !hasNamesake || wasArmed(queue);
+    return !hasNamesake || wasArmed;
   }
-  return names.length === 0 && watched.length > 0 && wasArmed(queue);
+  return names.length === 0 && watched.length > 0 && wasArmed;
 }
 
-/** Where a lease's name does not settle which queue it is for, a watcher's exclude file does. */
-function wasArmed(queue: Queue): boolean {
-  return [undefined, ...LEVELS].some((level) => hasExcludeFile(defaultExcludeFile(queue, level)));
+function exists(list: StoredText): Promise<boolean> {
+  return list.read().then((text) => text !== undefined, () => true);
 }

@@ -1,4 +1,5 @@
-import type { Escalation, Queue } from "@watchbill/escalations";
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import type { Queue } from "@watchbill/storage";
 import { parseTimestamp, SECOND } from "@watchbill/shared/time";
 import { pinFinder } from "../pins.ts";
 
@@ -72,6 +73,6 @@ function questionsAmong(pending: readonly Escalation[], { orchestrated }: Queue)
   return pending.filter(({ id, level }) => level >= 2 || !(orchestrated || members.has(id)));
 }
 
-function placeOf({ dir, kind, project }: Queue): Pick<Forgotten, "queue_dir" | "queue_kind" | "project"> {
-  return { queue_dir: dir, queue_kind: kind, project: project ?? null };
+function placeOf({ id, kind, project }: Queue): Pick<Forgotten, "queue_dir" | "queue_kind" | "project"> {
+  return { queue_dir: id, queue_kind: kind, project: project ?? null };
 }

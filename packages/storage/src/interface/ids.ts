@@ -4,6 +4,10 @@ import fnv1a from "@sindresorhus/fnv1a";
 import { UsageError } from "@watchbill/shared/errors";
 import { checkName } from "@watchbill/shared/limits";
 
+/** Where the Python tools keep a project's queues, below its root. */
+export const MAIN_QUEUE = "/data/escalations";
+export const RECONCILIATION_QUEUE = "/data/reconciliation/escalations";
+
 /** Refuses an id that could name anything but a file in its queue's own folder. */
 export function checkId(id: string, label: string = "the escalation id"): string {
   if (/[/\\]/.test(checkName(label, id))) {

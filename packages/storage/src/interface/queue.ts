@@ -32,8 +32,8 @@ export interface QueueReader {
   pending(): Promise<Found<Escalation>>;
   /** Like `pending`, and faster, for a caller that needs only the short fields. */
   headlines(): Promise<Found<Headline>>;
-  /** By id, for every record that may be pending: text that differs once the record has changed. */
-  versions(): Promise<Map<string, string>>;
+  /** By id, for each record (among `ids`) that may be pending: text that differs once it has changed. */
+  versions(ids?: readonly string[]): Promise<Map<string, string>>;
   /** Open or closed. Undefined if absent; unreadable throws. */
   get(id: string): Promise<Escalation | undefined>;
   /** A malformed id counts as unreadable. */

@@ -1,24 +1,16 @@
-import { dirname } from "node:path";
-import {
-  defaultExcludeFile,
-  type Escalation,
-  ensureExcludeFile,
-  ensureQueue,
-  locateQueue,
-  type Queue,
-  type QueueOptions,
-} from "@watchbill/escalations";
+import { excludeList } from "@watchbill/escalations/exclusions";
+import { followQueues } from "@watchbill/escalations/follow";
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import { QueueScanner } from "../scanner.ts";
+import { warnOnce } from "../warn-once.ts";
+import { type Context, isUnreachable, mayInclude, openContext, type Queue, type QueueOptions, type StoredText } from "@watchbill/storage";
 import { checkTopicUrl } from "@watchbill/push/ntfy/topic";
 import { lines, note, type Outcome, warn } from "@watchbill/shared/cli";
 import { EXIT, messageOf } from "@watchbill/shared/errors";
-import { canonicalPath, hasEntries } from "@watchbill/shared/files";
 import { printableJson } from "@watchbill/shared/json";
 import { counted, oneLine } from "@watchbill/shared/text";
 import { SECOND } from "@watchbill/shared/time";
-import { mayInclude, watchFolders } from "@watchbill/shared/watch";
-import { openLeases } from "@watchbill/storage/leases";
 import { Exclusions } from "../exclusions.ts";
-import { Lookout } from "../lookout.ts";
 import { markOutcomeOnExit } from "../outcome-marker.ts";
 import { pushEscalation } from "../push.ts";
 import { rehearse } from "../rehearse.ts";
@@ -41,11 +33,11 @@ const PREFIX = "watcher-rearm.sh:";
 export async function run(options: Options): Promise<Outcome> {
   if (!options.check) markOutcomeOnExit(options.quiet === true);
   const ntfyUrl = options.ntfyUrl && checkTopicUrl("--ntfy-url", options.ntfyUrl);
-  const queue = await locateQueue(options);
-  const excludeFile = canonicalPath(options.excludeFile || defaultExcludeFile(queue, options.level));
-  if (options.check) return describe(queue, excludeFile, options);
+  const context = await openContext({ warn: warnOnce });
+  const queue = await context.storage.queues.locate(options);
+  if (options.check) return describe(queue, listOf(context, queue, options).location, options);
 
-  const record = await watch(queue, excludeFile, options);
+  const record = await watch(context, queue, options);
   if (record === undefined) return { exitCode: EXIT.timedOut };
   return {
     output: lines([printableJson(record, 2)], record),
@@ -53,55 +45,77 @@ export async function run(options: Options): Promise<Outcome> {
   };
 }
 
-function describe({ dir }: Queue, excludeFile: string, { level, timeout }: Options): Outcome {
+function describe({ id: dir }: Queue, excludeFile: string, { level, timeout }: Options): Outcome {
   const facts = `queue-dir=${dir} level=${level ?? "<all>"} timeout=${timeout} exclude-file=${excludeFile}`;
   const value = { queue_dir: dir, level: level ?? null, timeout, exclude_file: excludeFile };
   return { output: lines([oneLine(`${PREFIX} would watch ${facts}`)], value) };
 }
 
-async function watch(queue: Queue, excludeFile: string, options: Options): Promise<Escalation | undefined> {
+function listOf({ storage }: Context, queue: Queue, { excludeFile, level }: Options): StoredText {
+  return excludeFile ? storage.textAt(excludeFile) : excludeList(queue, level);
+}
+
+async function watch(context: Context, first: Queue, options: Options): Promise<Escalation | undefined> {
   const say = options.quiet ? (): void => {} : note;
   const lease =
     options.lease === undefined
       ? undefined
-      : new (await import("../kept-lease.ts")).KeptLease(await openLeases(), options.lease);
-  say(`${PREFIX} level=${options.level ?? "<all>"} exclude-file=${excludeFile}`);
+      : new (await import("../kept-lease.ts")).KeptLease(context.storage.leases, options.lease);
+  const list = listOf(context, first, options);
+  say(`${PREFIX} level=${options.level ?? "<all>"} exclude-file=${list.location}`);
   say(`${PREFIX} to leave an escalation pending without waking for it, append its id to that file`);
   await lease?.keep();
-  createIfMissing(queue, excludeFile);
+  await createIfMissing(first, list);
 
-  const exclusions = new Exclusions(excludeFile);
-  exclusions.add(options.excludeId ?? []);
-  const lookout = new Lookout(queue, options, exclusions);
-  const hidden = options.baseline ? lookout.takeBaseline() : [];
+  const scanners = new Map<Queue, QueueScanner>();
+  const scannerOf = (queue: Queue): QueueScanner => {
+    const known = scanners.get(queue);
+    if (known !== undefined) return known;
+    if (queue !== first) warn(`the project now files to ${queue.id}, so that is watched too`);
+    const exclusions = new Exclusions(listOf(context, queue, options));
+    exclusions.add(options.excludeId ?? []);
+    const scanner = new QueueScanner(queue, options, exclusions);
+    scanners.set(queue, scanner);
+    return scanner;
+  };
+  const hidden = options.baseline ? await scannerOf(first).takeBaseline() : [];
   if (hidden.length > 0) {
     warn(`--baseline hides ${counted(hidden.length, "pending escalation")}: ${hidden.join(" ")}`);
   }
 
-  const folders = [queue.dir, dirname(excludeFile), ...(lease ? [lease.topic.source] : [])];
   rehearse();
   let armed = false;
-  for await (const changes of watchFolders(folders, {
+  for await (const { queues, changes } of followQueues(context, first, {
+    queueDir: options.queueDir,
+    topicsOf: (queue) => [listOf(context, queue, options).topic, ...(lease ? [lease.topic] : [])],
     timeout: options.timeout * SECOND,
     signal: lease?.lost,
     onPolling: (folder, reason) => warn(`checking ${folder} once a second instead of watching it: ${reason}`),
   })) {
     if (!armed) say("WATCHER_REARM_ARMED");
     armed = true;
-    if (lease && mayInclude(changes, `${lease.topic.source}/${lease.topic.key}`)) await lease.verify();
-    const record = await lookout.look(changes);
-    if (record !== undefined) return record;
+    if (lease && mayInclude(changes, lease.topic)) await lease.verify();
+    for (const queue of queues) {
+      const record = await scannerOf(queue).find(changes).catch(unlessUnreachable);
+      if (record !== undefined) return record;
+    }
   }
   lease?.lost.throwIfAborted();
   return undefined;
 }
 
+// The watch looks again once the database is back.
+function unlessUnreachable(error: unknown): undefined {
+  if (!isUnreachable(error)) throw error;
+  warnOnce(`still watching: ${messageOf(error)}`);
+}
+
 // The watch needs neither, so a full or read-only disk does not stop it.
-function createIfMissing(queue: Queue, excludeFile: string): void {
+async function createIfMissing(queue: Queue, list: StoredText): Promise<void> {
   try {
-    if (!hasEntries(queue.dir)) ensureQueue(queue);
-    ensureExcludeFile(excludeFile);
+    if (!(await queue.exists())) await queue.ensure();
+    await list.update((text) => text ?? "");
   } catch (error) {
-    warn(`watching without creating ${excludeFile}: ${messageOf(error)}`);
+    warn(`watching without creating ${list.location}: ${messageOf(error)}`);
   }
 }

@@ -32,7 +32,7 @@ import { readAnswer } from "./answers.ts";
 import { asksFolder, asksLockPath, findAsks, moveOldAsks, openAsks, readAsk } from "./asks.ts";
 import { clusterReader } from "./clusters.ts";
 import { counterLockPath, issueId } from "./counter.ts";
-import { lockPath, type QueueFolder, queueLockPath } from "./layout.ts";
+import { isRecordName, lockPath, type QueueFolder, queueLockPath } from "./layout.ts";
 import { lookUp, readEach, readRecord, recordNames, scanAll, scanPending } from "./read.ts";
 import { FileWriter } from "./writer.ts";
 
@@ -72,9 +72,13 @@ export class FileQueue implements Queue, QueueFolder {
     return scanPending(this, (path) => readChecked(headlineSchema, path));
   }
 
-  async versions(): Promise<Map<string, string>> {
-    const versionOf = (name: string): string => fileVersion(`${this.dir}/${name}`) ?? "";
-    return new Map(recordNames(this.dir).map((name) => [basename(name, ".json"), versionOf(name)]));
+  async versions(ids?: readonly string[]): Promise<Map<string, string>> {
+    const names = ids?.map((id) => `${id}.json`).filter(isRecordName) ?? recordNames(this.dir);
+    return byId(
+      names.map((name) => basename(name, ".json")),
+      // One that is listed but cannot be examined is still worth a read, which names the fault.
+      (id) => fileVersion(`${this.dir}/${id}.json`) ?? (ids ? undefined : ""),
+    );
   }
 
   async get(id: string): Promise<Escalation | undefined> {

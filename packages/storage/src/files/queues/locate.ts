@@ -3,16 +3,12 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { canonicalPath, expandHome, isDirectory, listFolder } from "@watchbill/shared/files";
 import { findConfigFile, loadProjectConfig } from "@watchbill/shared/project/config";
-import { readableName } from "../../interface/ids.ts";
+import { MAIN_QUEUE, RECONCILIATION_QUEUE, readableName } from "../../interface/ids.ts";
 import type { QueueInfo } from "../../interface/queue.ts";
 import type { QueueFolder } from "../queue/layout.ts";
 import type { FileQueue } from "../queue/queue.ts";
 import type { Fleet } from "../storage.ts";
 import { readEntry } from "./known.ts";
-
-/** Below a project's root. */
-export const MAIN_QUEUE = "/data/escalations";
-export const RECONCILIATION_QUEUE = "/data/reconciliation/escalations";
 
 /** Where a project with no queue of its own keeps one, out of reach of `git clean`. */
 function ownQueuePath(fleet: Fleet, projectRoot: string): string {

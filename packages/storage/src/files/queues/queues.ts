@@ -6,6 +6,7 @@ import { findProjectRoot, listedProjectRoots } from "@watchbill/shared/project/r
 import { readSettings } from "@watchbill/shared/settings";
 import { compareText } from "@watchbill/shared/text";
 import type { Topic } from "../../interface/changes.ts";
+import { MAIN_QUEUE, RECONCILIATION_QUEUE } from "../../interface/ids.ts";
 import type { OpenRecords, Queue, QueueOptions, QueueSearch, Queues } from "../../interface/queue.ts";
 import { type Found, unreadableAt } from "../../interface/results.ts";
 import { readOpenRecords } from "../queue/open-records.ts";
@@ -14,11 +15,9 @@ import type { Fleet } from "../storage.ts";
 import { knownQueuesFolder, readEntries } from "./known.ts";
 import {
   describeFolder,
-  MAIN_QUEUE,
   otherFolders,
   promptsPath,
   queuePathOf,
-  RECONCILIATION_QUEUE,
 } from "./locate.ts";
 
 export class FileQueues implements Queues {
@@ -103,6 +102,8 @@ export class FileQueues implements Queues {
     const rootsOfQueues = (): string[] =>
       [...queues.values()].flatMap(({ projectRoot }) => projectRoot ?? []);
 
+    // Only a sweep of the whole fleet goes on to the projects of the queues that records point at.
+    if (named === undefined) for (const id of new Set(ids)) await add(id);
     for (const root of rootsOfQueues()) roots.add(root);
     // A checkout may be deleted while its questions live on in the fleet root.
     for (const root of [...roots].filter(isDirectory)) {
