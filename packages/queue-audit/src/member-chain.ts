@@ -1,6 +1,7 @@
 // A ruling on one cluster closes its members, but never a twin cluster over the same members.
-import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
+
 import { keepsSurvivorOpen } from "@watchbill/shared/keep-open";
+import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
 import { firstCodePoints, oneLine } from "@watchbill/shared/text";
 
 const EXCERPT_LENGTH = 140;

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
-import { ensureQueue, queueAt } from "@watchbill/escalations";
 import { MAX_MESSAGE_BYTES } from "@watchbill/push/ntfy/message";
+import { openFiles } from "@watchbill/storage/files/storage";
 import { BIN_DIR, REPOSITORY, sandbox } from "@watchbill/testkit";
 import { ntfyStandIn } from "@watchbill/testkit/ntfy";
 import fc from "fast-check";
@@ -13,7 +13,8 @@ const QUEUE = "data/escalations";
 async function fleet(files, queues = [QUEUE]) {
   const box = sandbox(files);
   vi.stubEnv("CLAUDE_FLEET_ROOT", box.fleet);
-  for (const queue of queues) ensureQueue(await queueAt(box.path(queue)));
+  for (const queue of queues)
+    await (await openFiles(() => {}, box.fleet).queues.at(box.path(queue))).ensure();
   // As a timer runs it: in no project, with almost no PATH.
   const timer = { cwd: "/", env: { PATH: `${BIN_DIR}:${dirname(process.execPath)}` } };
   const run = (...args) => box.run("queue-audit", ["forgotten", ...args], timer);

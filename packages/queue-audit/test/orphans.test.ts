@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { readEscalation } from "@watchbill/escalations";
+import { openFiles } from "@watchbill/storage/files/storage";
 import { sandbox } from "@watchbill/testkit";
 import { ORCHESTRATED } from "@watchbill/testkit/orchestrator";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
@@ -20,7 +20,11 @@ function fleet(...records) {
     { id: 3, status: "cancelled", tag: "next" },
   ]);
   const orphans = (args = [], options = {}) => box.run("queue-audit", ["orphans", ...args], options);
-  return { box, orphans, read: (id) => readEscalation({ dir: box.path(QUEUE) }, id) };
+  return {
+    box,
+    orphans,
+    read: async (id) => (await openFiles(() => {}, box.fleet).queues.at(box.path(QUEUE))).get(id),
+  };
 }
 
 test("reports by default, and with --apply closes only unpinned orphans", async () => {
@@ -44,14 +48,14 @@ test("reports by default, and with --apply closes only unpinned orphans", async 
 
   const { exitCode, json } = await orphans(["--apply"]);
   expect([exitCode, json]).toEqual([0, { ...expected, dry_run: false, reaped: 2 }]);
-  expect(read("esc-1-1")).toMatchObject({
+  expect(await read("esc-1-1")).toMatchObject({
     status: "resolved",
     resolution: expect.stringContaining("task 1 of project shop is done"),
     resolution_class: "moot-terminal-subject",
     resolution_action: null,
     resolved_by: "orphaned-recon-escalation-reaper",
   });
-  expect(read("esc-1-2").status).toBe("pending");
+  expect((await read("esc-1-2")).status).toBe("pending");
 });
 
 test("an unknown project exits 4 and an empty store 3, and the rest is still reaped", async () => {
@@ -65,7 +69,7 @@ test("an unknown project exits 4 and an empty store 3, and the rest is still rea
   const empty = await orphans(["--apply"], {
     env: { DASHBOARD_KNOWN_PROJECT_ROOTS: `, ${box.path("../blog")}` },
   });
-  expect([empty.exitCode, empty.json.errors, read("esc-7-1").status]).toEqual([3, 1, "pending"]);
+  expect([empty.exitCode, empty.json.errors, (await read("esc-7-1")).status]).toEqual([3, 1, "pending"]);
 
   blog.put([{ id: 7, status: "cancelled" }]);
   const known = await orphans(["--apply", "--queue-dir", box.path(QUEUE), "--project-root", "../blog"], {

@@ -38,6 +38,9 @@ export function codeOf(error: unknown): string | undefined {
 }
 
 export function messageOf(error: unknown): string {
+  if (codeOf(error) === "ENOENT" && (error as NodeJS.ErrnoException).syscall === "uv_cwd") {
+    return "the current folder has been deleted; change to one that exists, such as the project's, and try again";
+  }
   return error instanceof Error ? error.message : String(error);
 }
 

@@ -1,6 +1,7 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import * as z from "zod/mini";
-import { ensureFolder, readText, replaceFile } from "./files/index.ts";
+import { warn } from "./cli/streams.ts";
+import { ensureFolder, linkTarget, readText, replaceFile } from "./files/index.ts";
 import { fleetRoot } from "./fleet.ts";
 import { parseJson } from "./json.ts";
 import { withLock } from "./lock/index.ts";
@@ -31,7 +32,22 @@ export function settingsPath(root: string = fleetRoot()): string {
 export function readSettings(root: string = fleetRoot()): Settings {
   const path = settingsPath(root);
   const text = readText(path)?.trim();
-  return text ? validate(settingsSchema, parseJson(text, path), path) : {};
+  const settings = text ? validate(settingsSchema, parseJson(text, path), path) : {};
+  for (const key of Object.keys(settings)) nameIfUnknown(key, path);
+  return settings;
+}
+
+const named = new Set<string>(["$schema"]);
+
+/** A misspelt key must not pass for a setting that works. A later release may know it, so it only warns. */
+function nameIfUnknown(key: string, path: string): void {
+  const known = Object.keys(settingsSchema.shape);
+  if (known.includes(key) || named.has(key)) return;
+  named.add(key);
+  const letters = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, "");
+  const meant = known.find((name) => letters(name) === letters(key));
+  const advice = meant ? `did you mean ${meant}?` : `the keys are ${known.join(", ")}`;
+  warn(`ignored the unknown key ${JSON.stringify(key)} in ${path}; ${advice}`);
 }
 
 /** Saves the given keys and keeps the rest. An undefined value removes its key. */
@@ -39,6 +55,11 @@ export async function updateSettings(changes: Settings): Promise<void> {
   const path = settingsPath();
   ensureFolder(fleetRoot());
   await withLock(`${path}.lock`, () => {
-    replaceFile(path, `${JSON.stringify({ ...readSettings(), ...changes }, null, 2)}\n`, { underLock: true });
+    // People keep it among their dotfiles, behind a link.
+    const target = linkTarget(path);
+    ensureFolder(dirname(target));
+    replaceFile(target, `${JSON.stringify({ ...readSettings(), ...changes }, null, 2)}\n`, {
+      underLock: true,
+    });
   });
 }

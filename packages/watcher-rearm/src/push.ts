@@ -1,9 +1,9 @@
-import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { Push } from "@watchbill/push/ntfy/message";
 import { sendPush } from "@watchbill/push/ntfy/publish";
 import { redactTopicUrl } from "@watchbill/push/ntfy/topic";
 import { note } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { severityRank } from "@watchbill/shared/severity";
 import { firstCodePoints } from "@watchbill/shared/text";
 

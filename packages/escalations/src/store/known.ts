@@ -9,6 +9,7 @@ import { fleetRoot } from "@watchbill/shared/fleet";
 import { indentedJson } from "@watchbill/shared/json";
 import { type KnownQueue, knownQueueSchema } from "@watchbill/shared/schemas/known-queue";
 import { validate } from "@watchbill/shared/validate";
+import { ownQueuePath as currentPath } from "@watchbill/storage/files/queues/own-queue";
 import type { Unreadable } from "./read.ts";
 
 /** A file name that a person can recognise and that no other path shares. */
@@ -19,7 +20,7 @@ export function nameFor(path: string, title: string = basename(path)): string {
 
 /** Where a project with no queue of its own keeps one, out of reach of `git clean`. */
 export function ownQueuePath(projectRoot: string): string {
-  return join(fleetRoot(), "queues", nameFor(projectRoot));
+  return currentPath({ root: fleetRoot(), warn: (): void => {} }, projectRoot);
 }
 
 /** Changes whenever a queue is first filed to. */

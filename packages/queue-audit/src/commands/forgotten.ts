@@ -1,4 +1,3 @@
-import { openContext, type Queue } from "@watchbill/storage";
 import { basename } from "node:path";
 import { openRegistry } from "@watchbill/decision-registry";
 import { sendPush } from "@watchbill/push/ntfy/publish";
@@ -9,6 +8,7 @@ import { remindersSchema } from "@watchbill/shared/schemas/audit";
 import { settingsPath } from "@watchbill/shared/settings";
 import { counted, ellipsize } from "@watchbill/shared/text";
 import { HOUR } from "@watchbill/shared/time";
+import { openContext, type Queue } from "@watchbill/storage";
 import { attentionOn, type Fleet, surveyFleet } from "../forgotten/attention.ts";
 import { type Forgotten, findNeglected, REASONS, unreadableItem } from "../forgotten/neglect.ts";
 import { afterPushing, ageOf, byUrgency, dueItems, reminderFor } from "../forgotten/reminder.ts";
@@ -34,7 +34,8 @@ export async function run(options: Options): Promise<Outcome> {
   const registry = openRegistry(context);
   const topic = options.push ? topicOf(options.ntfyUrl, registry.settings.ntfy_url) : undefined;
   const named = options.queueDir?.map((queueDir) => context.storage.queues.locate({ queueDir }));
-  const queues = named === undefined ? await everyQueue(context, registry) : distinct(await Promise.all(named));
+  const queues =
+    named === undefined ? await everyQueue(context, registry) : distinct(await Promise.all(named));
 
   const now = context.now();
   const fleet = await surveyFleet(context, registry, queues);
@@ -63,7 +64,13 @@ async function inspect(queue: Queue, fleet: Fleet, olderThan: number, now: numbe
   };
   try {
     const scan = await queue.pending();
-    const neglected = findNeglected(queue, scan.records, await attentionOn(queue, fleet, warn), olderThan, now);
+    const neglected = findNeglected(
+      queue,
+      scan.records,
+      await attentionOn(queue, fleet, warn),
+      olderThan,
+      now,
+    );
     return [...neglected, ...scan.unreadable.map(({ path, reason }) => unreadable(path, reason))];
   } catch (error) {
     return [unreadable(queue.id, messageOf(error))];

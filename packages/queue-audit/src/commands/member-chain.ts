@@ -1,7 +1,7 @@
-import { openContext, type Queue, skippingUnreadable } from "@watchbill/storage";
 import { openRegistry } from "@watchbill/decision-registry";
 import { lines, type Outcome, warn } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
+import { openContext, type Queue, skippingUnreadable } from "@watchbill/storage";
 import { type Chain, chainLines, closedMembers, isCluster, type QueueChains } from "../member-chain.ts";
 import { pinFinder } from "../pins.ts";
 import { distinct, everyQueue } from "../queues.ts";
@@ -23,9 +23,7 @@ export async function run(_options: object, dirs: string[]): Promise<Outcome> {
 async function sweep(queue: Queue): Promise<QueueChains> {
   const pending = skippingUnreadable(await queue.pending(), warn);
   const clusters = pending.filter(isCluster);
-  const found = await queue.getMany(
-    clusters.flatMap(({ members }) => members),
-  );
+  const found = await queue.getMany(clusters.flatMap(({ members }) => members));
   for (const { reason } of found.unreadable.values()) warn(`skipped a member: ${reason}`);
   const pinOf = pinFinder(pending);
   const chains = clusters.map((cluster): Chain => {

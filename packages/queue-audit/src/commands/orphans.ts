@@ -1,11 +1,17 @@
-import { type Context, openContext, type Queue, RECONCILIATION_QUEUE, skippingUnreadable } from "@watchbill/storage";
-import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { type Request, type Resolved, resolveEscalations } from "@watchbill/escalations/operations/resolve";
 import { note, type Outcome, progress, report, type Terminal, warn } from "@watchbill/shared/cli";
 import { codeOf, EXIT, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import { checkName } from "@watchbill/shared/limits";
 import { findProjectRoot, listedProjectRoots } from "@watchbill/shared/project/root";
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { counted } from "@watchbill/shared/text";
+import {
+  type Context,
+  openContext,
+  type Queue,
+  RECONCILIATION_QUEUE,
+  skippingUnreadable,
+} from "@watchbill/storage";
 import { BUCKETS, classify, type Finding, isCandidate, isOrphan, projectOf } from "../orphans.ts";
 import { pinFinder } from "../pins.ts";
 import { statusReader } from "../store/projects.ts";
@@ -65,7 +71,9 @@ export async function run(options: Options): Promise<Outcome> {
 }
 
 async function openQueue({ storage }: Context, { queueDir, apply }: Options): Promise<Queue> {
-  const queue = await (queueDir === undefined ? storage.queues.at(findProjectRoot() + RECONCILIATION_QUEUE) : storage.queues.at(queueDir));
+  const queue = await (queueDir === undefined
+    ? storage.queues.at(findProjectRoot() + RECONCILIATION_QUEUE)
+    : storage.queues.at(queueDir));
   if (queue.kind === "prompts" || !(await queue.exists())) {
     throw new WatchbillError("no_queue", `there is no queue at ${queue.id}; name one with --queue-dir`);
   }

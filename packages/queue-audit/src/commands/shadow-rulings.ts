@@ -1,4 +1,3 @@
-import { openContext, type QueueOptions, skippingUnreadable } from "@watchbill/storage";
 import { lines, type Outcome } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
 import {
@@ -10,6 +9,7 @@ import {
   type ShadowCount,
 } from "@watchbill/shared/shadow-rulings";
 import { DAY, type Window } from "@watchbill/shared/time";
+import { openContext, type QueueOptions, skippingUnreadable } from "@watchbill/storage";
 
 export async function run(options: QueueOptions & Partial<Window>): Promise<Outcome> {
   const { storage, now, warn } = await openContext();

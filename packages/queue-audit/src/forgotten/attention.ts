@@ -1,13 +1,13 @@
 // Two kinds of watcher are known: an agent, and an unattended loop.
 
+import { isRealQueue, type Registry } from "@watchbill/decision-registry";
 import { excludeList, readExclusions } from "@watchbill/escalations/exclusions";
 import { loopOf, uniqueWatcherLease, watcherLeasePrefix } from "@watchbill/escalations/watchers";
-import type { Context, Queue, StoredText, Warn } from "@watchbill/storage";
-import { isRealQueue, type Registry } from "@watchbill/decision-registry";
 import { listLeases, stateOf } from "@watchbill/lease-cli";
 import { messageOf } from "@watchbill/shared/errors";
 import { configuredIds } from "@watchbill/shared/project/ids";
 import type { Decision } from "@watchbill/shared/schemas/decision";
+import type { Context, Queue, StoredText, Warn } from "@watchbill/storage";
 import type { Attention } from "./neglect.ts";
 
 const LEVELS = [0, 1, 2];
@@ -22,7 +22,11 @@ export interface Fleet {
   openDecisions: readonly Decision[];
 }
 
-export async function surveyFleet({ storage, warn }: Context, registry: Registry, queues: readonly Queue[]): Promise<Fleet> {
+export async function surveyFleet(
+  { storage, warn }: Context,
+  registry: Registry,
+  queues: readonly Queue[],
+): Promise<Fleet> {
   const { records: leases, unreadable: faults } = await listLeases(storage.leases);
   const { records: decisions, unreadable } = await registry.decisions.open();
   for (const { id, reason } of faults) warn(`skipped the lease ${id}: ${reason}`);
@@ -46,12 +50,16 @@ export async function attentionOn(queue: Queue, fleet: Fleet, warn: Warn): Promi
   const parked = new Set(fleet.openDecisions.filter(isOurs).map(({ escalation_id }) => escalation_id));
   const loop = loopOf(queue);
   // Where a lease's name does not settle which queue it is for, a watcher's exclude list does.
-  const wasArmed = (await Promise.all([undefined, ...LEVELS].map((level) => exists(excludeList(queue, level))))).includes(true);
+  const wasArmed = (
+    await Promise.all([undefined, ...LEVELS].map((level) => exists(excludeList(queue, level))))
+  ).includes(true);
   const hasWatcherAmong = (leases: readonly string[]): boolean =>
     leases.includes(loop.lease) || hasAgent(queue, names, leases, wasArmed, fleet);
   // A released lease leaves no file, but a watcher's exclude file stays.
   const hadWatcher = wasArmed || (await exists(loop.excludeList)) || hasWatcherAmong(fleet.leases);
-  const always = await Promise.all([excludeList(queue), loop.excludeList].map((list) => exclusionsIn(list, warn)));
+  const always = await Promise.all(
+    [excludeList(queue), loop.excludeList].map((list) => exclusionsIn(list, warn)),
+  );
   const byLevel = await Promise.all(LEVELS.map((level) => exclusionsIn(excludeList(queue, level), warn)));
   return {
     watcherIsGone: hadWatcher && !hasWatcherAmong(fleet.heldLeases),
@@ -97,5 +105,8 @@ function hasAgent(
 }
 
 function exists(list: StoredText): Promise<boolean> {
-  return list.read().then((text) => text !== undefined, () => true);
+  return list.read().then(
+    (text) => text !== undefined,
+    () => true,
+  );
 }

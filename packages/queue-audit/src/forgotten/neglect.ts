@@ -1,6 +1,6 @@
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
-import type { Queue } from "@watchbill/storage";
 import { parseTimestamp, SECOND } from "@watchbill/shared/time";
+import type { Queue } from "@watchbill/storage";
 import { pinFinder } from "../pins.ts";
 
 export const REASONS = {

@@ -1,6 +1,7 @@
 import { closeSync, fsyncSync, mkdirSync, opendirSync, openSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { codeOf } from "../errors.ts";
+import { takeFolderOwner } from "./owner.ts";
 import { isDirectory } from "./paths.ts";
 
 /** We cannot have left an unsynced write in a folder that is missing, closed to us or read-only. */
@@ -39,6 +40,7 @@ export function ensureFolder(folder: string, mode?: number): void {
   try {
     // With `recursive`, Node would report a failing disk as a missing folder.
     mkdirSync(target, { mode });
+    takeFolderOwner(target);
   } catch (error) {
     if (codeOf(error) !== "EEXIST" || !isDirectory(target)) throw error;
   }

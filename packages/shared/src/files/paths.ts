@@ -1,6 +1,6 @@
-import { lstatSync, realpathSync, statSync } from "node:fs";
+import { lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, isAbsolute, join } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 
 /**
  * One spelling for each place: `~` expanded, absolute, symbolic links followed before `..` is
@@ -22,6 +22,14 @@ function followLinks(path: string): string {
     const parent = dirname(path);
     return parent === path ? path : join(followLinks(parent), basename(path));
   }
+}
+
+/** Where writing to `path` should go, so that a link stays a link even if its target does not exist yet. */
+export function linkTarget(path: string): string {
+  const real = canonicalPath(path);
+  // Following a loop of links throws here.
+  const isDangling = statSync(real, { throwIfNoEntry: false }) === undefined && isPresent(real);
+  return isDangling ? linkTarget(resolve(dirname(real), readlinkSync(real))) : real;
 }
 
 /** Like `existsSync`, but true of a symbolic link that leads nowhere. */

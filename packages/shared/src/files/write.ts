@@ -12,6 +12,7 @@ import { dirname } from "node:path";
 import { codeOf, messageOf, unlessMissing, WatchbillError } from "../errors.ts";
 import { MAX_RECORD_BYTES } from "../limits.ts";
 import { syncFolder } from "./folders.ts";
+import { takeFolderOwner } from "./owner.ts";
 import { tooLarge } from "./read.ts";
 import { discard, discardRivals, temporaryPath } from "./temporary.ts";
 
@@ -75,6 +76,7 @@ function publish(path: string, text: string, options: WriteOptions, place: (stag
 function stage(staged: string, bytes: Uint8Array, mode: number, durable: boolean): void {
   const descriptor = openFresh(staged, mode);
   try {
+    takeFolderOwner(staged);
     writeFileSync(descriptor, bytes);
     if (durable) fsyncSync(descriptor);
   } finally {

@@ -1,5 +1,6 @@
 import { constants, fstatSync, openSync, statSync } from "node:fs";
 import { WatchbillError } from "../errors.ts";
+import { takeFolderOwner } from "../files/owner.ts";
 import { SECOND } from "../time.ts";
 
 export type Release = () => void | Promise<void>;
@@ -9,7 +10,13 @@ export type Acquire = (sidecars: readonly string[], timeout: number) => Promise<
 
 export function openSidecar(path: string, extraFlags: number = 0): number {
   // Read-only is enough to lock, and works on a sidecar that another user created.
-  return openSync(path, constants.O_RDONLY | constants.O_CREAT | constants.O_NONBLOCK | extraFlags, 0o644);
+  const descriptor = openSync(
+    path,
+    constants.O_RDONLY | constants.O_CREAT | constants.O_NONBLOCK | extraFlags,
+    0o644,
+  );
+  takeFolderOwner(path);
+  return descriptor;
 }
 
 /** A holder may unlink its sidecar, and a lock on the unlinked file excludes no one. */

@@ -17,7 +17,16 @@ const ID_FILE = "watchbill-id";
 export function checkoutId(folder: string): string {
   const gitDir = ownGitFolder(folder);
   const saved = gitDir && readText(join(gitDir, ID_FILE))?.match(/^\s*([0-9a-f]{16})\s*$/)?.[1];
-  return saved || fnv1a(creationMark(folder, gitDir), { size: 64 }).toString(16).padStart(16, "0");
+  return saved || idFrom(creationMark(folder, gitDir));
+}
+
+/** The id that a folder has for as long as it is not a repository. */
+export function folderId(folder: string): string {
+  return idFrom(creationMark(folder, undefined));
+}
+
+function idFrom(mark: string): string {
+  return fnv1a(mark, { size: 64 }).toString(16).padStart(16, "0");
 }
 
 /** Saves the id in the repository, so that a copy keeps it. Call it before storing anything under the id. */

@@ -3,6 +3,7 @@ import type { Warn } from "../interface/results.ts";
 import type { Storage } from "../interface/storage.ts";
 import { watchTopics } from "./changes.ts";
 import { FileDecisions } from "./decisions.ts";
+import { FileLeases } from "./leases.ts";
 import { fileLedgers } from "./ledgers.ts";
 import { filePreparations } from "./preparations.ts";
 import { FileQueues } from "./queues/queues.ts";
@@ -21,6 +22,7 @@ export function openFiles(warn: Warn, root: string = fleetRoot()): Storage {
   const storage: Storage = {
     queues: new FileQueues({ root, warn }),
     decisions: new FileDecisions(root),
+    leases: new FileLeases(root),
     ledgers: fileLedgers(root),
     preparations: filePreparations(root),
     table: (kind) => new FileTable(root, kind),

@@ -7,6 +7,7 @@ import {
   removeFile,
   replaceFile,
   syncEarlierWrites,
+  takeFolderOwner,
 } from "@watchbill/shared/files";
 import { withLock } from "@watchbill/shared/lock";
 import type { StoredText } from "../interface/documents.ts";
@@ -30,6 +31,7 @@ export function fileText(given: string, prepare?: () => Promise<void>): StoredTe
     if (seen === undefined && wanted === "") {
       // Replacing it could lose a line that a shell appends at the same moment.
       appendFileSync(path, "");
+      takeFolderOwner(path);
       return true;
     }
     return withLock(`${path}.lock`, () => {

@@ -34,8 +34,11 @@ export function idKeyOf(taskId: string): string {
   return key;
 }
 
+export function labelOf(title: string): string {
+  return title.replace(/[^\w-]+/g, "_").slice(0, 40);
+}
+
 /** A name that a person can recognise and that no other path or queue id shares. */
 export function readableName(id: string, title: string = basename(id)): string {
-  const label = title.replace(/[^\w-]+/g, "_").slice(0, 40);
-  return `${label}-${fnv1a(id, { size: 64 }).toString(16).padStart(16, "0")}`;
+  return `${labelOf(title)}-${fnv1a(id, { size: 64 }).toString(16).padStart(16, "0")}`;
 }

@@ -1,5 +1,6 @@
 import type { Changes, Topic, WatchOptions } from "./changes.ts";
 import type { Decisions, Ledgers, Preparations, StoredText, Table, TableKind } from "./documents.ts";
+import type { Leases } from "./leases.ts";
 import type { Queues } from "./queue.ts";
 
 /**
@@ -9,6 +10,7 @@ import type { Queues } from "./queue.ts";
 export interface Storage {
   readonly queues: Queues;
   readonly decisions: Decisions;
+  readonly leases: Leases;
   readonly ledgers: Ledgers;
   readonly preparations: Preparations;
   table<Row>(kind: TableKind<Row>): Table<Row>;

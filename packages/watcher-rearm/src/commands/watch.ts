@@ -1,20 +1,28 @@
 import { excludeList } from "@watchbill/escalations/exclusions";
 import { followQueues } from "@watchbill/escalations/follow";
-import type { Escalation } from "@watchbill/shared/schemas/escalation";
-import { QueueScanner } from "../scanner.ts";
-import { warnOnce } from "../warn-once.ts";
-import { type Context, isUnreachable, mayInclude, openContext, type Queue, type QueueOptions, type StoredText } from "@watchbill/storage";
 import { checkTopicUrl } from "@watchbill/push/ntfy/topic";
 import { lines, note, type Outcome, warn } from "@watchbill/shared/cli";
 import { EXIT, messageOf } from "@watchbill/shared/errors";
 import { printableJson } from "@watchbill/shared/json";
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { counted, oneLine } from "@watchbill/shared/text";
 import { SECOND } from "@watchbill/shared/time";
+import {
+  type Context,
+  isUnreachable,
+  mayInclude,
+  openContext,
+  type Queue,
+  type QueueOptions,
+  type StoredText,
+} from "@watchbill/storage";
 import { Exclusions } from "../exclusions.ts";
 import { markOutcomeOnExit } from "../outcome-marker.ts";
 import { pushEscalation } from "../push.ts";
 import { rehearse } from "../rehearse.ts";
+import { QueueScanner } from "../scanner.ts";
 import type { Filter } from "../waking.ts";
+import { warnOnce } from "../warn-once.ts";
 
 interface Options extends QueueOptions, Filter {
   timeout: number;

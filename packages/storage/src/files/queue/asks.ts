@@ -131,6 +131,18 @@ export function moveOldAsks(queue: QueueFolder): void {
   syncFolder(asksFolder(queue));
 }
 
+/** Ties the first release's asks from a project's main checkout to its id, so that they survive a move. */
+export function stampOldAsks(queue: QueueFolder, root: string, worktreeId: string): void {
+  const ids = new Set([...openAskIds(queue), ...idsEndingIn(queue, ".collected")]);
+  const old = [...ids]
+    .flatMap((id) => readAsk(queue, id) ?? [])
+    .filter(({ asker }) => asker.worktree_id === null && asker.worktree === root);
+  saveAsks(
+    queue,
+    old.map((ask) => ({ ...ask, asker: { ...ask.asker, worktree_id: worktreeId } })),
+  );
+}
+
 function idsWithKey(queue: QueueFolder, fingerprint: string): string[] {
   return readText(`${keysFolder(queue)}/${fileNameFor(fingerprint)}`)?.match(/.+/g) ?? [];
 }

@@ -18,12 +18,17 @@ export function counterLockPath({ dir }: QueueFolder, key: string): string {
 
 /**
  * Issues the next id, to a caller that holds the counter's lock. Numbers carry on from the project's other
- * queues, so that an id which someone holds keeps its meaning.
+ * queues, so that an id which someone holds keeps its meaning, and from `floor`.
  */
-export function issueId(queue: QueueFolder, key: string, others: readonly QueueFolder[]): string {
+export function issueId(
+  queue: QueueFolder,
+  key: string,
+  others: readonly QueueFolder[],
+  floor: number,
+): string {
   const counted = readCounter(queue.dir, key);
   const elsewhere = others.map((other) => readCounter(other.dir, key) ?? highestUsed(other, key, 0));
-  const last = Math.max(counted ?? 0, ...elsewhere);
+  const last = Math.max(counted ?? 0, floor, ...elsewhere);
   const isSound = counted !== undefined && !isUsed(queue, checkId(`esc-${key}-${last + 1}`));
   const next = (isSound ? last : highestUsed(queue, key, last)) + 1;
   const id = checkId(`esc-${key}-${next}`);
@@ -34,7 +39,7 @@ export function issueId(queue: QueueFolder, key: string, others: readonly QueueF
 /** Makes sure that ids are never issued again once their files are gone. */
 export async function retireIds(queue: QueueFolder, ids: readonly string[]): Promise<void> {
   const highest = new Map<string, number>();
-  for (const { key, number } of ids.flatMap((id) => splitName(`${id}.json`) ?? [])) {
+  for (const { key, number } of ids.flatMap((id) => splitId(id) ?? [])) {
     highest.set(key, Math.max(number, highest.get(key) ?? 0));
   }
   for (const [key, number] of highest) {
@@ -68,7 +73,7 @@ function isUsed(queue: QueueFolder, id: string): boolean {
 function highestUsed(queue: QueueFolder, key: string, floor: number): number {
   let highest = floor;
   const consider = (name: string): void => {
-    const parts = name.startsWith(`esc-${key}-`) ? splitName(name) : undefined;
+    const parts = name.startsWith(`esc-${key}-`) ? splitId(name.slice(0, -".json".length)) : undefined;
     if (parts?.key === key) highest = Math.max(highest, parts.number);
   };
   recordNames(queue.dir).forEach(consider);
@@ -76,7 +81,7 @@ function highestUsed(queue: QueueFolder, key: string, floor: number): number {
   return highest;
 }
 
-function splitName(name: string): { key: string; number: number } | undefined {
-  const [, key, number] = /^esc-(.+)-(\d{1,15})\.json$/.exec(name) ?? [];
+export function splitId(id: string): { key: string; number: number } | undefined {
+  const [, key, number] = /^esc-(.+)-(\d{1,15})$/.exec(id) ?? [];
   return key === undefined ? undefined : { key, number: Number(number) };
 }

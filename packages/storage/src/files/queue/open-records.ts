@@ -6,6 +6,7 @@ import { validate } from "@watchbill/shared/validate";
 import type { OpenRecords } from "../../interface/queue.ts";
 import { unreadableAt } from "../../interface/results.ts";
 import { openAsks } from "./asks.ts";
+import { deletedRecords } from "./last-seen.ts";
 import type { FileQueue } from "./queue.ts";
 import { readRecord, scanPending } from "./read.ts";
 
@@ -14,6 +15,7 @@ export function readOpenRecords(queue: FileQueue): Omit<OpenRecords, "queue"> {
   const hasTiers = queue.orchestrated || queue.kind === "reconciliation";
   try {
     const found = scanPending(queue, hasTiers ? readWithSoundLevel : readRecord);
+    found.unreadable.push(...deletedRecords(queue));
     return { ...found, asks: new Map(openAsks(queue).map((ask) => [ask.id, ask])) };
   } catch (error) {
     return { records: [], unreadable: [unreadableAt(queue.dir, error)], asks: new Map() };

@@ -13,6 +13,7 @@ import { archiveFolders } from "./archive.ts";
 import { asksFolder, openAskIds } from "./asks.ts";
 import { COUNTER_LOCK_SUFFIX, retireIds } from "./counter.ts";
 import { keepHeadlines } from "./history.ts";
+import { noteSeen } from "./last-seen.ts";
 import { archivePath, lockPath, type QueueFolder, rootPath } from "./layout.ts";
 import type { FileQueue } from "./queue.ts";
 import { lookUp, readRecord, recordNames } from "./read.ts";
@@ -35,6 +36,7 @@ export async function pruneQueue(queue: FileQueue, cutoff: number, apply: boolea
     await archiveClosed(queue);
     const folders = [queue.dir, asksFolder(queue), answersFolder(queue), ...archiveFolders(queue)];
     const swept = folders.flatMap((folder) => sweepTemporaryFiles(folder, Date.now()));
+    noteSeen(queue, []);
     await retireIds(queue, pruned.deleted);
     keepHeadlines(queue, expired);
     for (const folder of archiveFolders(queue).filter(isExpired)) {

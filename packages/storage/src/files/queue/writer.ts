@@ -101,11 +101,11 @@ export class FileWriter implements QueueWriter {
     saveAnswers(this.#queue, answers);
   }
 
-  /** Moves the closed records that are locked to the archive, members before their cluster. */
-  archiveClosed(): void {
+  /** Moves the closed records that are locked to the archive, members before their cluster. False if there are none. */
+  archiveClosed(): boolean {
     const { dir } = this.#queue;
     const closed = [...this.#entries].filter(([id, { record }]) => this.#locked.has(id) && isClosed(record));
-    if (closed.length === 0) return;
+    if (closed.length === 0) return false;
     const folders = new Set<string>();
     for (const [id, { path, record }] of closed.reverse()) {
       const isInRoot = dirname(path) === dir;
@@ -116,6 +116,7 @@ export class FileWriter implements QueueWriter {
     }
     // The archive is synced first, so a power cut cannot leave a record in neither place.
     this.#sync([...folders, dir]);
+    return true;
   }
 
   /** A holder may unlink its lock. Those of closed records would otherwise slow every listing of the root. */

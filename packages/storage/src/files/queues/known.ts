@@ -1,9 +1,17 @@
 // The fleet root's list of queues: a small file for each, so that adding one needs no lock.
 import { join } from "node:path";
 import { codeOf, messageOf } from "@watchbill/shared/errors";
-import { ensureFolder, listFolder, replaceFile, syncEarlierWrites } from "@watchbill/shared/files";
+import {
+  createFile,
+  ensureFolder,
+  isDirectory,
+  isPresent,
+  listFolder,
+  replaceFile,
+  syncEarlierWrites,
+} from "@watchbill/shared/files";
 import { indentedJson } from "@watchbill/shared/json";
-import { saveCheckoutId } from "@watchbill/shared/project/identity";
+import { checkoutId, saveCheckoutId } from "@watchbill/shared/project/identity";
 import { type KnownQueue, knownQueueSchema } from "@watchbill/shared/schemas/known-queue";
 import { readableName } from "../../interface/ids.ts";
 import type { Found } from "../../interface/results.ts";
@@ -11,6 +19,7 @@ import { readChecked } from "../json-file.ts";
 import type { FileQueue } from "../queue/queue.ts";
 import { scanFiles } from "../scan.ts";
 import type { Fleet } from "../storage.ts";
+import { claimOwnQueue } from "./own-queue.ts";
 
 export const knownQueuesFolder = ({ root }: Fleet): string => join(root, "known-queues");
 
@@ -33,13 +42,40 @@ export function readEntries(fleet: Fleet): Found<KnownQueue> {
   return { records, unreadable: unreadable.map(({ path, reason }) => ({ path, reason })) };
 }
 
+const IGNORED = [
+  "# Keeps `git clean` away from this queue.",
+  "/esc-*",
+  "/archive/",
+  "/l2-*",
+  "/afk-digest.md*",
+  "/.*",
+  "",
+];
+
+/** `git clean -fd` and `git stash -u` take untracked files, but leave ignored ones. */
+function hideFromGit(dir: string, root: string): void {
+  const path = join(dir, ".gitignore");
+  if (dir.startsWith(`${root}/`) && !isPresent(path) && isPresent(join(root, ".git"))) {
+    createFile(path, IGNORED.join("\n"), { mode: 0o644 });
+  }
+}
+
 /** Creates a queue's folder and lists it, so that a brief finds it. */
-export function register({ fleet, dir, kind, projectRoot }: FileQueue): void {
-  if (projectRoot !== undefined) saveCheckoutId(projectRoot);
+export function register(queue: FileQueue): void {
+  const { fleet, dir, kind } = queue;
+  const root =
+    queue.projectRoot !== undefined && isDirectory(queue.projectRoot) ? queue.projectRoot : undefined;
+  if (root !== undefined) saveCheckoutId(root);
   ensureFolder(dir, kind === "prompts" ? 0o700 : undefined);
-  const entry = { queue_dir: dir, project_root: projectRoot ?? null };
+  if (root !== undefined) hideFromGit(dir, root);
   try {
-    if (readEntry(fleet, dir)?.project_root === entry.project_root) {
+    if (root !== undefined) claimOwnQueue(fleet, root);
+    const stored = readEntry(fleet, dir);
+    const entry = { queue_dir: dir, project_root: root ?? null, project_id: root && checkoutId(root) };
+    if (
+      stored &&
+      (root === undefined || (stored.project_root === root && stored.project_id === entry.project_id))
+    ) {
       syncEarlierWrites(knownQueuesFolder(fleet));
     } else {
       ensureFolder(knownQueuesFolder(fleet));

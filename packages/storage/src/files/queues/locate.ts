@@ -3,20 +3,18 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { canonicalPath, expandHome, isDirectory, listFolder } from "@watchbill/shared/files";
 import { findConfigFile, loadProjectConfig } from "@watchbill/shared/project/config";
-import { MAIN_QUEUE, RECONCILIATION_QUEUE, readableName } from "../../interface/ids.ts";
+import { checkoutId } from "@watchbill/shared/project/identity";
+import type { KnownQueue } from "@watchbill/shared/schemas/known-queue";
+import { MAIN_QUEUE, RECONCILIATION_QUEUE } from "../../interface/ids.ts";
 import type { QueueInfo } from "../../interface/queue.ts";
 import type { QueueFolder } from "../queue/layout.ts";
 import type { FileQueue } from "../queue/queue.ts";
 import type { Fleet } from "../storage.ts";
 import { readEntry } from "./known.ts";
-
-/** Where a project with no queue of its own keeps one, out of reach of `git clean`. */
-function ownQueuePath(fleet: Fleet, projectRoot: string): string {
-  return join(fleet.root, "queues", readableName(projectRoot));
-}
+import { ownQueuePath, projectIds } from "./own-queue.ts";
 
 export function promptsPath(fleet: Fleet, projectRoot: string): string {
-  return join(fleet.root, "prompts", readableName(projectRoot));
+  return join(fleet.root, "prompts", checkoutId(projectRoot));
 }
 
 /** The orchestrator config's folder, else an existing `data/escalations`, else the one in the fleet root. */
@@ -25,6 +23,16 @@ export async function queuePathOf(fleet: Fleet, root: string): Promise<string> {
   return (
     (await configuredQueue(root)) ?? (holdsQueue(conventional) ? conventional : ownQueuePath(fleet, root))
   );
+}
+
+/** Wherever a project may have a queue without any config. */
+export function usualFolders(fleet: Fleet, root: string): string[] {
+  return [
+    root + MAIN_QUEUE,
+    root + RECONCILIATION_QUEUE,
+    ownQueuePath(fleet, root),
+    promptsPath(fleet, root),
+  ];
 }
 
 /**
@@ -44,19 +52,33 @@ export async function describeFolder(
   fleet: Fleet,
   path: string,
   ofRoot?: string,
-): Promise<Omit<QueueInfo, "project">> {
+): Promise<Omit<QueueInfo, "project"> & { formerRoot?: string }> {
   const id = canonicalPath(path);
   // A queue reached through a symbolic link shows its project in only one of its two spellings.
   const spellings = [id, resolve(path)];
   const reconciled = rootAbove(spellings, RECONCILIATION_QUEUE);
-  const likelyRoot = ofRoot ?? readEntry(fleet, id)?.project_root ?? rootAbove(spellings, MAIN_QUEUE);
+  const entry = ofRoot === undefined ? readEntry(fleet, id) : undefined;
+  const formerRoot = entry && hasLeftItsRoot(entry) ? (entry.project_root ?? undefined) : undefined;
+  const remembered = formerRoot === undefined ? entry?.project_root : undefined;
+  const likelyRoot = ofRoot ?? remembered ?? rootAbove(spellings, MAIN_QUEUE);
   if (id.startsWith(`${canonicalPath(join(fleet.root, "prompts"))}/`)) {
-    return { id, kind: "prompts", projectRoot: likelyRoot, orchestrated: false };
+    return { id, kind: "prompts", projectRoot: likelyRoot, orchestrated: false, formerRoot };
   }
   if (reconciled !== undefined)
     return { id, kind: "reconciliation", projectRoot: reconciled, orchestrated: false };
   const owner = await findOwner(id, [likelyRoot ?? [], ...spellings.map(foldersAbove)].flat());
-  return { id, kind: "project", projectRoot: owner ?? likelyRoot, orchestrated: owner !== undefined };
+  return {
+    id,
+    kind: "project",
+    projectRoot: owner ?? likelyRoot,
+    orchestrated: owner !== undefined,
+    formerRoot,
+  };
+}
+
+/** Whether another project now stands where the queue's own project was. */
+function hasLeftItsRoot({ project_root: root, project_id: id }: KnownQueue): boolean {
+  return root !== null && id !== undefined && isDirectory(root) && !projectIds(root).includes(id);
 }
 
 // The fix gate keeps its state in this folder too. Creating that must not move a project's queue.

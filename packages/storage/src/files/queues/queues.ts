@@ -3,22 +3,19 @@ import { messageOf, UsageError } from "@watchbill/shared/errors";
 import { canonicalPath, isDirectory, listFolder } from "@watchbill/shared/files";
 import { foldProject, type ProjectAliases } from "@watchbill/shared/project/name";
 import { findProjectRoot, listedProjectRoots } from "@watchbill/shared/project/root";
+import type { KnownQueue } from "@watchbill/shared/schemas/known-queue";
 import { readSettings } from "@watchbill/shared/settings";
 import { compareText } from "@watchbill/shared/text";
 import type { Topic } from "../../interface/changes.ts";
-import { MAIN_QUEUE, RECONCILIATION_QUEUE } from "../../interface/ids.ts";
 import type { OpenRecords, Queue, QueueOptions, QueueSearch, Queues } from "../../interface/queue.ts";
-import { type Found, unreadableAt } from "../../interface/results.ts";
+import { type Found, type Unreadable, unreadableAt } from "../../interface/results.ts";
 import { readOpenRecords } from "../queue/open-records.ts";
 import { FileQueue } from "../queue/queue.ts";
 import type { Fleet } from "../storage.ts";
 import { knownQueuesFolder, readEntries } from "./known.ts";
-import {
-  describeFolder,
-  otherFolders,
-  promptsPath,
-  queuePathOf,
-} from "./locate.ts";
+import { describeFolder, otherFolders, promptsPath, queuePathOf, usualFolders } from "./locate.ts";
+import { claimOwnQueue } from "./own-queue.ts";
+import { vanishedQueues } from "./vanished.ts";
 
 export class FileQueues implements Queues {
   readonly topic: Topic;
@@ -41,6 +38,11 @@ export class FileQueues implements Queues {
   async #locate({ queueDir, projectRoot }: QueueOptions): Promise<Queue> {
     if (queueDir === undefined) {
       const root = findProjectRoot(projectRoot);
+      try {
+        claimOwnQueue(this.#fleet, root);
+      } catch {
+        // Reading must work on a disk that is full or read-only. The next write claims it.
+      }
       return this.at(await queuePathOf(this.#fleet, root), root);
     }
     if (queueDir !== "" && isDirectory(canonicalPath(queueDir))) return this.at(queueDir);
@@ -57,7 +59,8 @@ export class FileQueues implements Queues {
 
   async at(path: string, ofRoot?: string, aliases: ProjectAliases = this.#aliases()): Promise<FileQueue> {
     const info = await describeFolder(this.#fleet, path, ofRoot);
-    const project = info.projectRoot && foldProject(basename(info.projectRoot), aliases);
+    const root = info.projectRoot ?? info.formerRoot;
+    const project = root && foldProject(basename(root), aliases);
     return new FileQueue(this.#fleet, { ...info, project });
   }
 
@@ -72,14 +75,18 @@ export class FileQueues implements Queues {
   }
 
   async list(): Promise<Found<Queue>> {
-    const { records, unreadable } = readEntries(this.#fleet);
+    const { records: known, unreadable } = readEntries(this.#fleet);
+    const records = await this.#existing(known);
+    return { records, unreadable: [...unreadable, ...vanishedQueues(this.#fleet, known, records)] };
+  }
+
+  async #existing(known: readonly KnownQueue[]): Promise<Queue[]> {
     const own = ["queues", "prompts"]
       .map((name) => join(this.#fleet.root, name))
       .flatMap((folder) => listFolder(folder).map((name) => join(folder, name)));
-    const dirs = new Set([...records.map((entry) => entry.queue_dir), ...own].map(canonicalPath));
+    const dirs = new Set([...known.map((entry) => entry.queue_dir), ...own].map(canonicalPath));
     const aliases = this.#aliases();
-    const queues = [...dirs].filter(isDirectory).map((dir) => this.at(dir, undefined, aliases));
-    return { records: await Promise.all(queues), unreadable };
+    return Promise.all([...dirs].filter(isDirectory).map((dir) => this.at(dir, undefined, aliases)));
   }
 
   async search({
@@ -87,39 +94,44 @@ export class FileQueues implements Queues {
     ids = [],
   }: QueueSearch): Promise<Found<Queue> & { projectRoots: string[] }> {
     const roots = new Set(named?.map((root) => findProjectRoot(root)) ?? defaultRoots());
-    const { records, unreadable }: Found<Queue> = named
-      ? { records: [], unreadable: [] }
-      : await this.list().catch((error) => ({
-          records: [],
-          unreadable: [unreadableAt(this.#fleet.root, error)],
-        }));
-    const queues = new Map(records.map((queue) => [queue.id, queue]));
+    const queues = new Map<string, Queue>();
+    const unreadable: Unreadable[] = [];
     const add = async (path: string, root?: string): Promise<void> => {
-      if (!isDirectory(path) || queues.has(canonicalPath(path))) return;
+      if (!isDirectory(path)) return;
+      const listed = queues.get(canonicalPath(path));
+      // The list has the place where a project last filed, and it may have moved since.
+      if (listed && (root === undefined || isDirectory(listed.projectRoot ?? ""))) return;
       const queue = await this.at(path, root);
       queues.set(queue.id, queue);
     };
     const rootsOfQueues = (): string[] =>
       [...queues.values()].flatMap(({ projectRoot }) => projectRoot ?? []);
 
-    // Only a sweep of the whole fleet goes on to the projects of the queues that records point at.
-    if (named === undefined) for (const id of new Set(ids)) await add(id);
-    for (const root of rootsOfQueues()) roots.add(root);
+    let known: KnownQueue[] = [];
+    try {
+      const entries = readEntries(this.#fleet);
+      known = entries.records.filter(({ project_root }) => !named || roots.has(project_root ?? ""));
+      if (!named) unreadable.push(...entries.unreadable);
+      for (const queue of named ? [] : await this.#existing(known)) queues.set(queue.id, queue);
+    } catch (error) {
+      unreadable.push(unreadableAt(this.#fleet.root, error));
+    }
+    // Only a search of the whole fleet goes on to the projects of the queues that records point at.
+    for (const id of named ? [] : new Set(ids)) await add(id);
     // A checkout may be deleted while its questions live on in the fleet root.
-    for (const root of [...roots].filter(isDirectory)) {
+    for (const root of [...new Set([...roots, ...rootsOfQueues()])].filter(isDirectory)) {
       try {
+        for (const path of usualFolders(this.#fleet, root)) await add(path, root);
         await add(await queuePathOf(this.#fleet, root), root);
       } catch (error) {
         unreadable.push({ path: root, reason: messageOf(error) });
       }
-      await add(join(root, MAIN_QUEUE), root);
-      await add(join(root, RECONCILIATION_QUEUE), root);
-      await add(promptsPath(this.#fleet, root), root);
     }
     for (const id of new Set(ids)) await add(id);
+    const records = [...queues.values()].sort((left, right) => compareText(left.id, right.id));
     return {
-      records: [...queues.values()].sort((left, right) => compareText(left.id, right.id)),
-      unreadable,
+      records,
+      unreadable: [...unreadable, ...vanishedQueues(this.#fleet, known, records)],
       projectRoots: [...new Set([...roots, ...rootsOfQueues()])],
     };
   }

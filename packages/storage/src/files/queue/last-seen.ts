@@ -1,0 +1,77 @@
+// What we filed in a queue and last saw open, kept in the fleet root. If something deletes records, a brief can
+// then say so, and their ids are not issued again. It is only a safeguard, so it takes no lock and no sync.
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import { DAY } from "@watchbill/shared/time";
+import { readableName } from "../../interface/ids.ts";
+import type { Unreadable } from "../../interface/results.ts";
+import { readCache, writeCache } from "../cache.ts";
+import type { Fleet } from "../storage.ts";
+import { findInArchive } from "./archive.ts";
+import { openAskIds } from "./asks.ts";
+import { splitId } from "./counter.ts";
+import { type QueueFolder, rootPath } from "./layout.ts";
+import type { FileQueue } from "./queue.ts";
+
+interface LastSeen {
+  at: number;
+  open: string[];
+  /** The highest number issued under each key. */
+  issued: [key: string, number: number][];
+}
+
+/** The Python tools delete a closed record after this long, without our seeing it closed. */
+const THEIR_RETENTION = 30 * DAY;
+
+export function lastSeenPath(fleet: Fleet, dir: string): string {
+  return join(fleet.root, "last-seen", `${readableName(dir)}.json`);
+}
+
+export function readLastSeen(fleet: Fleet, dir: string): LastSeen {
+  const stored = readCache(lastSeenPath(fleet, dir)) as LastSeen | null;
+  const isSound = stored && Array.isArray(stored.open) && Array.isArray(stored.issued);
+  return isSound ? stored : { at: 0, open: [], issued: [] };
+}
+
+export function lastIssued(fleet: Fleet, dir: string, key: string): number {
+  return readLastSeen(fleet, dir).issued.find(([other]) => other === key)?.[1] ?? 0;
+}
+
+/** Call it after a write that has issued ids or archived records. */
+export function noteSeen(queue: FileQueue, issuedIds: readonly string[]): void {
+  const seen = readLastSeen(queue.fleet, queue.dir);
+  // The asks make up for what a rival's note has overwritten.
+  const ids = [...new Set([...seen.open, ...issuedIds, ...openAskIds(queue)])];
+  const open = [...ids.filter((id) => isInRoot(queue, id)), ...missingIds(queue, seen)];
+  const issued = new Map(seen.issued);
+  for (const { key, number } of [...open, ...issuedIds].flatMap((id) => splitId(id) ?? [])) {
+    issued.set(key, Math.max(number, issued.get(key) ?? 0));
+  }
+  if (issued.size > 0)
+    writeCache(lastSeenPath(queue.fleet, queue.dir), { at: Date.now(), open, issued: [...issued] });
+}
+
+/** The records that were open, and are now neither open nor closed. */
+export function deletedRecords(queue: FileQueue): Unreadable[] {
+  const note = lastSeenPath(queue.fleet, queue.dir);
+  return missingIds(queue, readLastSeen(queue.fleet, queue.dir)).map((id) => {
+    const path = rootPath(queue, id);
+    return {
+      path,
+      id,
+      reason: `${path} was deleted while it was open. Restore it, or delete ${note} to go on without it.`,
+    };
+  });
+}
+
+function missingIds(queue: FileQueue, { at, open }: LastSeen): string[] {
+  const isShared = queue.orchestrated || queue.kind === "reconciliation";
+  if (isShared && Date.now() - at > THEIR_RETENTION) return [];
+  const gone = open.filter((id) => !isInRoot(queue, id));
+  const archived = findInArchive(queue, gone);
+  return gone.filter((id) => !archived.has(id));
+}
+
+function isInRoot({ dir }: QueueFolder, id: string): boolean {
+  return existsSync(`${dir}/${basename(id)}.json`);
+}
