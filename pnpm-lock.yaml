@@ -494,6 +494,10 @@ importers:
         version: 9.0.2
 
   packages/storage:
+    dependencies:
+      postgres:
+        specifier: 4.4.0
+        version: 4.4.0
     devDependencies:
       '@sindresorhus/fnv1a':
         specifier: 3.1.0
@@ -544,6 +548,9 @@ importers:
       '@watchbill/sitting':
         specifier: workspace:*
         version: link:../sitting
+      '@watchbill/storage':
+        specifier: workspace:*
+        version: link:../storage
 
   packages/watcher-rearm:
     devDependencies:
@@ -1995,6 +2002,10 @@ packages:
   postcss@8.5.35:
     resolution: {integrity: sha512-BcO2AITrmcLMT9E6ePMePF2b8zIO3bDQrwcojnCZFncJ0V5cdITS09TOST7mj1wm/lCCMPmwkYUX3kY5zdLifA==}
     engines: {node: ^10 || ^12 || >=14}
+
+  postgres@4.4.0:
+    resolution: {integrity: sha512-OR7jbRWqjJO0XIKDPkNF7la2bG0ANYGYsrdOsU/CuaPmU+ACp8KsUrlrRlXA6BghcImnLswCI3NZABcdguKs6w==}
+    engines: {node: '>=18'}
 
   preact@11.3.0:
     resolution: {integrity: sha512-wVrk8JgYg6prRFvdGssPI+ZDFNKc5sAlihtovQ/9ZiLYgqctQMGCzlXuPUeYuAO7WwjTPLhvsrD+xMrHZqdKfg==}
@@ -3619,6 +3630,8 @@ snapshots:
       nanoid: 3.3.20
       picocolors: 1.1.1
       source-map-js: 1.3.0
+
+  postgres@4.4.0: {}
 
   preact@11.3.0: {}
 

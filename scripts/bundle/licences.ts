@@ -7,7 +7,7 @@ const PACKAGE_FOLDER = /^\/.*\/node_modules\/(@[^/]+\/)?[^/]+/;
 
 function noticeOf(folder: string): string {
   const { name, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
+  const files = readdirSync(folder).filter((file) => /^((un)?licen[cs]e|copying|notice)/i.test(file));
   if (files.length === 0) throw new Error(`${name} has no licence file, so it cannot be bundled`);
   const texts = files.map((file) => readFileSync(join(folder, file), "utf8").trim());
   return [`${name} ${version}`, ...texts].join("\n\n");

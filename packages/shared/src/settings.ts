@@ -8,6 +8,8 @@ import { withLock } from "./lock/index.ts";
 import { validate } from "./validate.ts";
 
 const settingsSchema = z.looseObject({
+  /** A PostgreSQL address. With it, the storage is that database. */
+  database_url: z.optional(z.string()),
   /** The ntfy topic that questions are pushed to. */
   ntfy_url: z.optional(z.string()),
   /** Pushes get buttons, and a tap answers the question. */

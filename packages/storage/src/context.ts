@@ -1,5 +1,6 @@
 import { warn } from "@watchbill/shared/cli";
 import { type Asker, askerFromShell } from "@watchbill/shared/session/asker";
+import { databaseUrl } from "./database-url.ts";
 import { openFiles } from "./files/storage.ts";
 import type { Storage } from "./interface/storage.ts";
 
@@ -14,11 +15,13 @@ export interface Context {
 
 /** Opens this host's storage. A server that acts for several callers spreads it, with another `caller`. */
 export async function openContext(given: Partial<Context> = {}): Promise<Context> {
-  const storage = given.storage ?? openFiles(given.warn ?? warn);
+  const { storage, now } = given.storage
+    ? { storage: given.storage, now: Date.now }
+    : await openStorage(given.warn ?? warn);
   let { caller } = given;
   return {
     storage,
-    now: given.now ?? Date.now,
+    now: given.now ?? now,
     warn: given.warn ?? warn,
     // Most verbs never ask who is calling.
     get caller(): Asker {
@@ -26,4 +29,10 @@ export async function openContext(given: Partial<Context> = {}): Promise<Context
       return caller;
     },
   };
+}
+
+async function openStorage(warn: Context["warn"]): Promise<Pick<Context, "storage" | "now">> {
+  const url = databaseUrl();
+  if (url === undefined) return { storage: openFiles(warn), now: Date.now };
+  return (await import("./postgres/storage.ts")).openDatabase(url, warn);
 }

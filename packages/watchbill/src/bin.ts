@@ -3,6 +3,7 @@ import { addAsk, addNotify, addWait, addWithdraw } from "@watchbill/escalation-q
 import { createProgram } from "@watchbill/shared/cli";
 import { addAnswer, addDocket, addSit } from "@watchbill/sitting/verbs";
 import { version } from "../package.json";
+import { addDb } from "./db/verbs.ts";
 
 const program = createProgram(
   "watchbill",
@@ -10,6 +11,7 @@ const program = createProgram(
   version,
 ).examples("watchbill sit", "watchbill answer 1=B");
 
-for (const add of [addSit, addAnswer, addDocket, addNotify, addAsk, addWait, addWithdraw]) add(program);
+for (const add of [addSit, addAnswer, addDocket, addNotify, addAsk, addWait, addWithdraw, addDb])
+  add(program);
 
 program.start();

@@ -1,6 +1,6 @@
-import { SECOND } from "../time.ts";
 import { acquireWithFlock } from "./flock.ts";
 import type { Acquire } from "./sidecar.ts";
+import { lockTimeLimit } from "./time-limit.ts";
 
 export interface LockOptions {
   /** How long to wait for all the locks together. Default 30 s, or `WATCHBILL_LOCK_TIMEOUT` seconds. */
@@ -14,7 +14,7 @@ export interface LockOptions {
 export async function withLock<T>(
   sidecars: string | readonly string[],
   work: () => T | Promise<T>,
-  { timeout = defaultTimeout() }: LockOptions = {},
+  { timeout = lockTimeLimit() }: LockOptions = {},
 ): Promise<T> {
   const acquire = await platformLock();
   const release = await acquire(typeof sidecars === "string" ? [sidecars] : [...new Set(sidecars)], timeout);
@@ -23,11 +23,6 @@ export async function withLock<T>(
   } finally {
     await release();
   }
-}
-
-function defaultTimeout(): number {
-  const seconds = Number(process.env.WATCHBILL_LOCK_TIMEOUT);
-  return (seconds > 0 ? seconds : 30) * SECOND;
 }
 
 async function platformLock(): Promise<Acquire> {

@@ -1,13 +1,13 @@
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, EXIT, messageOf, WatchbillError } from "@watchbill/shared/errors";
-import { canonicalPath, ensureFolder, listFolder, replaceFile } from "@watchbill/shared/files";
+import { canonicalPath, ensureFolder, listFolder, readJson, replaceFile } from "@watchbill/shared/files";
 import { withLock } from "@watchbill/shared/lock";
 import type { Ledger } from "@watchbill/shared/schemas/ledger";
 import { DAY } from "@watchbill/shared/time";
+import { validate } from "@watchbill/shared/validate";
 import type { Ledgers, PeerLedger } from "../interface/documents.ts";
 import { topicOfFile } from "./changes.ts";
-import { readChecked } from "./json-file.ts";
 import { MAX_STORE_BYTES } from "./limits.ts";
 
 /** Every session leaves a ledger behind, and reading years of them would slow each brief. */
@@ -32,11 +32,16 @@ export function fileLedgers(fleetRoot: string): Ledgers {
   };
 }
 
-async function readLedger(path: string): Promise<Ledger | undefined> {
+function readLedger(path: string): Promise<Ledger | undefined> {
+  return checkLedger(path, () => readJson(path, MAX_STORE_BYTES));
+}
+
+export async function checkLedger(name: string, read: () => unknown): Promise<Ledger | undefined> {
   // Most verbs read no ledger, and building its schema would slow each of them.
   const { ledgerSchema } = await import("@watchbill/shared/schemas/ledger");
   try {
-    return readChecked(ledgerSchema, path, MAX_STORE_BYTES);
+    const stored = read();
+    return stored === undefined ? undefined : validate(ledgerSchema, stored, name);
   } catch (error) {
     if (codeOf(error)?.startsWith("E")) throw error;
     throw new WatchbillError("bad_ledger", `corrupt ledger: ${messageOf(error)}`, {

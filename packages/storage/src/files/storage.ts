@@ -1,4 +1,5 @@
 import { fleetRoot } from "@watchbill/shared/fleet";
+import { fenceFiles } from "../fenced.ts";
 import type { Warn } from "../interface/results.ts";
 import type { Storage } from "../interface/storage.ts";
 import { watchTopics } from "./changes.ts";
@@ -29,7 +30,8 @@ export function openFiles(warn: Warn, root: string = fleetRoot()): Storage {
     decisionsIn: (otherRoot) => new FileDecisions(otherRoot),
     textAt: (path) => fileText(path),
     changes: watchTopics,
-    fenced: () => storage,
+    mayRule: async () => true,
+    fenced: (fence) => fenceFiles(storage, storage.leases, fence),
   };
   return storage;
 }

@@ -23,6 +23,17 @@ export function fileNameFor(key: string): string {
   return /^[a-z\d][a-z\d_:-]{0,150}$/.test(key) ? key : `_${sha256(JSON.stringify(key))}`;
 }
 
+export function parseRow<Row>(
+  kind: TableKind<Row>,
+  stored: unknown,
+  source: string,
+): { key: string; value: Row } {
+  if (isJsonObject(stored) && typeof stored.key === "string") {
+    return { key: stored.key, value: kind.parse(stored.value, source) };
+  }
+  throw new WatchbillError("invalid_data", `${source} is not a row of ${kind.name}`);
+}
+
 /** One file for each row, in `tables/<kind>/`. */
 export class FileTable<Row> implements Table<Row> {
   readonly topic: Topic;
@@ -87,11 +98,7 @@ export class FileTable<Row> implements Table<Row> {
 
   #read(path: string): { key: string; value: Row } | undefined {
     const stored = readJson(path, MAX_STORE_BYTES);
-    if (stored === undefined) return undefined;
-    if (isJsonObject(stored) && typeof stored.key === "string") {
-      return { key: stored.key, value: this.#kind.parse(stored.value, path) };
-    }
-    throw new WatchbillError("invalid_data", `${path} is not a row of ${this.#kind.name}`);
+    return stored === undefined ? undefined : parseRow(this.#kind, stored, path);
   }
 
   #write(key: string, value: Row, underLock: boolean): void {

@@ -24,6 +24,8 @@ export interface Storage {
    * change within about a second. Leaving the loop frees the watch.
    */
   changes(topics: readonly Topic[], options?: WatchOptions): AsyncIterable<Changes>;
+  /** False on a host that the database lets only ask, wait, collect, withdraw, hold leases and read. */
+  mayRule(): Promise<boolean>;
   /** The same storage, whose writes are refused once the lease has passed to a later holder. */
   fenced(by: { lease: string; token: number }): Storage;
 }

@@ -27,13 +27,17 @@ export function issueId(
   floor: number,
 ): string {
   const counted = readCounter(queue.dir, key);
-  const elsewhere = others.map((other) => readCounter(other.dir, key) ?? highestUsed(other, key, 0));
+  const elsewhere = others.map((other) => lastIssued(other, key));
   const last = Math.max(counted ?? 0, floor, ...elsewhere);
   const isSound = counted !== undefined && !isUsed(queue, checkId(`esc-${key}-${last + 1}`));
   const next = (isSound ? last : highestUsed(queue, key, last)) + 1;
   const id = checkId(`esc-${key}-${next}`);
   writeCounter(queue.dir, key, next);
   return id;
+}
+
+export function lastIssued(queue: QueueFolder, key: string): number {
+  return readCounter(queue.dir, key) ?? highestUsed(queue, key, 0);
 }
 
 /** Makes sure that ids are never issued again once their files are gone. */

@@ -60,13 +60,15 @@ export function scanPending<Row extends { status: string }>(
   { dir }: QueueFolder,
   read: (path: string) => Row | undefined,
 ): Found<Row> {
-  return scanFiles(dir, recordNames(dir), (path) => {
-    const record = read(path);
-    if (record === undefined || isClosed(record)) return undefined;
-    if (isPending(record)) return record;
-    const status = JSON.stringify(record.status);
-    throw new WatchbillError("invalid_data", `its status is ${status}, not pending, resolved or dismissed`);
-  });
+  return scanFiles(dir, recordNames(dir), (path) => ifPending(read(path)));
+}
+
+/** Undefined for a closed record. One that is neither pending nor closed throws. */
+export function ifPending<Row extends { status: string }>(record: Row | undefined): Row | undefined {
+  if (record === undefined || isClosed(record)) return undefined;
+  if (isPending(record)) return record;
+  const status = JSON.stringify(record.status);
+  throw new WatchbillError("invalid_data", `its status is ${status}, not pending, resolved or dismissed`);
 }
 
 /** The root, then the archive, each in order of name. The root's copy of an id wins. */

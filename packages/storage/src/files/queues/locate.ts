@@ -39,7 +39,12 @@ export function usualFolders(fleet: Fleet, root: string): string[] {
  * A project's queue changes when `data/escalations` or an orchestrator's config appears. What was asked
  * before stays where it was, and a server that is running goes on filing there.
  */
-export function otherFolders({ fleet, dir, kind, projectRoot }: FileQueue): QueueFolder[] {
+export function otherFolders({
+  fleet,
+  dir,
+  kind,
+  projectRoot,
+}: Pick<FileQueue, "fleet" | "dir" | "kind" | "projectRoot">): QueueFolder[] {
   if (kind !== "project" || projectRoot === undefined) return [];
   return [ownQueuePath(fleet, projectRoot), join(projectRoot, MAIN_QUEUE)]
     .filter(isDirectory)

@@ -57,7 +57,11 @@ export class FileQueues implements Queues {
     return this.at(promptsPath(this.#fleet, root), root);
   }
 
-  async at(path: string, ofRoot?: string, aliases: ProjectAliases = this.#aliases()): Promise<FileQueue> {
+  async at(
+    path: string,
+    ofRoot?: string,
+    aliases: ProjectAliases = projectAliases(this.#fleet),
+  ): Promise<FileQueue> {
     const info = await describeFolder(this.#fleet, path, ofRoot);
     const root = info.projectRoot ?? info.formerRoot;
     const project = root && foldProject(basename(root), aliases);
@@ -85,7 +89,7 @@ export class FileQueues implements Queues {
       .map((name) => join(this.#fleet.root, name))
       .flatMap((folder) => listFolder(folder).map((name) => join(folder, name)));
     const dirs = new Set([...known.map((entry) => entry.queue_dir), ...own].map(canonicalPath));
-    const aliases = this.#aliases();
+    const aliases = projectAliases(this.#fleet);
     return Promise.all([...dirs].filter(isDirectory).map((dir) => this.at(dir, undefined, aliases)));
   }
 
@@ -139,15 +143,15 @@ export class FileQueues implements Queues {
   async readOpen(queues: readonly Queue[]): Promise<OpenRecords[]> {
     return queues.map((queue) => ({ queue, ...readOpenRecords(new FileQueue(this.#fleet, queue)) }));
   }
+}
 
-  // A mistake in the settings must not stop a question.
-  #aliases(): ProjectAliases {
-    try {
-      return readSettings(this.#fleet.root).project_aliases ?? {};
-    } catch (error) {
-      this.#fleet.warn(`ignored the project aliases: ${messageOf(error)}`);
-      return {};
-    }
+/** A mistake in the settings must not stop a question. */
+export function projectAliases({ root, warn }: Fleet): ProjectAliases {
+  try {
+    return readSettings(root).project_aliases ?? {};
+  } catch (error) {
+    warn(`ignored the project aliases: ${messageOf(error)}`);
+    return {};
   }
 }
 
