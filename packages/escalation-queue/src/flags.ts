@@ -1,4 +1,15 @@
 import { PROJECT_ROOT_FLAG, type Verb } from "@watchbill/shared/cli";
+import type { QueueOptions } from "@watchbill/storage";
+
+export interface AskingOptions extends QueueOptions {
+  /** The program that was called. */
+  binary: string;
+}
+
+/** `watchbill` prints the reply alone. `escalation-queue` has always printed the record. */
+export function printsRecords({ binary }: AskingOptions): boolean {
+  return binary !== "watchbill";
+}
 
 /** Declares a verb with the flags that choose its queue. */
 export function queueVerb(program: Verb, usage: string, description: string): Verb {

@@ -3,41 +3,41 @@ import { type Answered, beginCollecting } from "@watchbill/escalations/asking/co
 import type { FiledQuestion } from "@watchbill/escalations/asking/find";
 import { answerLines, replyOf, wasTaken } from "@watchbill/escalations/asking/reply";
 import { readSession } from "@watchbill/escalations/asking/sessions";
+import { waitForAnswer } from "@watchbill/escalations/asking/wait";
 import { type Outcome, report } from "@watchbill/shared/cli";
 import { EXIT, WatchbillError } from "@watchbill/shared/errors";
 import { isClosed } from "@watchbill/shared/schemas/escalation";
 import { isOrphan, isRunning } from "@watchbill/shared/session/processes";
 import { shellQuote } from "@watchbill/shared/text";
-import type { Context, QueueOptions } from "@watchbill/storage";
+import type { Context } from "@watchbill/storage";
+import { type AskingOptions, printsRecords } from "./flags.ts";
 
-export interface AskingOptions extends QueueOptions {
-  /** The program that was called. */
-  binary: string;
-}
-
-/** `watchbill` prints the reply alone. `escalation-queue` has always printed the record. */
-export function printsRecords({ binary }: AskingOptions): boolean {
-  return binary !== "watchbill";
+interface WaitOptions extends AskingOptions {
+  /** In milliseconds. */
+  waitFor: number;
+  onWaiting?: () => void;
+  joined?: boolean;
 }
 
 export function recordWithReply(answered: Answered): object {
   return { ...answered.record, ...replyOf(answered) };
 }
 
-/** The end of a wait: the answer, or a timeout if the question is still open. */
-export async function endOfWait(
+/** Waits, and gives the answer, or a timeout if the question is still open. */
+export async function waitAndPrint(
   context: Context,
-  question: FiledQuestion,
-  options: AskingOptions,
-  more: { joined?: boolean } = {},
+  asked: FiledQuestion,
+  options: WaitOptions,
 ): Promise<Outcome> {
+  const { waitFor, onWaiting, joined } = options;
+  const question = await waitForAnswer(context, asked, { timeout: waitFor, onWaiting });
   const { id, status } = question.record;
   if (!isClosed(question.record)) {
     throw new WatchbillError("timed_out", `${id} has no answer yet`, {
       exitCode: EXIT.timedOut,
       hint: `It stays open. Repeat this command, or run \`${options.binary} wait ${shellQuote(id)}\`.`,
       fields: {
-        ...(printsRecords(options) ? { id, status } : { ...replyOf(question), ...more }),
+        ...(printsRecords(options) ? { id, status } : { ...replyOf(question), joined }),
         timed_out: true,
       },
     });
@@ -47,7 +47,7 @@ export async function endOfWait(
   const answered = answers[0] as Answered;
   const value = printsRecords(options)
     ? recordWithReply(answered)
-    : { ...replyOf(answered), ...more, timed_out: false };
+    : { ...replyOf(answered), joined, timed_out: false };
   return {
     output: report(value, () => answerLines(answered).join("\n")),
     exitCode: answered.record.status === "resolved" && !wasTaken(answered) ? EXIT.done : EXIT.failed,

@@ -3,6 +3,7 @@ import { sandbox } from "@watchbill/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { checkoutId, crossHostName, normalizeRemote, saveCheckoutId } from "../src/project/identity.ts";
+import { askerFromShell, isAskerOf } from "../src/session/asker.ts";
 
 test("an id needs no write, survives a move, and once saved survives a copy", () => {
   const box = sandbox();
@@ -51,4 +52,13 @@ test("a given name comes before origin, and origin before other remotes", () => 
   }
   expect(names).toEqual([undefined, "example.com/me/shop", "example.com/team/shop", "The shop"]);
   expect(crossHostName(box.project, { WATCHBILL_PROJECT: "ci" })).toBe("ci");
+});
+
+test("a host's name tells askers apart only in a queue that several hosts share", () => {
+  const asker = askerFromShell({}, sandbox().project);
+  const elsewhere = { ...asker, host: "another" };
+  expect([false, true].map((spansHosts) => isAskerOf(elsewhere, { asker }, { spansHosts }))).toEqual([
+    true,
+    false,
+  ]);
 });

@@ -1,14 +1,13 @@
 import { ask } from "@watchbill/escalations/asking/ask";
 import type { Question } from "@watchbill/escalations/asking/question";
 import { replyOf } from "@watchbill/escalations/asking/reply";
-import { waitForAnswer } from "@watchbill/escalations/asking/wait";
 import { note, type Outcome, report, textOrStdin } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
 import { saveCheckoutId } from "@watchbill/shared/project/identity";
 import { isClosed } from "@watchbill/shared/schemas/escalation";
 import { oneLine, shellQuote } from "@watchbill/shared/text";
 import { SECOND } from "@watchbill/shared/time";
-import { type AskingOptions, endOfWait, printsRecords } from "../hand-over.ts";
+import { type AskingOptions, printsRecords } from "../flags.ts";
 import { openQueue } from "../open-queue.ts";
 
 interface Options
@@ -40,7 +39,8 @@ export async function run(options: Options, text: string): Promise<Outcome> {
   const { record, joined } = asked;
   if (wait) note(record.id);
   if (wait || isClosed(record)) {
-    return endOfWait(context, await waitForAnswer(context, asked, { timeout }), options, { joined });
+    const { waitAndPrint } = await import("../hand-over.ts");
+    return waitAndPrint(context, asked, { ...options, waitFor: timeout, joined });
   }
   const { id, status, level } = record;
   return {

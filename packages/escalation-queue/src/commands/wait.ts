@@ -1,17 +1,17 @@
 import { recordSession } from "@watchbill/escalations/asking/sessions";
-import { waitForAnswer } from "@watchbill/escalations/asking/wait";
 import { note, type Outcome } from "@watchbill/shared/cli";
 import { SECOND } from "@watchbill/shared/time";
 import { findCallersQuestion } from "../find-question.ts";
-import { type AskingOptions, endOfWait } from "../hand-over.ts";
+import type { AskingOptions } from "../flags.ts";
+import { waitAndPrint } from "../hand-over.ts";
 import { openQueue } from "../open-queue.ts";
 
 export async function run(options: AskingOptions & { timeout?: number }, id: string): Promise<Outcome> {
   const { context, queue } = await openQueue(options);
   await recordSession(context);
-  const question = await waitForAnswer(context, await findCallersQuestion(context, queue, options, id), {
-    timeout: (options.timeout ?? Number.POSITIVE_INFINITY) * SECOND,
+  return waitAndPrint(context, await findCallersQuestion(context, queue, options, id), {
+    ...options,
+    waitFor: (options.timeout ?? Number.POSITIVE_INFINITY) * SECOND,
     onWaiting: () => note(`waiting for ${id}`),
   });
-  return endOfWait(context, question, options);
 }

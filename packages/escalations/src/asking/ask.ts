@@ -5,12 +5,10 @@ import { severityRank } from "@watchbill/shared/severity";
 import { oneLine } from "@watchbill/shared/text";
 import { DAY, formatTimestamp, parseTimestamp } from "@watchbill/shared/time";
 import type { Context, Queue, QueueWriter } from "@watchbill/storage";
-import { markCollected } from "./collect.ts";
+import { isWithdrawn } from "../rules/withdrawal.ts";
 import { type FiledQuestion, readQuestions } from "./find.ts";
 import { type Draft, draftQuestion, type Question } from "./question.ts";
-import { recordSession } from "./sessions.ts";
-import { waiterFor } from "./wait.ts";
-import { isWithdrawn } from "./withdraw.ts";
+import { recordSession, waiterFor } from "./sessions.ts";
 
 /** How long an uncollected answer serves a repeat of an ask that has no key. */
 const ANSWER_LIFETIME = 7 * DAY;
@@ -51,11 +49,13 @@ export async function ask(
   );
 
   // Left open, an old answer would still be handed over beside the new one.
-  for (const old of expired)
+  for (const old of expired) {
+    const { markCollected } = await import("./collect.ts");
     await markCollected(context, old.queue, old.record.id, {
       as: "done",
       by: `asked again as ${asked.record.id}`,
     });
+  }
   if (!asked.joined) return asked;
   checkSameQuestion(asked.record, draft.record);
   return { ...asked, record: await raiseSeverity(asked, draft.record.severity, now) };
@@ -65,12 +65,17 @@ async function findEarlier(
   context: Context,
   queue: Queue,
   others: readonly Queue[],
-  { fingerprints }: Draft,
+  { ask: { keyed, fingerprint }, oldFingerprint }: Draft,
   writer: QueueWriter,
 ): Promise<FiledQuestion[]> {
   const earlier: FiledQuestion[] = [];
   for (const holder of [...others, queue]) {
-    const asks = (await holder.findAsks(fingerprints)).filter((found) => isAskerOf(context.caller, found));
+    const stored = await (keyed ? holder.findAsks([fingerprint, oldFingerprint()]) : holder.openAsks());
+    const asks = stored.filter(
+      (one) =>
+        isAskerOf(context.caller, one, holder) &&
+        one.fingerprint === (one.asker.worktree_id === null ? oldFingerprint() : fingerprint),
+    );
     const { questions, missing, unreadable } = await readQuestions(context, holder, asks);
     // It may be the answer, so asking again could bring a second one.
     if (unreadable[0] !== undefined) throw new WatchbillError("unreadable", unreadable[0]);

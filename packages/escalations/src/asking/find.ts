@@ -48,7 +48,7 @@ export async function callerQueues(
 export async function ownQuestions(context: Context, queues: readonly Queue[]): Promise<FiledQuestion[]> {
   const found = await Promise.all(
     queues.map(async (queue) => {
-      const asks = (await queue.openAsks()).filter((ask) => isAskerOf(context.caller, ask));
+      const asks = (await queue.openAsks()).filter((ask) => isAskerOf(context.caller, ask, queue));
       const { questions, missing, unreadable } = await readQuestions(context, queue, asks);
       for (const reason of unreadable) context.warn(reason);
       for (const id of missing) context.warn(`the question ${id} is not in ${queue.id}; ask it again`);
@@ -132,7 +132,7 @@ async function readQuestion({ queue, caller }: Place, id: string): Promise<Filed
   const ask = asks.get(id);
   if (ask?.asked_at !== record.timestamp) return { queue, record, ask: undefined, isOwn: false };
   // A session may take up its subagent's question by id: a shell cannot tell the two apart.
-  const isOwn = isAskerOf({ ...caller, subagent: caller.subagent ?? ask.asker.subagent }, ask);
+  const isOwn = isAskerOf({ ...caller, subagent: caller.subagent ?? ask.asker.subagent }, ask, queue);
   return { queue, record, ask, isOwn };
 }
 

@@ -41,7 +41,9 @@ export async function answersLeftBehind(context: Context, queues: readonly Queue
     queues.map(async (queue) => {
       const asks = (await queue.openAsks()).filter(
         (ask) =>
-          ask.asker.worktree_id === caller.worktree_id && !isAskerOf(caller, ask) && !hasLiveWaiter(ask, now),
+          ask.asker.worktree_id === caller.worktree_id &&
+          !isAskerOf(caller, ask, queue) &&
+          !hasLiveWaiter(ask, now),
       );
       const { records } = await queue.getMany(asks.map(({ id }) => id));
       return [...records.values()].filter((record) => isClosed(record) && !hasExpired(record, now));

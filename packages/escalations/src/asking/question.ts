@@ -1,4 +1,5 @@
 // The record and the ask that a question becomes, and when two calls are the same ask.
+import fnv1a from "@sindresorhus/fnv1a";
 import { sha256 } from "@watchbill/shared/digest";
 import { UsageError } from "@watchbill/shared/errors";
 import { checkName } from "@watchbill/shared/limits";
@@ -33,8 +34,8 @@ export interface Draft {
   /** Its id is empty until it is filed. */
   record: Escalation;
   ask: Ask;
-  /** The ask's own, and the one that it had before fingerprints named the asker. They are stored. */
-  fingerprints: string[];
+  /** The fingerprint that version 0.1 stored for it. Hashing so loads a module, which most asks can skip. */
+  oldFingerprint: () => string;
 }
 
 export function draftQuestion(question: Question, asker: Asker, now: number): Draft {
@@ -52,7 +53,9 @@ export function draftQuestion(question: Question, asker: Asker, now: number): Dr
   const fields = { task_id: taskId, agent_role: "agent", category, level: 2, severity, timestamp };
   const record = recordFrom({ ...fields, summary, detail, options, worktree: asker.worktree }, "");
   const content = key === undefined ? [taskId, summary, detail, options] : [checkName("the key", key)];
-  const fingerprint = sha256(JSON.stringify([sessionKey(asker), asker.subagent, content]));
+  const fingerprint = fnv1a(JSON.stringify([sessionKey(asker), asker.subagent, content]), {
+    size: 64,
+  }).toString(16);
   const recommend = indexOfOption(options, question.recommend);
   return {
     record,
@@ -66,7 +69,7 @@ export function draftQuestion(question: Question, asker: Asker, now: number): Dr
       waiter: null,
       collected: null,
     },
-    fingerprints: [fingerprint, sha256(JSON.stringify(content))],
+    oldFingerprint: () => sha256(JSON.stringify(content)),
   };
 }
 

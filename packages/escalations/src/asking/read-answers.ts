@@ -6,8 +6,8 @@ import type { Preparation } from "@watchbill/shared/schemas/preparation";
 import type { Context, Queue } from "@watchbill/storage";
 import { answerTo } from "../answer.ts";
 import { type PreparationFinder, readPreparations } from "../prepared.ts";
+import { isWithdrawn } from "../rules/withdrawal.ts";
 import type { FiledQuestion } from "./find.ts";
-import { isWithdrawn } from "./withdraw.ts";
 
 export interface Answered extends FiledQuestion {
   answer: StoredAnswer;

@@ -3,9 +3,12 @@ import { messageOf } from "@watchbill/shared/errors";
 import { type Ask, type Asker, type AskerSession, askerSessionSchema } from "@watchbill/shared/schemas/ask";
 import { describeAsker, sessionKey } from "@watchbill/shared/session/asker";
 import { isRunning, pidSpace } from "@watchbill/shared/session/processes";
-import { formatTimestamp, parseTimestamp } from "@watchbill/shared/time";
+import { formatTimestamp, parseTimestamp, SECOND } from "@watchbill/shared/time";
 import { validate } from "@watchbill/shared/validate";
 import type { Context, Queue, Table } from "@watchbill/storage";
+
+/** Another host cannot see a waiter die, so a waiter must say within this time that it is still there. */
+export const WAITER_LIFETIME: number = 90 * SECOND;
 
 export interface AskerStatus {
   /** For a person, such as `Claude Code 3f9a1c on fix-login`. */
@@ -71,6 +74,12 @@ export function endSession(context: Context): Promise<void> {
 
 export function hasEnded({ ended_at, pid_space, asker }: AskerSession): boolean {
   return ended_at !== null || isKnownDead(pid_space, asker.pid);
+}
+
+/** This process, as one that waits for `timeout` milliseconds. */
+export function waiterFor(now: number, timeout: number): Ask["waiter"] {
+  const until = formatTimestamp(now + Math.min(timeout, WAITER_LIFETIME));
+  return { pid_space: pidSpace(), pid: process.pid, until };
 }
 
 /** A waiter on another host is judged by its renewals alone. */

@@ -2,16 +2,14 @@ import { setTimeout as delay } from "node:timers/promises";
 import { messageOf, WatchbillError } from "@watchbill/shared/errors";
 import type { Ask } from "@watchbill/shared/schemas/ask";
 import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
-import { pidSpace } from "@watchbill/shared/session/processes";
-import { formatTimestamp, parseTimestamp, SECOND } from "@watchbill/shared/time";
+import { parseTimestamp, SECOND } from "@watchbill/shared/time";
 import { type Context, isUnreachable, mayInclude, type WatchOptions } from "@watchbill/storage";
 import { type FiledQuestion, withClusterRulings } from "./find.ts";
+import { WAITER_LIFETIME, waiterFor } from "./sessions.ts";
 
 /** How long a record may be missing or half written while someone replaces it, or its whole folder. */
 const REPLACEMENT_TIME = SECOND;
-/** Another host cannot see a waiter die, so a waiter says every so often that it is still there. */
-const RENEWAL_INTERVAL = 30 * SECOND;
-const WAITER_LIFETIME = 3 * RENEWAL_INTERVAL;
+const RENEWAL_INTERVAL = WAITER_LIFETIME / 3;
 
 export interface WaitOptions extends Pick<WatchOptions, "timeout" | "signal"> {
   /** Called once, when the record is known to be open and its close cannot be missed. */
@@ -58,11 +56,6 @@ export async function waitForAnswer(
   }
   if (signal?.aborted && !isClosed(latest.record)) await saveWaiter(context, question, 0);
   return latest;
-}
-
-export function waiterFor(now: number, timeout: number): Ask["waiter"] {
-  const until = formatTimestamp(now + Math.min(timeout, WAITER_LIFETIME));
-  return { pid_space: pidSpace(), pid: process.pid, until };
 }
 
 /** Whether `ask` has just stored this process as its waiter. */

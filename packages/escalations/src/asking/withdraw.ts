@@ -1,23 +1,12 @@
 import { WatchbillError } from "@watchbill/shared/errors";
-import { type Escalation, isPending } from "@watchbill/shared/schemas/escalation";
+import { isPending } from "@watchbill/shared/schemas/escalation";
 import { describeAsker } from "@watchbill/shared/session/asker";
 import { formatTimestamp } from "@watchbill/shared/time";
 import type { Context } from "@watchbill/storage";
 import { notFound } from "../refusal.ts";
 import { checkReach } from "../rules/objections.ts";
+import { isWithdrawn, WITHDRAWAL } from "../rules/withdrawal.ts";
 import type { FiledQuestion } from "./find.ts";
-
-const WITHDRAWAL = {
-  status: "dismissed",
-  resolution: "Withdrawn by its asker.",
-  resolved_by: "asker",
-  resolution_action: "close_only",
-  resolution_class: "benign",
-} as const;
-
-export function isWithdrawn({ status, resolved_by }: Pick<Escalation, "status" | "resolved_by">): boolean {
-  return status === WITHDRAWAL.status && resolved_by === WITHDRAWAL.resolved_by;
-}
 
 /**
  * Closes the caller's own question without an answer. Repeating it is safe. It leaves any task alone, so it

@@ -85,7 +85,9 @@ export function isSameAsker(left: Asker, right: Asker): boolean {
 }
 
 /** Whether `caller` made the ask. One from before askers had ids belongs to whoever works in its worktree. */
-export function isAskerOf(caller: Asker, { asker, asked_at }: Ask): boolean {
+export function isAskerOf(caller: Asker, { asker, asked_at }: Ask, queue: { spansHosts?: boolean }): boolean {
+  // Hosts made from one image have the same worktrees. One host's name can change, so it counts only here.
+  if (queue.spansHosts && asker.host !== "" && asker.host !== caller.host) return false;
   if (asker.worktree_id !== null) return isSameAsker(caller, asker);
   return wasAt(caller.worktree, asker.worktree, parseTimestamp(asked_at) ?? 0);
 }

@@ -16,6 +16,8 @@ export interface QueueInfo {
   readonly project: string | undefined;
   /** An orchestrator owns it, so closes must go through that orchestrator's server. */
   readonly orchestrated: boolean;
+  /** Agents on other hosts ask in it too. */
+  readonly spansHosts?: boolean;
 }
 
 /** An ask with its record's id. */
