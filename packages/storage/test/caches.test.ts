@@ -1,0 +1,77 @@
+import fs, { readdirSync, renameSync, rmSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
+import { join } from "node:path";
+import { MINUTE, SECOND } from "@watchbill/shared/time";
+import { sandbox } from "@watchbill/testkit";
+import { onTestFinished, expect, test, vi } from "vitest";
+import { openFiles } from "../src/files/storage.ts";
+import { CLOSE, decision, file, record } from "./samples.ts";
+
+const NUMBERS = Array.from({ length: 150 }, (_, index) => index + 1);
+
+/** History as another program leaves it, seen a little later, since files that are too new are not cached. */
+async function withHistory() {
+  const box = sandbox();
+  const day = (number) => `data/escalations/archive/2026-01-${10 + (number % 10)}`;
+  for (const number of NUMBERS) {
+    const id = `esc-7-${number}`;
+    box.write({ [`${id}.json`]: record(id, CLOSE) }, day(number));
+    box.write({ [`${id}.json`]: decision(id, { state: "answered", escalation_id: id }) }, "../fleet/decisions");
+  }
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 10 * SECOND });
+  onTestFinished(() => vi.useRealTimers());
+  const storage = openFiles(() => {}, box.fleet);
+  const replace = (path, content) => {
+    box.write({ [`${path}.tmp`]: content });
+    renameSync(box.path(`${path}.tmp`), box.path(path));
+  };
+  return { box, storage, replace, day, queue: await storage.queues.locate({ projectRoot: box.project }) };
+}
+
+/** The paths that `work` opens or lists. */
+async function touchedBy(work) {
+  const spies = ["openSync", "readdirSync"].map((name) => vi.spyOn(fs, name));
+  syncBuiltinESMExports();
+  await work();
+  const paths = spies.flatMap((spy) => spy.mock.calls.map(([path]) => `${path}`));
+  vi.restoreAllMocks();
+  syncBuiltinESMExports();
+  return paths;
+}
+
+test("once history has been read, no call reads or lists it again", async () => {
+  const { storage, queue } = await withHistory();
+  const calls = () =>
+    Promise.all([storage.decisions.open(), queue.get("esc-0-0"), queue.closedSince(0), file(queue, { task_id: `${Math.random()}` })]);
+  const history = /decisions(\/|$)|archive\/./;
+  expect((await touchedBy(calls)).filter((path) => history.test(path)).length).toBeGreaterThan(300);
+  expect((await touchedBy(calls)).filter((path) => history.test(path))).toEqual([]);
+});
+
+test("what another program adds, reopens, rewrites or deletes is seen", async () => {
+  const { box, storage, replace, day, queue } = await withHistory();
+  const open = async () => (await storage.decisions.open()).records.map(({ key }) => key);
+  expect([await open(), await queue.get("esc-9-1"), (await queue.closedSince(0)).records.length]).toEqual([[], undefined, 150]);
+
+  replace("../fleet/decisions/esc-7-1.json", decision("esc-7-1"));
+  replace("../fleet/decisions/new.json", decision("new"));
+  expect(await open()).toEqual(["esc-7-1", "new"]);
+  box.write({ "../fleet/decisions/esc-7-2.json": decision("esc-7-2") });
+  vi.setSystemTime(Date.now() + MINUTE);
+  expect(await open()).toEqual(["esc-7-1", "esc-7-2", "new"]);
+
+  replace(`${day(1)}/esc-9-1.json`, record("esc-9-1", CLOSE));
+  rmSync(box.path(day(2)), { recursive: true });
+  expect([(await queue.get("esc-9-1")).id, (await queue.closedSince(0)).records.length]).toEqual(["esc-9-1", 136]);
+  expect(await file(queue, { task_id: "9" })).toBe("esc-9-2");
+});
+
+test.each(["", "{cut", "null", "[1]", '{"closed": 1}'])("a cache that holds %j changes no result", async (text) => {
+  const { box, storage, queue } = await withHistory();
+  const read = () => Promise.all([storage.decisions.about(["esc-7-3"]), queue.get("esc-7-3"), queue.closedSince(0)]);
+  const before = await read();
+  const folder = join(box.fleet, "cache");
+  expect(readdirSync(folder)).toHaveLength(3);
+  box.write(Object.fromEntries(readdirSync(folder).map((name) => [name, text])), folder);
+  expect(await read()).toEqual(before);
+});

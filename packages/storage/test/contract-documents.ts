@@ -1,0 +1,76 @@
+import { preparationSchema } from "@watchbill/shared/schemas/preparation";
+import { preparation } from "@watchbill/testkit";
+import { expect, test } from "vitest";
+import { decision, FILED_AT } from "./samples.ts";
+
+const COUNTS = { name: "counts", parse: (value) => value };
+
+export function documentContract(setUp) {
+  test("a table keeps any keys apart, and updates one at a time", async () => {
+    const table = (await setUp()).storage.table(COUNTS);
+    const keys = ["a", "A", "../a", "", "é\0", "x".repeat(300)];
+    await Promise.all(keys.map((key, index) => table.put(key, { index })));
+    const { records } = await table.list();
+    expect(records.sort((left, right) => left.value.index - right.value.index).map(({ key }) => key)).toEqual(keys);
+
+    await Promise.all([1, 2, 3].map(() => table.update("n", (row) => ({ count: (row?.count ?? 0) + 1 }))));
+    expect(await table.get("n")).toEqual({ count: 3 });
+    await table.update("n", () => undefined);
+    expect(await table.get("n")).toBeUndefined();
+    expect((await Promise.all([table.remove("a"), table.remove("a")])).sort()).toEqual([false, true]);
+  });
+
+  test("a queue's text says whether it changed, and can be empty or removed", async () => {
+    const text = (await setUp()).queue.text("l2-handover.md");
+    expect([await text.update(() => ""), await text.read()]).toEqual([true, ""]);
+    await Promise.all(["a", "a"].map((line) => text.update((old) => old + line)));
+    expect([await text.update((old) => old), await text.read()]).toEqual([false, "aa"]);
+    expect([await text.update(() => undefined), await text.read()]).toEqual([true, undefined]);
+  });
+
+  test("decisions are found by state, escalation and key, and a change keeps their other fields", async () => {
+    const { decisions } = (await setUp()).storage;
+    const [a, b] = ["a/1", "b"].map((id) => decisions.keyOf(id));
+    const fresh = new Map([
+      [a, decision("a/1", { escalation_id: "esc-7-1", escalations_dir: "one" })],
+      [b, decision("b", { escalations_dir: "two" })],
+    ]);
+    await decisions.write([a, b], (writer) => writer.save(fresh));
+    await decisions.write([a], async (writer) => {
+      await writer.load(a);
+      await writer.save(new Map([[a, { state: "answered" }]]));
+    });
+    const keysOf = ({ records }) => records.map(({ key }) => key);
+    expect(keysOf(await decisions.open())).toEqual([b]);
+    expect(keysOf(await decisions.about(["esc-7-1"]))).toEqual([a]);
+    expect(keysOf(await decisions.all())).toEqual([a, b]);
+    expect(await decisions.get(a)).toEqual({ ...fresh.get(a), state: "answered" });
+    expect((await decisions.queueStamps()).sort()).toEqual(["one", "two"]);
+  });
+
+  test("a ledger is changed by one writer at a time, and is the peer of one named by a path", async () => {
+    const { box, storage } = await setUp();
+    const { ledgers } = storage;
+    const current = ledgers.locate();
+    const empty = { sitting_id: "s", started_at: FILED_AT, next_number: 1, entries: [] };
+    const advance = (name) =>
+      ledgers.write(name, async (save) => {
+        const ledger = (await ledgers.read(name)) ?? empty;
+        await save({ ...ledger, next_number: ledger.next_number + 1 });
+      });
+    const named = ledgers.locate(box.path("ledger-mine.json"));
+    await Promise.all([current, current, named].map(advance));
+    expect(box.readJson(named).next_number).toBe(2);
+    expect(await ledgers.peers(named, undefined, [])).toEqual([{ ...empty, next_number: 3, path: current }]);
+  });
+
+  test("preparations that are recorded at once are all kept", async () => {
+    const { box, storage } = await setUp();
+    const { preparations } = storage;
+    const made = ["a", "b"].map((id) => preparationSchema.parse(preparation(["decision", id])));
+    const name = preparations.locate(box.project);
+    await Promise.all(made.map((one) => preparations.update(name, (stored) => [...stored, one])));
+    const { records, unreadable } = await preparations.read([box.project]);
+    expect([records.map(({ item }) => item[1]).sort(), unreadable]).toEqual([["a", "b"], []]);
+  });
+}
