@@ -101,6 +101,9 @@ importers:
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../packages/shared
+      '@watchbill/storage':
+        specifier: workspace:*
+        version: link:../packages/storage
       '@watchbill/testkit':
         specifier: workspace:*
         version: link:../testkit
@@ -505,6 +508,9 @@ importers:
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
+      '@watchbill/testkit':
+        specifier: workspace:*
+        version: link:../../testkit
       zod:
         specifier: 'catalog:'
         version: 4.6.7

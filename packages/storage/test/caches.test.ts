@@ -3,7 +3,7 @@ import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { MINUTE, SECOND } from "@watchbill/shared/time";
 import { sandbox } from "@watchbill/testkit";
-import { onTestFinished, expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { openFiles } from "../src/files/storage.ts";
 import { CLOSE, decision, file, record } from "./samples.ts";
 
@@ -16,7 +16,10 @@ async function withHistory() {
   for (const number of NUMBERS) {
     const id = `esc-7-${number}`;
     box.write({ [`${id}.json`]: record(id, CLOSE) }, day(number));
-    box.write({ [`${id}.json`]: decision(id, { state: "answered", escalation_id: id }) }, "../fleet/decisions");
+    box.write(
+      { [`${id}.json`]: decision(id, { state: "answered", escalation_id: id }) },
+      "../fleet/decisions",
+    );
   }
   vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 10 * SECOND });
   onTestFinished(() => vi.useRealTimers());
@@ -42,7 +45,12 @@ async function touchedBy(work) {
 test("once history has been read, no call reads or lists it again", async () => {
   const { storage, queue } = await withHistory();
   const calls = () =>
-    Promise.all([storage.decisions.open(), queue.get("esc-0-0"), queue.closedSince(0), file(queue, { task_id: `${Math.random()}` })]);
+    Promise.all([
+      storage.decisions.open(),
+      queue.get("esc-0-0"),
+      queue.closedSince(0),
+      file(queue, { task_id: `${Math.random()}` }),
+    ]);
   const history = /decisions(\/|$)|archive\/./;
   expect((await touchedBy(calls)).filter((path) => history.test(path)).length).toBeGreaterThan(300);
   expect((await touchedBy(calls)).filter((path) => history.test(path))).toEqual([]);
@@ -51,7 +59,11 @@ test("once history has been read, no call reads or lists it again", async () => 
 test("what another program adds, reopens, rewrites or deletes is seen", async () => {
   const { box, storage, replace, day, queue } = await withHistory();
   const open = async () => (await storage.decisions.open()).records.map(({ key }) => key);
-  expect([await open(), await queue.get("esc-9-1"), (await queue.closedSince(0)).records.length]).toEqual([[], undefined, 150]);
+  expect([await open(), await queue.get("esc-9-1"), (await queue.closedSince(0)).records.length]).toEqual([
+    [],
+    undefined,
+    150,
+  ]);
 
   replace("../fleet/decisions/esc-7-1.json", decision("esc-7-1"));
   replace("../fleet/decisions/new.json", decision("new"));
@@ -62,16 +74,23 @@ test("what another program adds, reopens, rewrites or deletes is seen", async ()
 
   replace(`${day(1)}/esc-9-1.json`, record("esc-9-1", CLOSE));
   rmSync(box.path(day(2)), { recursive: true });
-  expect([(await queue.get("esc-9-1")).id, (await queue.closedSince(0)).records.length]).toEqual(["esc-9-1", 136]);
+  expect([(await queue.get("esc-9-1")).id, (await queue.closedSince(0)).records.length]).toEqual([
+    "esc-9-1",
+    136,
+  ]);
   expect(await file(queue, { task_id: "9" })).toBe("esc-9-2");
 });
 
-test.each(["", "{cut", "null", "[1]", '{"closed": 1}'])("a cache that holds %j changes no result", async (text) => {
-  const { box, storage, queue } = await withHistory();
-  const read = () => Promise.all([storage.decisions.about(["esc-7-3"]), queue.get("esc-7-3"), queue.closedSince(0)]);
-  const before = await read();
-  const folder = join(box.fleet, "cache");
-  expect(readdirSync(folder)).toHaveLength(3);
-  box.write(Object.fromEntries(readdirSync(folder).map((name) => [name, text])), folder);
-  expect(await read()).toEqual(before);
-});
+test.each(["", "{cut", "null", "[1]", '{"closed": 1}'])(
+  "a cache that holds %j changes no result",
+  async (text) => {
+    const { box, storage, queue } = await withHistory();
+    const read = () =>
+      Promise.all([storage.decisions.about(["esc-7-3"]), queue.get("esc-7-3"), queue.closedSince(0)]);
+    const before = await read();
+    const folder = join(box.fleet, "cache");
+    expect(readdirSync(folder)).toHaveLength(3);
+    box.write(Object.fromEntries(readdirSync(folder).map((name) => [name, text])), folder);
+    expect(await read()).toEqual(before);
+  },
+);

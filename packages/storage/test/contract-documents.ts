@@ -11,7 +11,9 @@ export function documentContract(setUp) {
     const keys = ["a", "A", "../a", "", "é\0", "x".repeat(300)];
     await Promise.all(keys.map((key, index) => table.put(key, { index })));
     const { records } = await table.list();
-    expect(records.sort((left, right) => left.value.index - right.value.index).map(({ key }) => key)).toEqual(keys);
+    expect(records.sort((left, right) => left.value.index - right.value.index).map(({ key }) => key)).toEqual(
+      keys,
+    );
 
     await Promise.all([1, 2, 3].map(() => table.update("n", (row) => ({ count: (row?.count ?? 0) + 1 }))));
     expect(await table.get("n")).toEqual({ count: 3 });

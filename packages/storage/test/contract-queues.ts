@@ -12,7 +12,11 @@ export function queueContract(setUp) {
     expect(idsOf((await storage.queues.list()).records)).toEqual([queue.id]);
     expect(idsOf((await storage.queues.search({ projectRoots: [box.project] })).records)).toEqual([queue.id]);
     const again = await storage.queues.at(storage.queues.normalId(queue.id));
-    expect([again.kind, again.project, (await again.get("esc-7-1")).id]).toEqual(["project", "shop", "esc-7-1"]);
+    expect([again.kind, again.project, (await again.get("esc-7-1")).id]).toEqual([
+      "project",
+      "shop",
+      "esc-7-1",
+    ]);
   });
 
   test("projects of one name, and a project's prompts, share nothing", async () => {
@@ -20,7 +24,11 @@ export function queueContract(setUp) {
     const namesake = await storage.queues.locate({ projectRoot: box.repository({}, "../other/shop") });
     const prompts = await storage.queues.prompts(box.project);
     for (const one of [queue, namesake, prompts]) expect(await file(one)).toBe("esc-7-1");
-    expect((await storage.queues.list()).records.map(({ kind }) => kind).sort()).toEqual(["project", "project", "prompts"]);
+    expect((await storage.queues.list()).records.map(({ kind }) => kind).sort()).toEqual([
+      "project",
+      "project",
+      "prompts",
+    ]);
     expect(await storage.queues.others(queue)).toEqual([]);
     await expect(storage.queues.locate({ queueDir: prompts.id })).rejects.toMatchObject({ code: "usage" });
   });
@@ -50,8 +58,14 @@ export function queueContract(setUp) {
     await change(queue, [one, cluster], CLOSE);
     expect(idsOf((await queue.pending()).records)).toEqual([two]);
     expect(idsOf((await queue.headlines()).records)).toEqual([two]);
-    expect(idsOf((await queue.all(({ members }) => members.length === 0)).records).sort()).toEqual([one, two]);
-    expect(Object.fromEntries((await queue.statuses([one, two, "esc-0-0"])).records)).toEqual({ [one]: "resolved", [two]: "pending" });
+    expect(idsOf((await queue.all(({ members }) => members.length === 0)).records).sort()).toEqual([
+      one,
+      two,
+    ]);
+    expect(Object.fromEntries((await queue.statuses([one, two, "esc-0-0"])).records)).toEqual({
+      [one]: "resolved",
+      [two]: "pending",
+    });
     const many = await queue.getMany([one, "../x"]);
     expect([[...many.records.keys()], [...many.unreadable.keys()]]).toEqual([[one], ["../x"]]);
     expect(idsOf(await queue.clusters(Date.parse(CLOSED_AT)))).toEqual([cluster]);
@@ -74,7 +88,10 @@ export function queueContract(setUp) {
     const plain = await file(queue, {}, ask());
     const keyed = await file(queue, {}, ask({ keyed: true, fingerprint: "k1" }));
     const [open] = await storage.queues.readOpen([queue]);
-    expect([idsOf(open.records), [...open.asks.keys()]]).toEqual([[plain, keyed], [plain, keyed]]);
+    expect([idsOf(open.records), [...open.asks.keys()]]).toEqual([
+      [plain, keyed],
+      [plain, keyed],
+    ]);
     expect(idsOf(await queue.findAsks(["f1"]))).toEqual([plain]);
 
     const collected = (await queue.openAsks()).map((one) => ({ ...one, collected: COLLECTED }));
