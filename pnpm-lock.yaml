@@ -238,6 +238,9 @@ importers:
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
+      '@watchbill/storage':
+        specifier: workspace:*
+        version: link:../storage
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -351,6 +354,9 @@ importers:
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
+      '@watchbill/storage':
+        specifier: workspace:*
+        version: link:../storage
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -486,6 +492,9 @@ importers:
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
+      '@watchbill/storage':
+        specifier: workspace:*
+        version: link:../storage
       '@watchbill/testkit':
         specifier: workspace:*
         version: link:../../testkit

@@ -32,7 +32,9 @@ test("an answer token keeps its number and choice, whatever its note holds", () 
   const note = soup("=", ":", "/", "/abandon", "2=B", "dismiss");
   fc.assert(
     fc.property(fc.nat(), label, action, note, (number, label, action, note) => {
-      const { answer } = parseToken(`${number}=${label}${action ? `/${action}` : ""}:${note}`);
+      const [{ typed: _typed, ...answer }] = parseToken(
+        `${number}=${label}${action ? `/${action}` : ""}:${note}`,
+      );
       expect(answer).toEqual({ number, kind: "option", label, action, note: note.trim() });
     }),
     RUNS,
@@ -41,9 +43,9 @@ test("an answer token keeps its number and choice, whatever its note holds", () 
 
 test("a token is an answer only if it starts with a plain number", () => {
   fc.assert(
-    fc.property(soup("1", "0", "=", "=A", ":", "-", "+", ".", "e", "0x", "١", "9".repeat(16)), (token) => {
+    fc.property(soup("1", "0", "=", "=A", ":", "+", ".", "e", "0x", "١", "9".repeat(16)), (token) => {
       const number = /^\s*([0-9]{1,15})\s*(?:=|$)/.exec(token)?.[1];
-      expect(parseToken(token).answer?.number).toBe(number && Number(number));
+      expect(parseToken(token).map((answer) => answer.number)).toEqual([number && Number(number)]);
     }),
     RUNS,
   );

@@ -14,7 +14,14 @@ export interface Question extends Omit<Filing, "id"> {
   /** The decision, if the caller knows it. */
   key?: string;
   /** Closes it in the same write, unless it has evidence already. A state that a reaper has set stays. */
-  closing?: { state: ClosedState; evidence: string };
+  closing?: {
+    state: ClosedState;
+    evidence: string;
+    /** It takes the place of an earlier close, whatever that was. */
+    replaces?: boolean;
+    /** Called under the lock. It throws to refuse. */
+    review?: (decision: Decision) => Promise<void>;
+  };
 }
 
 /**
@@ -64,9 +71,10 @@ async function record(
       : await fileNew(registry, editor, question);
   const { closing } = question;
   const { key, decision } = filed;
-  if (closing === undefined || decision.closing_evidence !== "") return filed;
+  await closing?.review?.(decision);
+  if (closing === undefined || (decision.closing_evidence !== "" && !closing.replaces)) return filed;
   const changes = {
-    state: decision.state === "open" ? closing.state : decision.state,
+    state: decision.state === "open" || closing.replaces ? closing.state : decision.state,
     closing_evidence: closing.evidence,
     closed_at: formatTimestamp(registry.now()),
   };

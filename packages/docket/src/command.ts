@@ -1,11 +1,12 @@
 import { once } from "node:events";
 import { type AnswerResult, succeeded } from "@watchbill/questions/answers/model";
-import type { Sources } from "@watchbill/questions/sources";
+import type { Sources } from "@watchbill/questions/model";
 import { LiveSitting } from "@watchbill/questions/view/live-sitting";
 import { note, type Outcome, warn, writeStdout } from "@watchbill/shared/cli";
 import { publishDocketLink } from "@watchbill/shared/docket-link";
 import { UsageError } from "@watchbill/shared/errors";
 import { printableJson } from "@watchbill/shared/json";
+import { openContext } from "@watchbill/storage";
 import { LINK_PATH } from "./guard.ts";
 import { serveDocket } from "./server.ts";
 import { randomToken, stableToken } from "./token.ts";
@@ -18,7 +19,7 @@ interface Options extends Sources {
 
 export async function run(options: Options): Promise<Outcome> {
   const publicUrl = options.publicUrl === undefined ? undefined : parsePublicUrl(options.publicUrl);
-  const live = new LiveSitting(options, logResult);
+  const live = new LiveSitting(await openContext(), options, logResult);
   // A bad flag or ledger is reported here, not in a browser.
   await live.read();
   const token = publicUrl === undefined ? randomToken() : stableToken();

@@ -1,5 +1,5 @@
 import type { Choice, StoredAnswer } from "@watchbill/shared/schemas/answer";
-import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import type { ClosedHeadline, Escalation } from "@watchbill/shared/schemas/escalation";
 import type { Preparation } from "@watchbill/shared/schemas/preparation";
 import { type Wording, wordingOf } from "./wording.ts";
 
@@ -14,6 +14,11 @@ export function choicesText(choices: readonly Choice[], note: string): string {
   return lines.join("\n") + (note === "" ? "" : NOTE + note);
 }
 
+/** For a list, where line breaks would be lost. */
+export function resolutionInOneLine(resolution: string): string {
+  return resolution.replace(NOTE, " · Note: ").replace(/\n(?=\w+: )/g, " · ");
+}
+
 export function storedWording({ question, detail, options, digest }: Wording): StoredAnswer["wording"] {
   return { question, detail, options: options.map(({ label, text }) => ({ label, text })), digest };
 }
@@ -22,9 +27,19 @@ export function storedWording({ question, detail, options, digest }: Wording): S
  * The answer to a closed record. The stored one counts only if the record was closed with it, since another
  * close may have come first. Failing that, it is made from what the record itself says.
  */
-export function answerTo(record: Escalation, stored?: StoredAnswer, preparation?: Preparation): StoredAnswer {
+export function answerTo(
+  record: ClosedHeadline | Escalation,
+  stored?: StoredAnswer,
+  preparation?: Preparation,
+): StoredAnswer {
   const resolution = record.resolution ?? "";
-  if (stored?.asked_at === record.timestamp && stored.resolution === resolution) return stored;
+  if (stored?.asked_at === record.timestamp) {
+    if (stored.resolution === resolution) return stored;
+    // A change of answer was cut short before it reached the record.
+    const replaced = stored.replaced.at(-1);
+    if (replaced?.resolution === resolution)
+      return { ...stored, ...replaced, replaced: stored.replaced.slice(0, -1) };
+  }
   const wording = storedWording(wordingOf({ record, preparation }));
   const [head = "", ...note] = resolution.split(NOTE);
   const choices = wording.options.filter((option) => choicesText([option], "") === head);

@@ -37,8 +37,11 @@ export interface Wording {
   digest: string;
 }
 
+type WordedRecord = Pick<Escalation, "summary" | "options"> &
+  Partial<Pick<Escalation, "detail" | "amendments" | "members">>;
+
 export interface WordingSource {
-  record?: Escalation;
+  record?: WordedRecord;
   /** A decision that is asked in its own right. `record` is then the one that it is linked to, if any. */
   decision?: Pick<Decision, "text" | "options">;
   preparation?: Preparation;
@@ -82,7 +85,7 @@ export function amendmentsSince(preparation: Preparation | undefined, amendments
   return amendments.filter(({ at = preparedAt }) => at >= preparedAt);
 }
 
-function amendmentsOf(record: Escalation | undefined): Amendment[] {
+function amendmentsOf(record: WordedRecord | undefined): Amendment[] {
   return (record?.amendments ?? []).toReversed().flatMap((stored) => {
     const summary = isText(stored.summary) ? stored.summary : "";
     const options = [stored.options].flat().filter(isText);

@@ -1,10 +1,32 @@
 // A gathered sitting, as every surface sees it. All text here was written by agents and is raw:
 // whoever shows it makes it safe for that medium.
-import type { Amendment, Option, Wording } from "@watchbill/escalations/wording";
+
+import type { PromptKind } from "@watchbill/escalations/rules/prompts";
+import type { Option, Wording } from "@watchbill/escalations/wording";
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { Ledger, Ruling } from "@watchbill/shared/schemas/ledger";
 import type { ItemKey, Preparation, Standing } from "@watchbill/shared/schemas/preparation";
+import type { Topic } from "@watchbill/storage";
 
 export type { Option };
+
+/** Where a sitting is read from, as the flags give it. Everything has a default. */
+export interface Sources {
+  projectRoot?: string[];
+  decisionsRoot?: string;
+  sessionsRoot?: string;
+  handover?: string;
+  preparation?: string;
+  project?: string;
+  ledger?: string;
+  /** Default: the time of each call. */
+  now?: number;
+}
+
+export interface Project {
+  name: string;
+  root: string;
+}
 
 /** Who is asking, for a question that was filed with `ask`. */
 export interface Asker {
@@ -22,10 +44,12 @@ export interface EarlierAnswer {
 }
 
 /** One open question: a pending escalation, an open decision, or both. */
-export interface Question {
+export interface Question extends Wording {
   key: ItemKey;
   /** The escalation's id, or the decision's where the key is a decision's. */
   id: string;
+  /** Its own record, or the one that its decision is linked to. */
+  record: Escalation | undefined;
   escalationId: string | null;
   decisionId: string | null;
   /** The project that the decision is filed under, which may differ from its queue's. */
@@ -38,42 +62,29 @@ export interface Question {
   category: string;
   /** The role that asked, or empty. */
   askedBy: string;
-  /** Milliseconds since filing. */
-  age: number;
-  /** The record's own line. */
-  summary: string;
-  /** The present wording of the question. */
-  question: string;
-  /** Set when `question` is not the asker's own. */
-  reworded?: Wording["reworded"];
   asker?: Asker;
-  /** The label that the asker itself recommends. Unset once a preparer has replaced its options. */
+  /** The label of the option that the asker itself would choose. */
   askerRecommends?: string;
   /** Whether several options may be chosen. */
   multi: boolean;
-  /** A client's own prompt. It is never grouped, answered in bulk or shown shortened. */
-  isPrompt: boolean;
-  earlier?: EarlierAnswer;
-  detail: string;
-  /** Newest first. `detail` opens with them too. */
-  amendments: Amendment[];
+  /** Set for a client's own prompt, which is never grouped or shown shortened. */
+  prompt?: PromptKind;
+  filedAt: number | undefined;
+  /** Milliseconds since filing. */
+  age: number;
+  /** The question as it was first asked. */
+  summary: string;
   /** The records that an answer closes along with this one. */
   members: readonly string[];
   /** The pending clusters that would close this one. */
   clusters: readonly string[];
-  /** Identifies the latest amendment and the members. */
-  revision: string;
-  triageNote: string;
-  options: Option[];
   /** Holds the recommendation with its evidence, and what applying does. Most items have none. */
   preparation: Preparation | undefined;
   /** An orchestrator acts on the close, so an answer must name an action unless its option does. */
   needsAction: boolean;
   /** Its queue is closed only by its watcher, so an answer becomes an amendment. */
   reconciliation: boolean;
-  /** The project has no orchestrator or task store, so nobody expects probes or preparation of it. */
-  plain: boolean;
-  /** A digest of what is being asked. Send it back with an answer. */
+  /** Identifies this question in this wording. Send it back with an answer. */
   shown: string;
 }
 
@@ -103,19 +114,27 @@ export interface Hold {
   release: { observed: string; released: boolean; measured_at: string } | null;
 }
 
-export interface Item extends Question {
+/** A numbered question, with whether someone else is dealing with it. It is all that an answer needs. */
+export interface NumberedQuestion extends Question {
   number: number;
-  /** The numbers of the other open items that ask the very same, in the same project. */
-  sameAs: number[];
-  bucket: "live" | "report_only" | "closeable" | "standing";
   probes: Probe[];
-  gates: Gate[];
   /** In force for a standing item. On any other, it has just been released. */
   hold: Hold | undefined;
-  /** Rulings found on the item's closed members, which may already answer it. */
-  ruledMembers: { id: string; resolution: string }[];
+  /** The project has no orchestrator or task store, so nobody expects probes or preparation of it. */
+  plain: boolean;
   /** An answer that is on record and waits for `apply`. */
   answer: Ruling | undefined;
+}
+
+export interface Item extends NumberedQuestion {
+  bucket: "live" | "report_only" | "closeable" | "standing";
+  /** Empty unless the item seems to have been ruled on already. */
+  gates: Gate[];
+  /** Rulings found on the item's closed members, which may already answer it. */
+  ruledMembers: { id: string; resolution: string }[];
+  /** The numbers of the other open items that ask the very same, in the same project. */
+  sameAs: number[];
+  earlier?: EarlierAnswer;
 }
 
 export interface StandingItem extends Item {
@@ -176,11 +195,11 @@ export interface Sitting {
   awaitingClose: AwaitingClose[];
   shortfalls: Shortfall[];
   queuesScanned: string[];
-  projects: { name: string; root: string }[];
+  /** What to watch for a change to the sitting. */
+  topics: Topic[];
+  projects: Project[];
   /** Every stored preparation, open item or not. */
   preparations: Preparation[];
-  /** What an id that an item cites is about, in a few words, or why that is not known. */
-  gloss: (item: Question, kind: "escalation" | "task", id: string) => string;
   ledger: Ledger;
   ledgerPath: string;
 }

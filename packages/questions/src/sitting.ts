@@ -1,55 +1,150 @@
 // The two ways to look at a sitting. Each call reads every store afresh.
+import { isApproval } from "@watchbill/escalations/rules/prompts";
 import type { Ledger } from "@watchbill/shared/schemas/ledger";
-import { DAY } from "@watchbill/shared/time";
-import { type Gathering, gather } from "./gather/gather.ts";
-import { emptyLedger, forgetDone } from "./ledger/numbering.ts";
-import { type Audience, markShown } from "./ledger/showing.ts";
-import { ledgerPath, readLedger, saveLedger, withLedgerLock } from "./ledger/store.ts";
-import type { Sitting } from "./model.ts";
-import type { Sources } from "./sources.ts";
+import type { Context } from "@watchbill/storage";
+import { readEarlierAnswers } from "./gather/earlier.ts";
+import { readFinished } from "./gather/finished.ts";
+import { type Gathered, gather, shortfallsOf } from "./gather/gather.ts";
+import { withHolds } from "./gather/holds.ts";
+import { indexBy } from "./keys.ts";
+import { type Audience, recordShowing } from "./ledger/showings.ts";
+import type { Item, NumberedQuestion, Sitting, Sources, StandingItem } from "./model.ts";
+import { allHeld, evaluateGates, ruledMembers } from "./rules/gates.ts";
+import { isInForce } from "./rules/standing.ts";
 
 export interface Presentation {
   applyCloses?: boolean;
-  audience?: Audience;
+  /** The sitting goes into a file, which must not hold the commands of the clients' prompts. */
+  forFile?: boolean;
 }
 
-/** Nobody ends the current ledger's sitting, so it lets go of finished items by itself. */
-const KEEP_DONE: number = 7 * DAY;
-
-/** The sitting as a person is about to see it. Its numbers are saved, and can then be answered. */
+/** The sitting as someone is about to see it. Its numbers are saved, and can then be answered. */
 export function presentSitting(
+  context: Context,
   sources: Sources,
-  { applyCloses, audience = "pipe" }: Presentation = {},
+  audience: Audience,
+  presentation: Presentation = {},
 ): Promise<Sitting> {
-  const path = ledgerPath(sources.ledger);
-  return withLedgerLock(path, async () => {
-    const stored = readLedger(path);
-    const { sitting } = await gather(gatheringOf(sources, stored, applyCloses));
+  const { ledgers } = context.storage;
+  const name = ledgers.locate(sources.ledger);
+  return ledgers.write(name, async (save) => {
+    const stored = await ledgers.read(name);
+    const sitting = await readSitting(context, sources, stored, { ...presentation, save: true });
     const items = [...sitting.numbered, ...sitting.standing, ...sitting.closeable];
-    const ledger = markShown(sitting.ledger, items, audience, sitting.generatedAt);
-    if (audience !== "background" || JSON.stringify(ledger) !== JSON.stringify(stored))
-      saveLedger(path, ledger);
+    const ledger = recordShowing(sitting.ledger, items, audience, sitting.generatedAt);
+    if (audience !== "screen" || JSON.stringify(ledger) !== JSON.stringify(stored)) await save(ledger);
     return { ...sitting, ledger };
   });
 }
 
-/** The sitting, with nothing written. An item that no brief has shown has only a provisional number. */
-export async function peekSitting(sources: Sources, { applyCloses }: Presentation = {}): Promise<Sitting> {
-  return (await gather(gatheringOf(sources, readLedger(ledgerPath(sources.ledger)), applyCloses))).sitting;
+/** The sitting, with nothing saved. An item that no brief has shown has only a provisional number. */
+export async function peekSitting(
+  context: Context,
+  sources: Sources,
+  presentation?: Presentation,
+): Promise<Sitting> {
+  const { ledgers } = context.storage;
+  return readSitting(context, sources, await ledgers.read(ledgers.locate(sources.ledger)), presentation);
 }
 
-export function gatheringOf(
+export async function readSitting(
+  context: Context,
   sources: Sources,
   stored: Ledger | undefined,
-  applyCloses: boolean = false,
-): Gathering {
-  const now = sources.now ?? Date.now();
-  const ledger = stored ?? emptyLedger(now);
+  { applyCloses = false, forFile = false, save = false }: Presentation & { save?: boolean } = {},
+): Promise<Sitting> {
+  const { queues: allQueues, ledgers, preparations } = context.storage;
+  const gathered = await gather(context, sources, stored);
+  const { ledger, queues, projects, registry } = gathered;
+  const names = [...projects.map(({ name }) => name), ...ledger.entries.map(({ project }) => project)];
+  if (sources.project !== undefined && !names.some(gathered.isWanted)) {
+    context.warn(`no known project is called ${registry.spell.project(sources.project)}`);
+  }
+  const asking = new Set([...gathered.questions.values()].map(({ queueDir }) => queueDir));
+  const withHistory = [...queues.values()].filter(
+    ({ queue }) => asking.has(queue.id) && queue.kind !== "prompts",
+  );
+  const [questions, { undone, done, lost }, earlierAnswers] = await Promise.all([
+    withHolds(context, sources, gathered, ledger.entries, { withHandover: true }),
+    readFinished(gathered),
+    Promise.all(
+      withHistory.map(
+        async ({ queue }) => [queue.id, await readEarlierAnswers(context, queue, { save })] as const,
+      ),
+    ).then((finders) => new Map(finders)),
+  ]);
+
+  const items = questions.map((question): Item => {
+    const earlier = earlierAnswers.get(question.queueDir ?? "")?.(question.summary);
+    const isPrivate = isApproval(question.prompt) && (forFile || context.caller.session !== null);
+    return {
+      ...question,
+      ...bucketOf(question, gathered, applyCloses),
+      ...(isPrivate && WITHHELD),
+      earlier,
+      sameAs: [],
+    };
+  });
+  const numbered = items.filter(({ bucket }) => bucket === "live" || bucket === "report_only");
+  linkSameQuestions(numbered);
+
+  const ofQueues = [...queues.values()].flatMap(({ unreadable }) =>
+    shortfallsOf("escalation_queue", unreadable),
+  );
+  const stores = sources.preparation
+    ? [sources.preparation]
+    : projects.map(({ root }) => preparations.locate(root));
   return {
-    sources,
-    ledger: sources.ledger === undefined ? forgetDone(ledger, now - KEEP_DONE) : ledger,
-    ledgerPath: ledgerPath(sources.ledger),
-    now,
-    applyCloses,
+    generatedAt: gathered.now,
+    numbered,
+    standing: items.filter((item): item is StandingItem => item.bucket === "standing"),
+    closeable: items.filter(({ bucket }) => bucket === "closeable"),
+    undone,
+    done,
+    awaitingClose: gathered.awaitingClose,
+    shortfalls: [...ofQueues, ...gathered.shortfalls, ...lost],
+    queuesScanned: [...queues.values()].flatMap(({ queue }) => (queue.kind === "prompts" ? [] : queue.id)),
+    topics: [
+      allQueues.topic,
+      registry.decisions.topic,
+      ...[...queues.values()].map(({ queue }) => queue.topic),
+      ...[...new Set(stores)].map((name) => preparations.topic(name)),
+    ],
+    projects,
+    preparations: [...gathered.preparations.values()],
+    ledger,
+    ledgerPath: ledgers.locate(sources.ledger),
   };
+}
+
+// Commands hold secrets, and nothing may be allowed beside a command that is not shown.
+const WITHHELD = {
+  detail: "Run `watchbill sit` in a terminal of your own to see and answer this.",
+  options: [],
+};
+
+function bucketOf(
+  { key, id, escalationId, queueDir, record, preparation, hold, answer }: NumberedQuestion,
+  { queues }: Gathered,
+  applyCloses: boolean,
+): Pick<Item, "bucket" | "gates" | "ruledMembers"> {
+  const index = queues.get(queueDir ?? "");
+  const own = key[0] === "esc" && record && index ? { record, index } : undefined;
+  const ruled = ruledMembers(own);
+  const seemsRuled = preparation?.gate_facts.ruling.held === true || ruled.length > 0;
+  const gates = seemsRuled ? evaluateGates(escalationId ?? id, preparation?.gate_facts, own) : [];
+  const isCloseable = applyCloses && allHeld(gates) && answer === undefined;
+  const open = isCloseable ? "closeable" : seemsRuled ? "report_only" : "live";
+  return { bucket: isInForce(hold) ? "standing" : open, gates, ruledMembers: ruled };
+}
+
+/** The same words mean something else in another project, or about another task. */
+function linkSameQuestions(items: readonly Item[]): void {
+  const groups = indexBy(items, ({ asker, prompt, queueDir, taskId, multi, digest }) =>
+    asker && !isApproval(prompt) ? [JSON.stringify([queueDir, taskId, multi, digest])] : [],
+  );
+  for (const group of groups.values()) {
+    for (const item of group)
+      item.sameAs = group.flatMap(({ number }) => (number === item.number ? [] : number));
+  }
 }

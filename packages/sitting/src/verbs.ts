@@ -4,14 +4,16 @@ import { withActionFlag, withSourceFlags } from "./flags.ts";
 
 export function addAnswer(program: Verb): void {
   withActionFlag(withSourceFlags(program.command("answer")))
-    .description("answer items of the brief by number, and get each answer to whoever asked")
+    .description("answer questions by their numbers, and get each answer to whoever asked")
     .argument(
       "<answers...>",
-      "N=LABEL[:note], N=:free text or N=dismiss[:reason]; /ACTION may follow the label",
+      "N=LABEL[:note], N=:free text or N=dismiss[:reason]; N may be a range; /ACTION may follow the label",
     )
+    .option("--change", "replace answers that no agent has collected yet")
     .examples(
       `${program.name()} answer 1=B '2=A:after the release' '3=:my own ruling' 4=dismiss`,
-      `${program.name()} answer 5=A/restart`,
+      `${program.name()} answer 2-6=A 7=A,C 8=A/restart`,
+      `${program.name()} answer --change 3=B`,
     )
     .runs(() => import("./commands/answer.ts"));
 }

@@ -1,14 +1,9 @@
 import { existsSync } from "node:fs";
-import { inTurn, recordAnswers } from "@watchbill/questions/answers/record";
-import { parseToken } from "@watchbill/questions/answers/tokens";
 import { preparation } from "@watchbill/testkit";
 import { ORCHESTRATED } from "@watchbill/testkit/orchestrator";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
 import { expect, test } from "vitest";
 import { ALL_FACTS, desk, numbers, RECON } from "./fixtures.ts";
-
-const resolveOnly = (...tokens) =>
-  inTurn(() => recordAnswers({}, tokens.map(parseToken), { applying: false }));
 
 test("an answer is stamped, resolved and registered, and its twins are left open", async () => {
   const { answer, box, decision, file, present, record } = desk();
@@ -81,7 +76,7 @@ test("a park leaves the decision open for the answer that comes later", async ()
 });
 
 test("apply refuses a number that names no item, and applies nothing", async () => {
-  const { cli, file, present, record } = desk();
+  const { resolveOnly, cli, file, present, record } = desk();
   file("esc-1-1");
   await present();
   await resolveOnly("1=A");
@@ -93,7 +88,7 @@ test("apply refuses a number that names no item, and applies nothing", async () 
 });
 
 test("on an orchestrator's queue a missing action is asked back before anything is written", async () => {
-  const { answer, apply, file, present, record } = desk(ORCHESTRATED);
+  const { resolveOnly, answer, apply, file, present, record } = desk(ORCHESTRATED);
   file("esc-1-1");
   await present();
   expect(await answer("1=A")).toMatchObject([{ status: "ask_back", code: "needs_action" }]);
@@ -146,7 +141,7 @@ test("a long ruling reaches a reconciliation record whole, and its payload close
 });
 
 test("a refusal stops its own item, before the registry hears of it", async () => {
-  const { apply, box, file, present, record } = desk();
+  const { resolveOnly, apply, box, file, present, record } = desk();
   file("esc-1-1");
   file("esc-2-1", { members: ["esc-2-0"] });
   file("esc-2-0", { level: 1, root_cause: "veto-pin-do-not-close:2" });
@@ -169,7 +164,7 @@ test("a refusal stops its own item, before the registry hears of it", async () =
 });
 
 test("if someone else closed it first, apply says so and fails", async () => {
-  const { cli, decision, file, park, present, queue } = desk();
+  const { resolveOnly, cli, decision, file, park, present, queue } = desk();
   file("esc-1-1");
   park("d", { escalation_id: "esc-1-1", escalations_dir: queue });
   park("e");
@@ -187,7 +182,7 @@ test("if someone else closed it first, apply says so and fails", async () => {
 });
 
 test("a decision that the reaper closed between two steps still gets its evidence", async () => {
-  const { apply, decision, file, park, present, queue } = desk();
+  const { resolveOnly, apply, decision, file, park, present, queue } = desk();
   const link = { escalation_id: "esc-1-1", escalations_dir: queue };
   file("esc-1-1");
   park("d", link);
@@ -216,7 +211,7 @@ test("closeable items are closed only on request", async () => {
 });
 
 test("an old answer is never applied to a question that was asked again", async () => {
-  const { answer, apply, park, present } = desk();
+  const { resolveOnly, answer, apply, park, present } = desk();
   park("ship");
   await present();
   await resolveOnly("1=:yes");

@@ -85,7 +85,10 @@ test("an unreadable or filtered item keeps its entry, and one that returns keeps
   expect(ledger().entries.map(({ state }) => state)).toEqual(["open", "open"]);
 
   rmSync(box.path(MAIN, "esc-1-1.json"));
-  expect(numbers((await present()).done)).toEqual(["1 esc-1-1"]);
+  expect(await present()).toMatchObject({
+    done: [],
+    shortfalls: [{ reason: expect.stringContaining("esc-1-1") }],
+  });
   file("esc-1-1");
   expect(numbers((await present()).numbered)).toEqual(["1 esc-1-1", "2 ship"]);
 });

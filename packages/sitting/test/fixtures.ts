@@ -1,11 +1,15 @@
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { readEscalation } from "@watchbill/escalations";
-import { answerAttempts } from "@watchbill/questions/answers/answer";
+import { answerQuestions } from "@watchbill/questions/answers/answer";
 import { applyRecorded } from "@watchbill/questions/answers/apply";
 import { parseToken } from "@watchbill/questions/answers/tokens";
 import { presentSitting } from "@watchbill/questions/sitting";
+import { escalationSchema } from "@watchbill/shared/schemas/escalation";
+import { userAtHost } from "@watchbill/shared/session/user";
+import { openContext } from "@watchbill/storage";
 import { escalationBuilder, sandbox } from "@watchbill/testkit";
 import { vi } from "vitest";
+import { briefOf } from "../src/brief/prose.ts";
 import { briefLines } from "../src/brief/text.ts";
 
 export const NOW = "2026-03-02T08:00:00+00:00";
@@ -19,6 +23,10 @@ export const escalation = escalationBuilder((id) => ({
   level: 2,
   options: ["Keep it", "Drop it"],
 }));
+
+// The same reader as a binary that this process starts.
+const reader = { who: userAtHost(), process: process.pid, form: "text" };
+const SCRIPT = { session: null };
 
 const held = (evidence) => ({ held: true, evidence });
 export const ALL_FACTS = {
@@ -39,7 +47,16 @@ export function desk(files = {}) {
     await settle();
     return results;
   };
-  const present = (sources = {}) => presentSitting({ now, ...sources }, sources);
+  const context = () => openContext({ caller: SCRIPT });
+  const present = async (sources = {}) =>
+    presentSitting(await context(), { now, ...sources }, sources.audience ?? reader, sources);
+  const send = async (answers, options = {}) =>
+    told(await answerQuestions(await context(), { now }, answers, { surface: "answer", reader, ...options }));
+  const record = (id, queue = MAIN) => {
+    const files = existsSync(box.path(queue)) ? readdirSync(box.path(queue), { recursive: true }) : [];
+    const file = files.find((path) => path.match(`^(archive/.*/)?${id}.json$`));
+    return file && escalationSchema.parse(box.readJson(queue, file));
+  };
   return {
     box,
     queue: box.path(MAIN),
@@ -60,14 +77,18 @@ export function desk(files = {}) {
         box.fleet,
       ),
     prepare: (...preparations) => box.write({ "sitting/preparation.json": { preparations } }, box.fleet),
-    record: (id, queue = MAIN) => readEscalation({ dir: box.path(queue) }, id),
+    record,
     decision: (id) => box.readJson(box.fleet, "decisions", `${id}.json`),
     ledger: () => box.readJson(join(box.fleet, "sitting", "ledger.json")),
     cli: (args, options = {}) => box.run("prepare-sitting", args, options),
     present,
-    text: async (sources = {}) => briefLines(await present(sources)).join("\n"),
-    answer: async (...tokens) => told(await answerAttempts({ now }, tokens.map(parseToken))),
-    apply: async (options = {}) => told(await applyRecorded({ now, ...options })),
+    context,
+    send,
+    text: async (sources = {}) =>
+      briefLines(await briefOf(await context(), await present(sources))).join("\n"),
+    answer: (...tokens) => send(tokens.flatMap(parseToken)),
+    resolveOnly: (...tokens) => send(tokens.flatMap(parseToken), { recordOnly: true }),
+    apply: async (options = {}) => told(await applyRecorded(await context(), { now, ...options })),
   };
 }
 

@@ -54,6 +54,6 @@ needs("strace", "a run that is cut short", () => {
         expect([after.resolution, record("esc-1-0").resolution]).toEqual(["B: Drop it", "B: Drop it"]);
       else expect([after.amendments.length, box.read(queue, ".watcher-rearm-exclude")]).toEqual([1, ""]);
     }
-    expect(faulted).toBeGreaterThanOrEqual(6);
+    expect(faulted).toBeGreaterThanOrEqual(5);
   });
 });

@@ -1,7 +1,5 @@
-import { answerItems } from "@watchbill/questions/answers/answer";
 import { beginSitting } from "@watchbill/questions/ledger/begin";
-import { emptyLedger, renumber } from "@watchbill/questions/ledger/numbering";
-import { readLedger } from "@watchbill/questions/ledger/store";
+import { emptyLedger, readLedger, renumber } from "@watchbill/questions/ledger/numbering";
 import { ledgerSchema } from "@watchbill/shared/schemas/ledger";
 import { DAY } from "@watchbill/shared/time";
 import fc from "fast-check";
@@ -9,7 +7,7 @@ import { expect, test } from "vitest";
 import { desk, NOW, numbers } from "./fixtures.ts";
 
 const candidate = (id, severity = "info", age = 0) => ({ key: ["decision", id], severity, age, summary: id });
-const census = (open) => ({ open, hasLeft: () => true });
+const census = (open) => ({ open, departureOf: () => "closed" });
 
 test("new items are numbered by severity, then age, then key", () => {
   const open = [
@@ -53,11 +51,11 @@ test("two ledgers that look at each other never give one number two meanings", (
 });
 
 test("a session and the nightly ledger share their numbers", async () => {
-  const { box, file, present } = desk();
+  const { context, box, file, present } = desk();
   const [nightly, session] = ["nightly", "day"].map((name) => box.path(`data/sitting/ledger-${name}.json`));
   file("esc-1-1");
   await present({ ledger: nightly });
-  await beginSitting(session, nightly, 0);
+  await beginSitting(await context(), session, nightly, 0);
   file("esc-2-1");
   await present({ ledger: session });
   file("esc-3-1", { severity: "urgent" });
@@ -137,13 +135,13 @@ test.each(["nightly", "day"])(
 );
 
 test("a page's answer misses a like question that has since been given its number", async () => {
-  const { box, file, present } = desk();
+  const { context, send, box, file, present } = desk();
   file("esc-2-1", { summary: "Proceed?" });
   const [{ shown }] = (await present()).numbered;
   file("esc-1-1", { summary: "Proceed?" });
-  await beginSitting(box.path(box.fleet, "sitting/ledger.json"), undefined, 0);
+  await beginSitting(await context(), box.path(box.fleet, "sitting/ledger.json"), undefined, 0);
   const answer = { number: 1, kind: "option", label: "A", note: "", shown };
-  expect(await answerItems({}, [answer])).toMatchObject([{ id: "esc-1-1", code: "changed" }]);
+  expect(await send([answer])).toMatchObject([{ id: "esc-1-1", code: "changed" }]);
 });
 
 test("new-sitting carries open entries with their answer counts reset, and warns of a missing seed", async () => {
@@ -172,9 +170,9 @@ test.each([
   ["done without a time", ledgerOf(entry(["decision", "a"], 1, { state: "done" }))],
   ["one answer time", ledgerOf(entry(["decision", "a"], 1, { last_answered_at: NOW }))],
   ["half a file", "{"],
-])("%s is corruption", (_title, content) => {
-  const { box } = desk({ "l.json": content });
-  expect(() => readLedger(box.path("l.json"))).toThrow(
+])("%s is corruption", async (_title, content) => {
+  const { context, box } = desk({ "l.json": content });
+  await expect(readLedger(await context(), box.path("l.json"))).rejects.toThrow(
     expect.objectContaining({ code: "bad_ledger", exitCode: 2 }),
   );
 });

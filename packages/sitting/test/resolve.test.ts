@@ -1,7 +1,6 @@
-import { answerItems } from "@watchbill/questions/answers/answer";
+import { wordingOf } from "@watchbill/escalations/wording";
 import { appendMarkers, markerLines, readMarkers } from "@watchbill/questions/answers/markers";
 import { parseToken } from "@watchbill/questions/answers/tokens";
-import { labelOptions } from "@watchbill/questions/rules/options";
 import { preparation } from "@watchbill/testkit";
 import { ORCHESTRATED } from "@watchbill/testkit/orchestrator";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
@@ -17,11 +16,12 @@ test.each([
   ["3=yes/no", { label: "yes/no", action: undefined }],
   ["3=dismiss:moot", { kind: "dismiss", note: "moot" }],
 ])("the token %j", (token, answer) => {
-  expect(parseToken(token).answer).toMatchObject(answer);
+  expect(parseToken(token)).toMatchObject([answer]);
 });
 
 test("options run from A to Z, then by number, and may name an action", () => {
-  const options = labelOptions([...Array(26).fill("x [action: fly]"), "Start over [action: restart]"]);
+  const filed = [...Array(26).fill("x [action: fly]"), "Start over [action: restart]"];
+  const { options } = wordingOf({ record: { summary: "", options: filed } });
   expect(options.slice(-2)).toEqual([
     { label: "Z", text: "x [action: fly]", ramification: "" },
     { label: "27", text: "Start over", ramification: "", action: "restart" },
@@ -51,7 +51,7 @@ test("resolve-answers echoes what resolved, asks back on the rest, and writes no
   file("esc-1-1");
   file("esc-2-1");
   await present();
-  const answers = ["1=B:x |\ny", "2=b", "two=A"].flatMap((token) => ["--answer", token]);
+  const answers = ["1=B:x |\ny", "2=c", "two=A"].flatMap((token) => ["--answer", token]);
   const result = await cli(["resolve-answers", ...answers, "--source", "docket", "--now", NOW]);
   expect(result.exitCode).toBe(3);
   expect(result.lines.filter(Boolean)).toEqual([
@@ -59,7 +59,7 @@ test("resolve-answers echoes what resolved, asks back on the rest, and writes no
     "|---|---|---|---|---|---|",
     `| 1 | esc-1-1 | B | Drop it | x \\| y | ${NOW} |`,
     "ASK BACK:",
-    expect.stringMatching(/^- item '2', option 'b': no such option; choose A, B/),
+    expect.stringMatching(/^- item '2', option 'c': no such option; choose A, B/),
     expect.stringMatching(/^- item 'two', option 'A': /),
     "item 1 resolution_turns=1",
   ]);
@@ -76,7 +76,7 @@ test("anything doubtful is asked back, and closes nothing", async () => {
   file("esc-2-1", { options: ["Drop it", "Keep it"] });
   file("esc-5-1");
   // A page that polls must not pass for the operator having read the new options.
-  await present({ audience: "background", projectRoot: [box.home] });
+  await present({ audience: "screen", projectRoot: [box.home] });
   const results = await answer("1=A", "1=B", "2=A", "3=", "4=A", "5=A", "6=A");
   expect(results.map(({ code }) => code)).toEqual([
     "conflict",
@@ -87,7 +87,7 @@ test("anything doubtful is asked back, and closes nothing", async () => {
     "not_shown",
     "unknown_item",
   ]);
-  await present({ audience: "background" });
+  await present({ audience: "screen" });
   expect(await answer("2=A", "5=B")).toMatchObject([{ code: "changed" }, { status: "applied" }]);
   expect(ids.map((id) => record(id).status)).toEqual([
     "pending",
@@ -99,13 +99,13 @@ test("anything doubtful is asked back, and closes nothing", async () => {
 });
 
 test("a surface's answer is checked against what that surface showed", async () => {
-  const { file, present } = desk();
+  const { send, file, present } = desk();
   file("esc-1-1");
   const [{ shown }] = (await present()).numbered;
   file("esc-1-1", { options: ["Other"] });
   await present();
   const answer = { number: 1, kind: "option", label: "A", note: "", shown };
-  expect(await answerItems({}, [answer])).toMatchObject([{ status: "ask_back", code: "changed" }]);
+  expect(await send([answer])).toMatchObject([{ status: "ask_back", code: "changed" }]);
 });
 
 test("the payloads come in the order of applying, with the old note kept and the ruling capped", async () => {

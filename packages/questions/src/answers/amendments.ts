@@ -1,24 +1,23 @@
 // Only its watcher closes a reconciliation record, so a ruling reaches it as amendments.
-import { AMENDMENT_DETAIL_CAP } from "@watchbill/escalations";
+import { AMENDMENT_DETAIL_CAP, withAmendment } from "@watchbill/escalations/rules/amendment";
+import { RULING_TITLE } from "@watchbill/escalations/wording";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
-import { resolutionOf } from "./wording.ts";
+import { PREPARER, resolutionOf } from "./rulings.ts";
 
-const TITLE = "The operator's ruling of";
-const PART = /^Part \d+ of \d+: /;
 const PARTS = new RegExp(`.{1,${AMENDMENT_DETAIL_CAP}}`, "gsu");
 
 /** In code points. A record keeps twenty amendments, and a ruling may take half of them. */
 export const LONGEST_AMENDED: number = 10 * AMENDMENT_DETAIL_CAP;
 
-export interface RulingPart {
+interface RulingPart {
   summary: string;
   detail: string;
 }
 
 /** The queue cuts a long amendment, so a long ruling goes in parts. Only the last opens with the title. */
 function amendmentsOf(ruling: Ruling): RulingPart[] {
-  const title = `${TITLE} ${ruling.answered_at}${ruling.action === null ? "" : ` (action: ${ruling.action})`}`;
+  const title = `${RULING_TITLE} ${ruling.answered_at}${ruling.action === null ? "" : ` (action: ${ruling.action})`}`;
   const details = resolutionOf(ruling).match(PARTS) ?? [""];
   return details.map((detail, index) => {
     const place = `${index + 1} of ${details.length}`;
@@ -27,20 +26,25 @@ function amendmentsOf(ruling: Ruling): RulingPart[] {
   });
 }
 
-/** The parts of a ruling that a record does not hold yet. */
-export function missingParts({ amendments }: Escalation, ruling: Ruling): RulingPart[] {
-  return amendmentsOf(ruling).filter((part) => !amendments.some(({ summary }) => summary === part.summary));
+export function holdsRuling({ amendments }: Escalation, ruling: Ruling): boolean {
+  return amendmentsOf(ruling).every((part) =>
+    amendments.some(({ summary, detail }) => summary === part.summary && detail === part.detail),
+  );
 }
 
-export function holdsRuling(record: Escalation, ruling: Ruling): boolean {
-  return missingParts(record, ruling).length === 0;
-}
-
-export function isRulingPart({ summary }: Escalation["amendments"][number]): boolean {
-  return String(summary).replace(PART, "").startsWith(TITLE);
+/** The changes that put a whole ruling on a record. */
+export function rulingAsAmendments(record: Escalation, ruling: Ruling, now: number): Partial<Escalation> {
+  let changes: Partial<Escalation> = {};
+  for (const part of amendmentsOf(ruling)) {
+    changes = {
+      ...changes,
+      ...withAmendment({ ...record, ...changes }, { ...part, agent_role: PREPARER }, now),
+    };
+  }
+  return changes;
 }
 
 /** Whether the last word on a record is the end of a ruling that a sitting put there. */
 export function endsInRuling({ amendments }: Escalation): boolean {
-  return String(amendments.at(-1)?.summary).startsWith(TITLE);
+  return String(amendments.at(-1)?.summary).startsWith(RULING_TITLE);
 }

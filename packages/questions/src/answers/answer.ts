@@ -1,122 +1,150 @@
-// Recording and applying answers. Every function here may be called at any time, from any process.
-import { warn } from "@watchbill/shared/cli";
-import { messageOf } from "@watchbill/shared/errors";
-import type { AnswerAction } from "@watchbill/shared/schemas/preparation";
+// The one way in for a person's answers. It may be called at any time, from any process.
+import type { Ledger, LedgerEntry, Ruling } from "@watchbill/shared/schemas/ledger";
 import { formatTimestamp } from "@watchbill/shared/time";
-import { registryOf } from "../gather/stores.ts";
-import { ledgerPath, readLedger, saveLedger, withLedgerLock } from "../ledger/store.ts";
-import type { Sources } from "../sources.ts";
-import { carryOut, type Job } from "./carry-out.ts";
-import { type Answer, type AnswerResult, succeeded } from "./model.ts";
-import { inTurn, recordAnswers } from "./record.ts";
-import { type AskBack, isResolved, memberFirst } from "./resolve.ts";
-import { type Attempt, attemptOf } from "./tokens.ts";
+import type { Context } from "@watchbill/storage";
+import { gather, queueOf } from "../gather/gather.ts";
+import { withHolds } from "../gather/holds.ts";
+import { indexBy, keyText } from "../keys.ts";
+import { readLedger, withoutProvisional } from "../ledger/numbering.ts";
+import { recordAskBack } from "../ledger/showings.ts";
+import type { NumberedQuestion, Project, Sources } from "../model.ts";
+import { decide, isProblem, memberFirst } from "./decide.ts";
+import { type Answer, type AnswerOptions, type AnswerResult, failure, type Problem } from "./model.ts";
+import { type Written, writeRulings } from "./write.ts";
 
-/** Work that is done, but that the ledger still lists as waiting. */
-export interface Application {
-  results: AnswerResult[];
-  /** Strikes it off. Call it once the results are told: until then, a new run would tell them again. */
-  settle: () => Promise<void>;
+/** What was decided about one item. */
+export interface Decided {
+  entry: LedgerEntry;
+  /** Undefined if it is not open. */
+  question: NumberedQuestion | undefined;
+  answers: Answer[];
+  outcome: Ruling | Problem;
 }
 
-/** Records and applies answers, and gives one result for each. */
-export async function answerItems(sources: Sources, answers: readonly Answer[]): Promise<AnswerResult[]> {
-  const { results, settle } = await answerAttempts(sources, answers.map(attemptOf));
-  await settle();
-  return results;
+export interface Answered extends Written {
+  decided: Decided[];
+  projects: Project[];
 }
 
-export function answerAttempts(
+/** Gives one result for each answer, in order. With `recordOnly`, an answer that is on record has none. */
+export async function answerQuestions(
+  context: Context,
   sources: Sources,
-  attempts: readonly Attempt[],
-  action?: AnswerAction,
-): Promise<Application> {
-  return inTurn(async () => {
-    const { verdicts } = await recordAnswers(sources, attempts, { action, applying: true });
-    const application = await runJobs(sources, [...new Set(verdicts.filter(isResolved))]);
-    const byNumber = new Map(application.results.map((result) => [result.number, result]));
-    const results = verdicts.flatMap((verdict) =>
-      isResolved(verdict) ? (byNumber.get(verdict.number) ?? []) : askedBack(verdict),
+  answers: readonly Answer[],
+  options: AnswerOptions,
+): Promise<Answered> {
+  const { ledgers } = context.storage;
+  // A mistyped --ledger must leave no folder or lock behind.
+  if (sources.ledger !== undefined) await readLedger(context, sources.ledger);
+
+  const { gathered, decided } = await ledgers.write(ledgers.locate(sources.ledger), async (save) => {
+    // Load what is open, and what else is known of the items that were named.
+    const stored = await readLedger(context, sources.ledger);
+    const numbers = new Set(answers.map(({ number }) => number));
+    const closed = options.change ? stored?.entries.filter(({ number }) => numbers.has(number)) : undefined;
+    const namedQueues = [...answers, ...(closed ?? [])].flatMap(({ key = [] }) => queueOf(key) ?? []);
+    const gathered = await gather(context, sources, stored, namedQueues);
+    const named = namedEntries(gathered.ledger, answers);
+    const entries = [...named.keys()];
+    if (options.change) await (await import("./change.ts")).addClosedQuestions(gathered, entries);
+    const questions = await withHolds(context, sources, gathered, entries);
+
+    // Decide each item.
+    const byNumber = new Map(questions.map((question) => [question.number, question]));
+    const decided = holdBackClusters(
+      [...named].map(([entry, answers]) => {
+        const item = { entry, question: byNumber.get(entry.number), answers };
+        return { ...item, outcome: decide(context, gathered, item, options) };
+      }),
     );
-    return { ...application, results };
+
+    // Rulings go into the ledger before any other store, so that a later run can always finish them.
+    await save(withoutProvisional(withOutcomes(gathered.ledger, decided, options, gathered.now), stored));
+    return { gathered, decided };
+  });
+
+  // Write them. The ledger is not locked meanwhile, since an orchestrator's server may be slow.
+  const rulings = decided.flatMap(({ entry: { number, key }, outcome }) =>
+    isProblem(outcome) || options.recordOnly ? [] : { number, id: key.at(-1) ?? "", ruling: outcome },
+  );
+  const { results, settle } = await writeRulings(context, sources, gathered, rulings);
+  return { results: inOrderOf(answers, decided, results), settle, decided, projects: gathered.projects };
+}
+
+function namedEntries({ entries }: Ledger, answers: readonly Answer[]): Map<LedgerEntry, Answer[]> {
+  const index = indexBy(answers, ({ key, number }) => [key ? keyText(key) : `${number}`]);
+  return new Map(
+    entries.flatMap((entry) => {
+      const own = [`${entry.number}`, keyText(entry.key)].flatMap((name) => index.get(name) ?? []);
+      return own.length > 0 ? [[entry, own]] : [];
+    }),
+  );
+}
+
+/** A cluster would close a member whose own answer is being asked back. */
+function holdBackClusters(decided: readonly Decided[]): Decided[] {
+  const askedBack = decided.flatMap(({ question, outcome }) =>
+    question && isProblem(outcome) && outcome.code !== "standing" ? question : [],
+  );
+  return decided.map((item) => {
+    const member = askedBack.find(
+      ({ queueDir, escalationId }) =>
+        queueDir === item.question?.queueDir && item.question.members.includes(escalationId ?? ""),
+    );
+    return member && !isProblem(item.outcome) ? { ...item, outcome: memberFirst(member.number) } : item;
   });
 }
 
-function askedBack({ attempt: { item, answer }, id, question, code, reason }: AskBack): AnswerResult {
-  return {
-    number: answer?.number ?? null,
-    id,
-    question,
-    status: code === "done" ? "closed_elsewhere" : "ask_back",
-    code,
-    message: answer ? reason : `${reason}, not ${JSON.stringify(item)}`,
-    twins: [],
-    notices: [],
-    payloads: [],
-  };
-}
-
-/** Carries out rulings that are on record in the ledger. The caller has the turn. */
-export async function runJobs(sources: Sources, jobs: readonly Job[]): Promise<Application> {
-  const registry = registryOf(sources);
-  const finished: [Job, AnswerResult][] = [];
-  // A cluster goes after its members, or it would close one that has an answer of its own.
-  const size = ({ ruling }: Job): number => ruling.subject.members.length;
-  for (const job of jobs.toSorted((left, right) => size(left) - size(right))) {
-    const result = heldBack(job, finished) ?? (await carryOut(job, sources.now ?? Date.now(), registry));
-    finished.push([job, result]);
-  }
-  return {
-    results: finished
-      .map(([, result]) => result)
-      .sort((left, right) => (left.number ?? 0) - (right.number ?? 0)),
-    settle: () => settle(sources, finished),
-  };
-}
-
-/** A cluster shares the fate of a member whose own answer failed, or must be given again. */
-function heldBack(
-  { number, id, ruling: { subject } }: Job,
-  finished: readonly [Job, AnswerResult][],
-): AnswerResult | undefined {
-  const [, member] =
-    finished.find(
-      ([{ ruling }, { status }]) =>
-        (status === "failed" || status === "ask_back") &&
-        ruling.subject.queue_dir === subject.queue_dir &&
-        subject.members.includes(ruling.subject.escalation_id ?? ""),
-    ) ?? [];
-  if (member === undefined) return undefined;
-  const [code, message] = memberFirst(member.number);
-  return { ...member, number, id, question: subject.question, code, message };
-}
-
-async function settle(sources: Sources, finished: readonly [Job, AnswerResult][]): Promise<void> {
-  const over = finished.filter(
-    ([job, { status, code }]) =>
-      job.ruling.applied_at === null && status !== "failed" && code !== "needs_action",
+/** The ledger with the rulings on record, and each round of answering counted. */
+function withOutcomes(
+  ledger: Ledger,
+  decided: readonly Decided[],
+  { reader }: AnswerOptions,
+  now: number,
+): Ledger {
+  const at = formatTimestamp(now);
+  const outcomes = new Map(decided.map(({ entry, outcome }) => [entry, outcome]));
+  const entries = ledger.entries.map((entry): LedgerEntry => {
+    const outcome = outcomes.get(entry);
+    if (outcome === undefined || outcome === entry.answer) return entry;
+    if (!isProblem(outcome)) {
+      const times = { first_answered_at: entry.first_answered_at ?? at, last_answered_at: at };
+      return { ...entry, ...times, answer_rounds: outcome.turns, answer: outcome };
+    }
+    const doubted_at = outcome.code === "two_meanings" ? at : entry.doubted_at;
+    return entry.state === "done" ? entry : { ...entry, answer_rounds: entry.answer_rounds + 1, doubted_at };
+  });
+  const changed = decided.flatMap(({ question, outcome }) =>
+    question && isProblem(outcome) && outcome.code === "changed" ? [[question.number, question.shown]] : [],
   );
-  if (over.length === 0) return;
-  const byNumber = new Map(over.map((pair) => [pair[0].number, pair]));
-  const applied_at = formatTimestamp(sources.now ?? Date.now());
-  const path = ledgerPath(sources.ledger);
-  try {
-    await withLedgerLock(path, () => {
-      const ledger = readLedger(path);
-      if (ledger === undefined) return;
-      const entries = ledger.entries.map((entry) => {
-        const [job, result] = byNumber.get(entry.number) ?? [];
-        // The entry may have been answered anew since our turn ended.
-        if (!result || JSON.stringify(entry.answer?.markers) !== JSON.stringify(job?.ruling.markers))
-          return entry;
-        return {
-          ...entry,
-          answer: succeeded(result) && entry.answer ? { ...entry.answer, applied_at } : undefined,
-        };
-      });
-      saveLedger(path, { ...ledger, entries });
-    });
-  } catch (error) {
-    warn(`the results stand, but the next apply will report them again: ${messageOf(error)}`);
-  }
+  if (reader === undefined || changed.length === 0) return { ...ledger, entries };
+  return recordAskBack({ ...ledger, entries }, reader, Object.fromEntries(changed));
+}
+
+function inOrderOf(
+  answers: readonly Answer[],
+  decided: readonly Decided[],
+  written: readonly AnswerResult[],
+): AnswerResult[] {
+  const byNumber = new Map(written.map((result) => [result.number, result]));
+  const byAnswer = new Map(decided.flatMap((item) => item.answers.map((answer) => [answer, item])));
+  return answers.flatMap((answer) => {
+    const item = byAnswer.get(answer);
+    const outcome = item?.outcome ?? unknownItem(answer);
+    const number = item?.entry.number ?? answer.number ?? null;
+    if (!isProblem(outcome)) return byNumber.get(number) ?? [];
+    const id = (item?.entry.key ?? answer.key)?.at(-1) ?? "";
+    const question = item?.question?.question ?? item?.entry.title ?? "";
+    const status =
+      outcome.code === "done" ? "closed_elsewhere" : outcome.code === "refused" ? "refused" : "ask_back";
+    return failure({ number, id, question }, { ...outcome, status });
+  });
+}
+
+export function unknownItem({ key, number, typed }: Answer): Problem {
+  if (key) return { code: "done", message: "this question is no longer open, so this answer was not used" };
+  if (number !== undefined)
+    return { code: "unknown_item", message: "no brief has shown an item with this number" };
+  const message = `expected an item's number or a range, as in 3=A or 2-6=A, not ${JSON.stringify(typed?.item)}`;
+  return { code: "not_a_number", message };
 }

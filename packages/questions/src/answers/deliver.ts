@@ -1,109 +1,136 @@
-// Gets a ruling to its escalation. Each step first looks whether an earlier run has taken it.
-import {
-  amendEscalation,
-  carriesRuling,
-  defaultExcludeFile,
-  type Escalation,
-  isPending,
-  type Queue,
-  type Ruling as QueueRuling,
-  readEscalation,
-  removeExclusions,
-  resolveEscalation,
-  stampTriage,
-} from "@watchbill/escalations";
-import { codeOf, WatchbillError } from "@watchbill/shared/errors";
+// Gets rulings to the records of one queue.
+import { storedWording } from "@watchbill/escalations/answer";
+import type { Review } from "@watchbill/escalations/operations/apply-ruling";
+import { resolveEscalations } from "@watchbill/escalations/operations/resolve";
+import { carriesRuling } from "@watchbill/escalations/rules/ruling";
+import { WatchbillError } from "@watchbill/shared/errors";
 import { pinOf } from "@watchbill/shared/keep-open";
-import type { Ruling } from "@watchbill/shared/schemas/ledger";
-import { holdsRuling, missingParts } from "./amendments.ts";
+import { type Escalation, isPending } from "@watchbill/shared/schemas/escalation";
+import { formatTimestamp } from "@watchbill/shared/time";
+import type { Context, Queue } from "@watchbill/storage";
+import { holdsRuling, rulingAsAmendments } from "./amendments.ts";
+import { needsAction } from "./decide.ts";
 import { appendMarkers } from "./markers.ts";
-import { resolutionOf, resolverOf } from "./wording.ts";
+import { type Job, runStep } from "./model.ts";
+import { choicesOf, closeOf, lastRulingOn, PREPARER, resolutionOf } from "./rulings.ts";
+import type { WordingCheck } from "./wording-check.ts";
 
-const ROLE = "sitting-preparer";
-const WATCHED_LEVELS = [undefined, 0, 1, 2];
+/** Called under the record's lock. It throws to refuse the ruling, or says what to store along with it. */
+export type Reviewer = (job: Job, record: Escalation) => Promise<Required<Review>>;
 
-function closeOf(id: string, ruling: Ruling): QueueRuling {
-  return {
-    escalation_id: id,
-    resolution: resolutionOf(ruling),
-    action: ruling.action ?? "resume",
-    resolved_by: resolverOf(ruling),
-    resolution_turns: ruling.turns,
-    resolution_class: "actionable",
-    ruled_by_human: true,
+export async function deliver(
+  context: Context,
+  queue: Queue | undefined,
+  jobs: readonly Job[],
+  check: WordingCheck,
+): Promise<void> {
+  if (queue === undefined) return;
+  const review: Reviewer = async (job, record) => {
+    const { ruling } = job;
+    const pin = pinOf(record);
+    if (pin)
+      throw new WatchbillError(
+        "declared_pin_refused",
+        `${record.id} is pinned by ${pin.owner}: ${pin.evidence}`,
+      );
+    const wording = storedWording(await check(job, { queue, record }));
+    const { note, by: answered_by, surface, answered_at } = ruling;
+    const given = { choices: choicesOf(ruling), note, resolution: resolutionOf(ruling) };
+    return {
+      changes: withMarkers(record, ruling.markers, context.now()),
+      answer: { wording, ...given, answered_by, surface, answered_at },
+    };
   };
-}
 
-export function isDelivered(record: Escalation, ruling: Ruling): boolean {
-  return holdsRuling(record, ruling) || carriesRuling(record, closeOf(record.id, ruling));
-}
-
-/** False if an earlier run had done it. Throws `closed_elsewhere`, a refusal, or what stopped a write. */
-export async function deliver(queue: Queue, record: Escalation, ruling: Ruling): Promise<boolean> {
-  try {
-    if (isPending(record) && !isDelivered(record, ruling)) {
-      refusePin(record);
-      await stamp(queue, record.id, ruling);
-    }
-    return await (queue.kind === "reconciliation" ? amend : close)(queue, record, ruling);
-  } catch (error) {
-    const current = codeOf(error) === "not_pending" ? readEscalation(queue, record.id) : undefined;
-    if (current === undefined || isPending(current)) throw error;
-    // A server that timed out on an earlier run may have taken the ruling only now.
-    if (isDelivered(current, ruling)) return deliver(queue, current, ruling);
-    throw closedElsewhere(current);
+  const linked = await linkRecords(queue, jobs);
+  const isAmendment = (job: Job): boolean => job.ruling.subject.reconciliation;
+  for (const job of linked.filter((one) => one.ruling.replaces || isAmendment(one))) {
+    const write = job.ruling.replaces ? (await import("./change.ts")).replaceAnswer : amend;
+    await runStep([job], () => write(context, queue, job, review));
   }
+  await close(
+    context,
+    queue,
+    linked.filter((job) => !job.ruling.replaces && !isAmendment(job)),
+    review,
+  );
 }
 
-// A close is refused by the queue, but a park or an amendment would not be.
-function refusePin(record: Escalation): void {
-  const pin = pinOf(record);
-  if (pin)
-    throw new WatchbillError(
-      "declared_pin_refused",
-      `${record.id} is pinned by ${pin.owner}: ${pin.evidence}`,
-    );
+/** Finds each ruling's record. A decision can do without one. */
+async function linkRecords(queue: Queue, jobs: readonly Job[]): Promise<Job[]> {
+  const { records, unreadable } = await queue.getMany(
+    jobs.flatMap(({ ruling }) => ruling.subject.escalation_id ?? []),
+  );
+  for (const job of jobs) {
+    const { escalation_id: id, decision_id } = job.ruling.subject;
+    if (id === null) continue;
+    const [record, fault] = [records.get(id), unreadable.get(id)];
+    if (record) job.linked = { queue, record };
+    else if (fault) job.error = new WatchbillError("unreadable", fault.reason);
+    else if (job.id !== decision_id)
+      job.error = new WatchbillError("not_found", `${id} is no longer in ${queue.id}`);
+  }
+  return jobs.filter((job) => job.linked !== undefined);
 }
 
-async function stamp(queue: Queue, id: string, { markers }: Ruling): Promise<void> {
-  if (markers.length === 0) return;
-  await stampTriage(queue, id, ({ triage_note: old, triaged_by }) => {
-    const triage_note = appendMarkers(old, markers);
-    return triage_note === old ? undefined : { triage_note, triaged_by: triaged_by ?? ROLE };
+async function close(context: Context, queue: Queue, jobs: readonly Job[], review: Reviewer): Promise<void> {
+  const due = jobs.filter((job) => {
+    const record = job.linked?.record;
+    // Closing our own files again finishes a cascade that was cut short. A server is asked only once.
+    if (!queue.orchestrated || record === undefined) return true;
+    if (!isPending(record) || carriesRuling(record, closeOf(job.ruling))) job.error = tooLate(job, record);
+    else if (job.ruling.action !== null) return true;
+    else job.error = Object.assign(new Error(), needsAction(job.number, job.ruling));
+    return false;
   });
-}
-
-async function close(queue: Queue, record: Escalation, ruling: Ruling): Promise<boolean> {
-  const request = closeOf(record.id, ruling);
-  // Closing our own files again finishes a cascade that was cut short. A server is asked only once.
-  const isSettled = queue.orchestrated && (!isPending(record) || isDelivered(record, ruling));
-  const after = isSettled
-    ? { ...record, applied: false }
-    : await resolveEscalation(queue, request, { census: false });
-  if (after.applied || carriesRuling(after, request)) return after.applied;
-  if (!isPending(after)) throw closedElsewhere(after);
-  throw new WatchbillError("already_parked", `${record.id} is parked already: ${after.resolution}`);
-}
-
-async function amend(queue: Queue, record: Escalation, ruling: Ruling): Promise<boolean> {
-  const parts = missingParts(record, ruling);
-  for (const part of parts) await amendEscalation(queue, record.id, { ...part, agent_role: ROLE });
-  return parts.length > 0;
-}
-
-/** Lets the queue's watcher see the record again. Returns whether it had been excluded. */
-export async function wakeWatcher(queue: Queue, id: string): Promise<boolean> {
-  let lifted = false;
-  for (const level of WATCHED_LEVELS) {
-    if (await removeExclusions(defaultExcludeFile(queue, level), [id])) lifted = true;
+  if (due.length === 0) return;
+  const requests = due.map((job) => ({
+    ...closeOf(job.ruling),
+    review: (record: Escalation) => review(job, record),
+  }));
+  const results = await resolveEscalations(context, queue, requests);
+  for (const [index, job] of due.entries()) {
+    const result = results[index];
+    if (result?.status !== "fulfilled") job.error = result?.reason;
+    else if (result.value.applied) job.wrote = true;
+    else job.error = tooLate(job, result.value);
   }
-  return lifted;
 }
 
-function closedElsewhere({ id, status, resolved_by, resolution }: Escalation): WatchbillError {
+/** Why a ruling changed nothing. Undefined if that is because an earlier run had delivered it. */
+function tooLate({ ruling }: Job, record: Escalation): WatchbillError | undefined {
+  const { id, status, resolved_by, resolution } = record;
+  if (carriesRuling(record, closeOf(ruling))) return undefined;
+  if (isPending(record))
+    return new WatchbillError("already_parked", `${id} is parked already: ${resolution}`);
   const by = resolved_by ?? "someone else";
   return new WatchbillError(
     "closed_elsewhere",
     `${id} was already ${status} by ${by}: ${resolution ?? "no text"}`,
   );
+}
+
+function amend(context: Context, queue: Queue, job: Job, review: Reviewer): Promise<void> {
+  const { ruling } = job;
+  const id = ruling.subject.escalation_id ?? "";
+  return queue.write({ records: [id] }, async (writer) => {
+    const record = (await writer.load([id])).get(id);
+    if (record === undefined) throw new WatchbillError("not_found", `${id} is no longer in ${queue.id}`);
+    if (holdsRuling(record, ruling)) return;
+    if (!isPending(record)) throw tooLate(job, record);
+    if (ruling.surface !== "" && lastRulingOn(record) !== ruling.subject.last_ruling) {
+      throw new WatchbillError("closed_elsewhere", `${id} has just been answered by someone else`);
+    }
+    const { changes } = await review(job, record);
+    await writer.update(
+      new Map([[id, { ...changes, ...rulingAsAmendments(record, ruling, context.now()) }]]),
+    );
+    job.wrote = true;
+  });
+}
+
+function withMarkers(record: Escalation, markers: readonly string[], now: number): Partial<Escalation> {
+  const triage_note = appendMarkers(record.triage_note, markers);
+  if (triage_note === record.triage_note) return {};
+  return { triage_note, triaged_by: record.triaged_by ?? PREPARER, triaged_at: formatTimestamp(now) };
 }

@@ -1,19 +1,77 @@
-import type { AnswerAction } from "@watchbill/shared/schemas/preparation";
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import type { Ruling } from "@watchbill/shared/schemas/ledger";
+import type { AnswerAction, ItemKey } from "@watchbill/shared/schemas/preparation";
+import type { Queue } from "@watchbill/storage";
+import type { Reader } from "../ledger/showings.ts";
 
-/** What a person said about one numbered item. */
+/** What a person said about one question. */
 export interface Answer {
-  number: number;
+  number?: number;
+  /** In place of `number`. It needs `shown`, and no brief. */
+  key?: ItemKey;
+  /** The item's `shown`, or with `key` its wording's digest. Default: what a brief showed the reader. */
+  shown?: string;
   kind: "option" | "text" | "dismiss";
-  /** The chosen option. */
+  /** The chosen option as it was typed, which may be several joined by commas. */
   label?: string;
-  /** In place of `label`, where the question allows several. */
+  /** In place of `label`. */
   labels?: string[];
-  /** A note on the option, the free text itself, or the reason for a dismissal. */
+  /** A note on the options, the free text itself, or the reason for a dismissal. */
   note: string;
   /** Overrides the option's own. */
   action?: AnswerAction;
-  /** The item's `shown` as the person saw it. Default: what the last brief showed. */
-  shown?: string;
+  /** It is one of several that were answered at a stroke. */
+  inBulk?: boolean;
+  /** The token's two halves, for quoting when it is asked back. */
+  typed?: { item: string; option: string };
+}
+
+/** What holds for all the answers of one call. */
+export interface AnswerOptions {
+  /** Such as `answer`, `sit`, `docket` or `phone`. */
+  surface: string;
+  /** Who is answering. It is needed for answers that carry no `shown`. */
+  reader?: Reader;
+  /** For answers that name no action, and whose option names none. */
+  action?: AnswerAction;
+  /** Replace the answers of closed items, if nobody has collected them. */
+  change?: boolean;
+  /** Put the answers on record in the ledger, and leave the rest to `apply`. */
+  recordOnly?: boolean;
+}
+
+/** A ruling that is on record in the ledger. */
+export interface RecordedRuling {
+  number: number;
+  id: string;
+  ruling: Ruling;
+}
+
+/** A ruling on its way through the stores. */
+export interface Job extends RecordedRuling {
+  /** Its record, as it was before the write. A decision may have none. */
+  linked?: { queue: Queue; record: Escalation };
+  /** Whether this run has changed anything. */
+  wrote: boolean;
+  notices: string[];
+  /** What stopped it. It then takes no further step. */
+  error?: unknown;
+}
+
+/** Takes a step for the jobs that nothing has stopped. If the step itself throws, that stops them all. */
+export async function runStep(jobs: readonly Job[], step: (live: Job[]) => Promise<void>): Promise<void> {
+  const live = jobs.filter(({ error }) => error === undefined);
+  try {
+    if (live.length > 0) await step(live);
+  } catch (error) {
+    for (const job of live) job.error ??= error;
+  }
+}
+
+/** Why an answer was not taken. */
+export interface Problem {
+  code: string;
+  message: string;
 }
 
 /** A call for the caller to make with its own tools. */
@@ -51,4 +109,20 @@ export interface AnswerResult {
 
 export function succeeded({ status }: AnswerResult): boolean {
   return status === "applied" || status === "already_applied";
+}
+
+export function failure(
+  item: Pick<AnswerResult, "number" | "id" | "question">,
+  problem: Pick<AnswerResult, "status" | "code" | "message">,
+): AnswerResult {
+  return { ...item, ...problem, twins: [], notices: [], payloads: [] };
+}
+
+/** All else that a person should hear of a result. */
+export function remarksOn({ status, notices, twins }: AnswerResult): string[] {
+  return [
+    ...notices,
+    ...(twins.length === 0 ? [] : [`Still pending, on the same subject: ${twins.join(", ")}`]),
+    ...(status === "failed" ? ["Your answer is on record, and `prepare-sitting apply` will finish it."] : []),
+  ];
 }

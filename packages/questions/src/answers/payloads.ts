@@ -1,13 +1,10 @@
 // Calls for an agent to make with its own tools. Nothing here is run by us.
-import { localDecisionId, qualifiedId, queueScopedId } from "@watchbill/decision-registry/legacy";
-import { canonicalPath } from "@watchbill/shared/files";
+import { localDecisionId, qualifiedId, queueScopedId } from "@watchbill/decision-registry";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
 import { firstCodePoints } from "@watchbill/shared/text";
-import type { Sitting } from "../model.ts";
-import type { Sources } from "../sources.ts";
+import type { Project } from "../model.ts";
 import type { Payload } from "./model.ts";
-import { closingState, leavesOpen } from "./rulings.ts";
-import { evidenceOf, resolutionOf, resolverOf } from "./wording.ts";
+import { closeOf, closingState, evidenceOf, leavesOpen, resolutionOf, resolverOf } from "./rulings.ts";
 
 const RULING_CAP = 600;
 
@@ -21,17 +18,11 @@ interface CloseOptions {
 /** Resolve, then close the decision. */
 export function closePayloads(
   ruling: Ruling,
-  projects: Sitting["projects"],
+  projects: readonly Project[],
   { needsAction, between = [] }: CloseOptions = {},
 ): Payload[] {
   const { escalation_id } = ruling.subject;
-  const resolve = {
-    escalation_id,
-    resolution: resolutionOf(ruling),
-    action: ruling.action ?? (needsAction ? null : "resume"),
-    resolved_by: resolverOf(ruling),
-    resolution_turns: ruling.turns,
-  };
+  const resolve = { ...closeOf(ruling), ...(needsAction && { action: ruling.action }) };
   const commands = registryCommands(ruling, projects);
   return [
     ...(escalation_id === null ? [] : [{ tool: "resolve_issue", args: resolve }]),
@@ -40,32 +31,7 @@ export function closePayloads(
   ];
 }
 
-/** No other tool can both amend a reconciliation record and wake its watcher, so that falls to `apply`. */
-export function applyPayload(number: number, { kind }: Ruling, sources: Sources): Payload {
-  const closes = kind === "carve_out" ? ["--apply-closes"] : [];
-  return {
-    tool: "cli:prepare_sitting",
-    args: [["prepare-sitting", "apply", `${number}`, ...closes, ...flagsOf(sources)]],
-  };
-}
-
-/** The flags that make another call read the same sitting. */
-function flagsOf(sources: Sources): string[] {
-  const { projectRoot, decisionsRoot, sessionsRoot, handover, preparation, ledger } = sources;
-  const flags = {
-    "--ledger": ledger,
-    "--project-root": projectRoot,
-    "--decisions-root": decisionsRoot,
-    "--sessions-root": sessionsRoot,
-    "--handover": handover,
-    "--preparation": preparation,
-  };
-  return Object.entries(flags).flatMap(([flag, paths = []]) =>
-    [paths].flat().flatMap((path) => [flag, canonicalPath(path)]),
-  );
-}
-
-function registryCommands(ruling: Ruling, projects: Sitting["projects"]): string[][] {
+function registryCommands(ruling: Ruling, projects: readonly Project[]): string[][] {
   const { decision_id, question, task_id, escalation_id, severity } = ruling.subject;
   const queue = ruling.subject.queue_dir ?? "";
   const project = ruling.subject.project;
@@ -123,10 +89,11 @@ function capped(text: string, suffix: string): string {
 /** The conclusion and its reasons go in separately, as the first category keeps only conclusions. */
 export function memoryPayloads(ruling: Ruling): Payload[] {
   const { question, project, escalation_id, decision_id, task_id } = ruling.subject;
-  const id = escalation_id ?? decision_id;
-  const conclusion = `The operator ruled on ${id} (${question}): ${resolutionOf(ruling)}`;
+  // The memory server takes a task only if its id is all digits, and the text names it.
+  const entities = task_id !== null && /^\d+$/.test(task_id) ? [{ kind: "task", id: task_id }] : [];
+  const name = `${escalation_id ?? decision_id}${entities.length > 0 ? ` (task ${task_id})` : ""}`;
+  const conclusion = `The operator ruled on ${name} (${question}): ${resolutionOf(ruling)}`;
   const reasons = ruling.rationale === "" ? conclusion : `${conclusion}\n\nWhy: ${ruling.rationale}`;
-  const entities = task_id === null ? [] : [{ kind: "task", id: task_id }];
   const memory = (content: string, category: string): Payload => ({
     tool: "add_memory",
     args: { content, category, project_id: project, agent_id: "sitting-preparer", entities },

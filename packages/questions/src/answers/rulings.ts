@@ -1,46 +1,60 @@
-// A ruling is an answer made complete, so that carrying it out needs nothing from the brief.
+// A ruling is an answer made complete, so that carrying it out needs nothing from the brief. A retry knows
+// its own work by the texts that a ruling leaves in the stores.
+import { choicesText } from "@watchbill/escalations/answer";
+import type { Ruling as Close } from "@watchbill/escalations/rules/ruling";
+import { type Option, RULING_TITLE } from "@watchbill/escalations/wording";
+import type { Choice } from "@watchbill/shared/schemas/answer";
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
-import type { AnswerAction } from "@watchbill/shared/schemas/preparation";
 import { formatTimestamp } from "@watchbill/shared/time";
-import type { Item } from "../model.ts";
+import type { Item, NumberedQuestion } from "../model.ts";
 import { markerLines } from "./markers.ts";
-import type { Answer } from "./model.ts";
+import type { Answer, AnswerOptions } from "./model.ts";
 
 const UNLABELLED = { text: "(free text)", dismiss: "(dismissed)" } as const;
+const OPERATOR_EVIDENCE = "The operator answered in a sitting";
 
-export interface Circumstances {
+export const PREPARER = "sitting-preparer";
+
+interface Circumstances extends AnswerOptions {
   sittingId: string;
   turns: number;
   now: number;
-  /** For an answer that names no action, and whose option names none. */
-  action: AnswerAction | undefined;
+  by: string;
 }
 
-/** The answer's label must be one of the item's. */
-export function ruleOn(item: Item, answer: Answer, { sittingId, turns, now, action }: Circumstances): Ruling {
-  const { kind, note } = answer;
-  const option = kind === "option" ? item.options.find(({ label }) => label === answer.label) : undefined;
-  const label = option?.label ?? "";
+export function rulingFor(
+  question: NumberedQuestion,
+  { kind, note: typed, action }: Answer,
+  chosen: readonly Option[],
+  { sittingId, turns, now, by, surface, action: fallback }: Circumstances,
+): Ruling {
+  const note = typed.trim();
+  const label = chosen.map((option) => option.label).join(",");
   const at = formatTimestamp(now);
-  const lean = item.preparation?.recommendation;
+  const lean = question.preparation?.recommendation;
   const given = { answer: kind === "option" ? label : UNLABELLED[kind], answer_rounds: turns, at };
+  const optionsAction = chosen.find((option) => option.action)?.action;
   return {
     kind,
     label,
-    text: option?.text ?? (kind === "text" ? note : ""),
+    text: kind === "text" ? note : chosen.map(({ text }) => text).join("; "),
+    choices: chosen.length > 1 ? chosen.map(({ label, text }) => ({ label, text })) : undefined,
     note: kind === "text" ? "" : note,
-    action: answer.action ?? option?.action ?? (kind === "dismiss" ? "close_only" : action) ?? null,
+    action: action ?? optionsAction ?? (kind === "dismiss" ? "close_only" : fallback) ?? null,
+    by,
+    surface,
     answered_at: at,
     turns,
-    markers: markerLines(item.preparation, sittingId, given),
+    markers: question.prompt ? [] : markerLines(question.preparation, sittingId, given),
     rationale: lean && "option" in lean && lean.option.trim() === label ? lean.evidence_chain : "",
-    subject: subjectOf(item),
+    subject: subjectOf(question),
     applied_at: null,
   };
 }
 
-/** The close of an item that passed all six gates. */
-export function carveOut(item: Item, now: number): Ruling {
+/** The close of an item that passed all six gates, which nobody is asked about. */
+export function gatedClose(item: Item, now: number): Ruling {
   const evidence = (gate: number): string => item.gates[gate - 1]?.evidence ?? "";
   return {
     kind: "carve_out",
@@ -48,6 +62,8 @@ export function carveOut(item: Item, now: number): Ruling {
     text: `The operator had already ruled on this.\n\nRuling: ${evidence(1)}\n\nCarried out: ${evidence(3)}`,
     note: "",
     action: "resume",
+    by: PREPARER,
+    surface: "apply",
     answered_at: formatTimestamp(now),
     turns: 1,
     markers: [],
@@ -59,41 +75,77 @@ export function carveOut(item: Item, now: number): Ruling {
   };
 }
 
-function subjectOf(item: Item): Ruling["subject"] {
-  const ruled = item.probes.find(({ probe }) => probe === "task_ruling");
+function subjectOf(question: NumberedQuestion): Ruling["subject"] {
+  const ruled = question.probes.find(({ probe }) => probe === "task_ruling");
   return {
-    question: item.question,
-    severity: item.severity,
-    project: item.decisionProject ?? item.project,
-    project_root: item.projectRoot,
-    queue_dir: item.queueDir,
-    escalation_id: item.escalationId,
-    decision_id: item.decisionId,
-    task_id: item.taskId,
-    revision: item.revision,
-    members: [...item.members],
-    reconciliation: item.reconciliation,
-    plain: item.plain,
+    question: question.question,
+    severity: question.severity,
+    project: question.decisionProject ?? question.project,
+    project_root: question.projectRoot,
+    queue_dir: question.queueDir,
+    escalation_id: question.escalationId,
+    decision_id: question.decisionId,
+    task_id: question.taskId,
+    revision: question.digest,
+    preparation: question.preparation,
+    last_ruling: question.record && lastRulingOn(question.record),
+    members: [...question.members],
+    reconciliation: question.reconciliation,
+    plain: question.plain,
     earlier_ruling: ruled?.result === "unavailable" ? "" : (ruled?.evidence ?? ""),
   };
 }
 
-/** Whether an answer only says again what a ruling says. */
-export function repeats(answer: Answer, ruling: Ruling): boolean {
-  return (
-    answer.kind === ruling.kind &&
-    (answer.kind !== "option" || answer.label === ruling.label) &&
-    answer.note === (ruling.kind === "text" ? ruling.text : ruling.note) &&
-    (answer.action === undefined || answer.action === (ruling.action ?? "resume"))
-  );
+/** The title of the last ruling that was put on a reconciliation record as an amendment. */
+export function lastRulingOn({ amendments }: Escalation): string | undefined {
+  return amendments.map(({ summary }) => String(summary)).findLast((title) => title.startsWith(RULING_TITLE));
 }
 
-/** A parked record still waits for an answer, so its decision must stay open for that one. */
-export function leavesOpen({ action, subject }: Ruling): boolean {
-  return action === "park" && subject.escalation_id !== null && !subject.reconciliation;
+export function choicesOf({ kind, label, text, choices }: Ruling): Choice[] {
+  return kind === "option" ? (choices ?? [{ label, text }]) : [];
+}
+
+export function resolutionOf(ruling: Ruling): string {
+  const { kind, text, note } = ruling;
+  if (kind === "dismiss") return note === "" ? "Dismissed without an answer." : `Dismissed: ${note}`;
+  return kind === "option" ? choicesText(choicesOf(ruling), note) : text;
+}
+
+/** `interactive` is the name by which audits know a person. */
+export function resolverOf({ kind }: Ruling): string {
+  return kind === "carve_out" ? PREPARER : "interactive";
+}
+
+/** What the record is closed with. */
+export function closeOf(ruling: Ruling): Close {
+  return {
+    escalation_id: ruling.subject.escalation_id ?? "",
+    resolution: resolutionOf(ruling),
+    action: ruling.action ?? "resume",
+    resolved_by: resolverOf(ruling),
+    resolution_turns: ruling.turns,
+    resolution_class: "actionable",
+    ...(ruling.kind !== "carve_out" && { ruled_by_human: true }),
+  };
+}
+
+/** What the decision is closed with. */
+export function evidenceOf(ruling: Ruling): string {
+  if (ruling.kind === "carve_out") return ruling.rationale;
+  return `${OPERATOR_EVIDENCE} at ${ruling.answered_at}.\n\n${resolutionOf(ruling)}`;
+}
+
+/** Whether a decision was closed on the operator's word, rather than by an agent on its own. */
+export function isOperatorEvidence(evidence: string): boolean {
+  return evidence.startsWith(OPERATOR_EVIDENCE);
 }
 
 /** The state that the item's decision ends in. */
 export function closingState({ kind }: Ruling): "answered" | "dropped" {
   return kind === "dismiss" ? "dropped" : "answered";
+}
+
+/** A parked record still waits for an answer, so its decision must stay open for that one. */
+export function leavesOpen({ action, subject }: Ruling): boolean {
+  return action === "park" && subject.escalation_id !== null && !subject.reconciliation;
 }

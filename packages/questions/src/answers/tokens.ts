@@ -1,51 +1,41 @@
 import { asAction } from "@watchbill/escalations/wording";
-import type { AnswerAction } from "@watchbill/shared/schemas/preparation";
 import type { Answer } from "./model.ts";
 
-/** An answer beside the words that it was given in, for quoting when we ask back. */
-export interface Attempt {
-  item: string;
-  option: string;
-  /** Undefined where `item` is no number. */
-  answer: Answer | undefined;
-}
+const LONGEST_RANGE = 1000;
 
-/** `N=LABEL`, `N=LABEL:note`, `N=:free text` or `N=dismiss:reason`. `/action` may follow the label. */
-export function parseToken(token: string): Attempt {
-  const [number, rest] = splitAt(token, "=");
+/**
+ * `N=LABEL`, `N=LABEL:note`, `N=:free text` or `N=dismiss:reason`. `/action` may follow the label, and N may
+ * be a range or a list, as in `2-6` or `2,5`. A token that names no number gives one answer without any.
+ */
+export function parseToken(token: string): Answer[] {
+  const [before, rest] = splitAt(token, "=");
   const [choice, note] = splitAt(rest, ":");
-  const item = number.trim();
-  const option = choice.trim();
-  if (!/^\d{1,15}$/.test(item)) return { item, option, answer: undefined };
+  const [item, option] = [before.trim(), choice.trim()];
   const action = option.includes("/") ? asAction(option.slice(option.lastIndexOf("/") + 1)) : undefined;
   const label = action === undefined ? option : option.slice(0, -action.length - 1).trimEnd();
-  return { item, option, answer: { number: Number(item), ...readChoice(label), note: note.trim(), action } };
+  const answer = { ...readChoice(label), note: note.trim(), action, typed: { item, option } };
+  const numbers = readNumbers(item);
+  if (numbers.length <= 1) return [{ ...answer, number: numbers[0] }];
+  return numbers.map((number) => ({ ...answer, number, inBulk: true, typed: { item: `${number}`, option } }));
+}
+
+function readNumbers(text: string): number[] {
+  const numbers = new Set<number>();
+  for (const part of text.split(",")) {
+    const [, first, last = first] = /^(\d{1,15})(?: *[-–] *(\d{1,15}))?$/.exec(part.trim()) ?? [];
+    const count = Number(last) - Number(first) + 1;
+    if (!(count > 0 && numbers.size + count <= LONGEST_RANGE)) return [];
+    for (let step = 0; step < count; step++) numbers.add(Number(first) + step);
+  }
+  return [...numbers];
 }
 
 function readChoice(label: string): Pick<Answer, "kind" | "label"> {
   if (label === "") return { kind: "text" };
-  return { kind: label === "dismiss" ? "dismiss" : "option", label };
+  return { kind: label.toLowerCase() === "dismiss" ? "dismiss" : "option", label };
 }
 
 function splitAt(text: string, separator: string): [string, string] {
   const index = text.indexOf(separator);
   return index < 0 ? [text, ""] : [text.slice(0, index), text.slice(index + 1)];
-}
-
-/** An answer that a surface collected. Only an option has a label there. */
-export function attemptOf(answer: Answer): Attempt {
-  const label = answer.kind === "option" ? answer.label : undefined;
-  return {
-    item: `${answer.number}`,
-    option: label ?? "",
-    answer: { ...answer, label, note: answer.note.trim() },
-  };
-}
-
-/** What the flags of one call say about all of its answers. */
-export interface Manner {
-  /** For answers that name no action themselves. */
-  action?: AnswerAction;
-  /** Whether the answers are carried out in this same call. */
-  applying: boolean;
 }

@@ -1,58 +1,58 @@
-// Loads what the ownership probes search. Each source is read once, and only if an item needs it.
+// Loads what the ownership probes search: other programs' sessions and tasks, and the watcher's handover.
 import { codeOf, messageOf } from "@watchbill/shared/errors";
-import { readText } from "@watchbill/shared/files";
 import { hasEnded } from "@watchbill/shared/schemas/session";
 import { readOutcome, scanSessions, sessionsFolder } from "@watchbill/shared/session/scan";
 import { DEFAULT_TAG, openTasksDbIfPresent, tasksDbPath } from "@watchbill/shared/tasks-db";
 import { parseTimestamp } from "@watchbill/shared/time";
+import type { Context } from "@watchbill/storage";
 import { indexBy } from "../keys.ts";
-import type { Question, Shortfall } from "../model.ts";
+import type { Question, Sources } from "../model.ts";
 import { citedEscalations, citedTasks, paragraphs } from "../rules/citations.ts";
 import { type Evidence, idText, type Unavailable } from "../rules/ownership.ts";
-import type { Sources } from "../sources.ts";
-import { findHandover } from "./handover-files.ts";
-
-export type Place = Pick<Question, "projectRoot" | "queueDir">;
+import type { Gathered } from "./gather.ts";
+import { findHandover } from "./handover.ts";
 
 const absent = (what: string): Unavailable => ({ unavailable: `there is no ${what}`, absent: true });
 
+/** Reads each source once, and only when a question needs it. One that fails becomes a shortfall. */
 export class EvidenceReader {
+  readonly #context: Context;
   readonly #sources: Sources;
-  readonly #shortfalls: Shortfall[];
-  readonly #sessions: Evidence["sessions"];
-  readonly #tasks = new Map<string | null, Evidence["tasks"]>();
-  readonly #places = new Map<string, Evidence>();
+  readonly #gathered: Gathered;
+  readonly #tasks = new Map<string | null, Promise<Evidence["tasks"]>>();
+  readonly #handovers = new Map<string, Promise<Evidence["handover"]>>();
+  #sessions: Evidence["sessions"] | undefined;
 
-  constructor(sources: Sources, foldProject: (name: string) => string, shortfalls: Shortfall[]) {
+  constructor(context: Context, sources: Sources, gathered: Gathered) {
+    this.#context = context;
     this.#sources = sources;
-    this.#shortfalls = shortfalls;
-    this.#sessions = this.#readSessions(sources.sessionsRoot ?? sessionsFolder(), foldProject);
+    this.#gathered = gathered;
   }
 
-  async load(projectRoot: string | null): Promise<void> {
-    if (projectRoot !== null && !this.#tasks.has(projectRoot)) {
-      this.#tasks.set(projectRoot, await this.#readTasks(projectRoot));
-    }
+  sessions(): Evidence["sessions"] {
+    this.#sessions ??= this.#readSessions(this.#sources.sessionsRoot ?? sessionsFolder());
+    return this.#sessions;
   }
 
-  /** The place's project must have been loaded. */
-  at(place: Place): Evidence {
-    const key = `${place.projectRoot}\0${place.queueDir}`;
-    const evidence = this.#places.get(key) ?? {
-      sessions: this.#sessions,
-      tasks: this.#tasks.get(place.projectRoot) ?? absent("known checkout of the project"),
-      handover: this.#readHandover(place),
-    };
-    this.#places.set(key, evidence);
-    return evidence;
+  tasks(projectRoot: string | null): Promise<Evidence["tasks"]> {
+    const tasks = this.#tasks.get(projectRoot) ?? this.#readTasks(projectRoot);
+    this.#tasks.set(projectRoot, tasks);
+    return tasks;
+  }
+
+  handover(question: Question): Promise<Evidence["handover"]> {
+    const place = `${question.projectRoot}\0${question.queueDir}`;
+    const handover = this.#handovers.get(place) ?? this.#readHandover(question);
+    this.#handovers.set(place, handover);
+    return handover;
   }
 
   #broken(source: string, path: string, error: unknown): Unavailable {
-    this.#shortfalls.push({ source, path, reason: messageOf(error) });
+    this.#gathered.shortfalls.push({ source, path, reason: messageOf(error) });
     return { unavailable: messageOf(error), absent: false };
   }
 
-  #readSessions(folder: string, foldProject: (name: string) => string): Evidence["sessions"] {
+  #readSessions(folder: string): Evidence["sessions"] {
     try {
       const { sessions, unreadable } = scanSessions(folder);
       for (const { path, error } of unreadable) this.#broken("session_registry", path, error);
@@ -60,7 +60,7 @@ export class EvidenceReader {
         record: session.record,
         slug: session.record.session_slug,
         status: session.record.status,
-        project: foldProject(idText(session.record.project)),
+        project: this.#gathered.registry.spell.project(idText(session.record.project)),
         startedAt: parseTimestamp(session.record.start_ts),
         ended: hasEnded(session.record),
         outcome: (): string | undefined => readOutcome(session),
@@ -75,7 +75,8 @@ export class EvidenceReader {
     }
   }
 
-  async #readTasks(projectRoot: string): Promise<Evidence["tasks"]> {
+  async #readTasks(projectRoot: string | null): Promise<Evidence["tasks"]> {
+    if (projectRoot === null) return absent("known checkout of the project");
     try {
       const tasks = (await openTasksDbIfPresent(projectRoot))?.list(DEFAULT_TAG);
       if (tasks === undefined) return absent(tasksDbPath(projectRoot));
@@ -90,19 +91,22 @@ export class EvidenceReader {
     }
   }
 
-  #readHandover({ projectRoot, queueDir }: Place): Evidence["handover"] {
-    let path = this.#sources.handover;
+  async #readHandover({ projectRoot, queueDir }: Question): Promise<Evidence["handover"]> {
+    const named = this.#sources.handover;
     try {
-      path ??= findHandover(projectRoot, queueDir);
-      const text = path === undefined ? undefined : readText(path);
-      if (text === undefined) return absent(path ?? "handover");
+      const queue = this.#gathered.queues.get(queueDir ?? "")?.queue;
+      const stored = named
+        ? this.#context.storage.textAt(named)
+        : await findHandover(this.#context, queue, projectRoot);
+      const text = await stored?.read();
+      if (text === undefined) return absent(named ?? "handover");
       const cited = (block: string): string[] => [
         ...citedEscalations(block),
         ...citedTasks(block).map((id) => `task ${id}`),
       ];
       return { byCitation: indexBy(paragraphs(text), cited) };
     } catch (error) {
-      return this.#broken("handover", path ?? projectRoot ?? "", error);
+      return this.#broken("handover", named ?? queueDir ?? projectRoot ?? "", error);
     }
   }
 }

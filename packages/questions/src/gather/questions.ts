@@ -1,146 +1,138 @@
-// Turns pending escalations and open decisions into one list, in which no question appears twice.
-import { isRealQueue } from "@watchbill/decision-registry/legacy";
-import { type Escalation, isClosed, NO_TASK } from "@watchbill/escalations";
-import { wordingOf } from "@watchbill/escalations/wording";
+// Turns pending records and open decisions into one list, in which no question appears twice.
+import { isRealQueue } from "@watchbill/decision-registry";
+import { hasLiveWaiter } from "@watchbill/escalations/asking/sessions";
+import { waitingForPerson } from "@watchbill/escalations/rules/audience";
+import { NO_TASK } from "@watchbill/escalations/rules/filing";
+import { promptKindOf } from "@watchbill/escalations/rules/prompts";
+import { type Option, wordingOf } from "@watchbill/escalations/wording";
+import { sha256 } from "@watchbill/shared/digest";
 import type { Decision } from "@watchbill/shared/schemas/decision";
-import type { ItemKey } from "@watchbill/shared/schemas/preparation";
+import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
+import type { ItemKey, Preparation } from "@watchbill/shared/schemas/preparation";
+import { describeAsker } from "@watchbill/shared/session/asker";
 import { parseTimestamp } from "@watchbill/shared/time";
+import type { StoredAsk } from "@watchbill/storage";
 import { indexBy, keyText } from "../keys.ts";
-import type { AwaitingClose, Question } from "../model.ts";
-import { revisionOf } from "../rules/framing.ts";
-import type { QueueView } from "./queue-view.ts";
-import type { Stores } from "./stores.ts";
+import type { Asker, AwaitingClose, Project, Question } from "../model.ts";
+import type { QueueIndex } from "./queue-index.ts";
 
-/** A question with the records behind it. */
-export interface Found {
-  question: Omit<Question, "plain">;
-  filedAt: number | undefined;
-  view: QueueView | undefined;
-  /** The item's own record, or the one that its decision is linked to. */
-  record: Escalation | undefined;
+/** One reading of the stores. */
+export interface Stores {
+  now: number;
+  queues: Map<string, QueueIndex>;
+  /** The open ones, with the project and queue in their normal spelling. */
+  decisions: Decision[];
+  /** By the text of their keys. */
+  preparations: Map<string, Preparation>;
+  projects: Project[];
 }
 
-interface Origin
-  extends Pick<Question, "key" | "project" | "projectRoot" | "queueDir" | "severity" | "summary"> {
-  view: QueueView | undefined;
+interface Origin {
+  key: ItemKey;
+  index: QueueIndex | undefined;
+  /** The question's own record, or the one that its decision is linked to. */
   record: Escalation | undefined;
   decision: Decision | undefined;
-  filed: string;
 }
 
-interface Findings {
-  found: Found[];
+interface Listing {
+  questions: Question[];
   awaitingClose: AwaitingClose[];
   /** The ids of the open decisions that are left out because a cluster stands for them. */
   covered: Set<string>;
 }
 
-export function findQuestions(stores: Stores, now: number): Findings {
-  const open = new Set(stores.decisions.filter(({ state }) => state === "open"));
-  const byQueue = indexBy(open, (decision) => (decision.escalation_id ? [decision.escalations_dir] : []));
-  const origins: Origin[] = [];
-  for (const [dir, view] of stores.views) {
-    const linked = indexBy(byQueue.get(dir) ?? [], (decision) => [decision.escalation_id ?? ""]);
-    const records = view.questions();
-    view.fetch([...linked.keys(), ...records.flatMap(({ members }) => members)]);
-    for (const record of records) {
-      const decision = linked.get(record.id)?.[0];
-      if (decision) open.delete(decision);
-      origins.push(ofEscalation(view, record, decision));
+export function listQuestions(stores: Stores): Listing {
+  const unmerged = new Set(stores.decisions);
+  const linked = indexBy(unmerged, (one) => [keyText(["esc", one.escalations_dir, one.escalation_id ?? ""])]);
+  const listing: Listing = { questions: [], awaitingClose: [], covered: new Set() };
+  for (const index of stores.queues.values()) {
+    for (const record of waitingForPerson(index.queue, index.pending)) {
+      const key: ItemKey = ["esc", index.queue.id, record.id];
+      const decision = linked.get(keyText(key))?.[0];
+      if (decision) unmerged.delete(decision);
+      const question = describeQuestion({ key, index, record, decision }, stores);
+      // Once its hook has gone, nobody could act on the answer to a client's prompt.
+      if (question.prompt === undefined || question.asker?.isWaiting) listing.questions.push(question);
     }
   }
-  const awaitingClose: AwaitingClose[] = [];
-  const covered = new Set<string>();
-  for (const decision of open) {
-    const origin = ofDecision(decision, stores);
-    const { record, view } = origin;
-    // A park that only repeats a member's summary asks nothing that its cluster does not.
-    if (record?.summary === decision.text && view?.isAskedByCluster(record.id)) covered.add(decision.id);
-    else if (record === undefined || !isClosed(record)) origins.push(origin);
-    else {
-      const { id: decisionId, project, escalations_dir: queueDir } = decision;
-      awaitingClose.push({ decisionId, escalationId: record.id, project, queueDir, status: record.status });
+  for (const decision of unmerged) {
+    const { id, project, escalations_dir: queueDir } = decision;
+    const index = stores.queues.get(queueDir);
+    if (index?.queue.kind === "prompts") continue;
+    const record = index?.find(decision.escalation_id ?? "");
+    // A decision that only repeats a member's summary asks nothing that its cluster does not.
+    if (record?.summary === decision.text && index?.isAskedByCluster(record.id)) listing.covered.add(id);
+    else if (record === undefined || !isClosed(record)) {
+      listing.questions.push(describeQuestion({ key: ["decision", id], index, record, decision }, stores));
+    } else {
+      const { id: escalationId, status } = record;
+      listing.awaitingClose.push({ decisionId: id, escalationId, project, queueDir, status });
     }
   }
-  return { found: origins.map((origin) => describe(origin, stores, now)), awaitingClose, covered };
+  return listing;
 }
 
-function ofEscalation(view: QueueView, record: Escalation, decision: Decision | undefined): Origin {
-  const { dir, project = "", projectRoot = null } = view.queue;
-  const key: ItemKey = ["esc", dir, record.id];
-  const { severity, summary, timestamp: filed } = record;
-  return {
-    key,
-    project,
-    projectRoot,
-    queueDir: dir,
-    severity,
-    summary,
-    view,
-    record,
-    decision,
-    filed,
-  };
-}
-
-function ofDecision(decision: Decision, { views, projects }: Stores): Origin {
-  const view = views.get(decision.escalations_dir);
-  const record = decision.escalation_id ? view?.find(decision.escalation_id) : undefined;
-  const namesakes = projects.filter(({ name }) => name === decision.project);
-  return {
-    key: ["decision", decision.id],
-    project: decision.project,
-    projectRoot: view?.queue.projectRoot ?? (namesakes.length === 1 ? namesakes[0]?.root : null) ?? null,
-    queueDir: isRealQueue(decision.escalations_dir) ? decision.escalations_dir : null,
-    severity: decision.severity,
-    summary: decision.text,
-    view,
-    record,
-    decision,
-    filed: decision.filed_at,
-  };
-}
-
-function describe(origin: Origin, { preparations }: Stores, now: number): Found {
-  const { key, view, record, decision } = origin;
-  const preparation = preparations.get(keyText(key));
-  const members = (record && view?.membersOf(record)) ?? [];
-  const own = key[0] === "esc" ? undefined : decision;
-  const { digest, ...wording } = wordingOf({ record, decision: own, preparation, members });
+export function describeQuestion({ key, index, record, decision }: Origin, stores: Stores): Question {
+  const queue = index?.queue;
+  const own = key[0] === "decision" ? decision : undefined;
+  const prompt = queue && record && promptKindOf(queue.kind, record);
+  const preparation = prompt ? undefined : stores.preparations.get(keyText(key));
+  const members = (record && index?.membersOf(record)) ?? [];
+  const wording = wordingOf({ record, decision: own, preparation, members });
+  const stored = record && index?.asks.get(record.id);
+  const ask = stored?.asked_at === record?.timestamp ? stored : undefined;
+  const taskId = own?.task_id || record?.task_id;
+  const filedAt = parseTimestamp(own?.filed_at ?? record?.timestamp);
   const parked = record?.resolution_action === "park" && `Parked: ${record.resolution ?? ""}`;
-  const taskId = key[0] === "esc" ? record?.task_id : decision?.task_id || record?.task_id;
-  const filedAt = parseTimestamp(origin.filed);
   return {
-    view,
+    ...wording,
+    key,
     record,
+    id: key[2] ?? key[1],
+    escalationId: record?.id ?? (decision?.escalation_id || null),
+    decisionId: decision?.id ?? null,
+    decisionProject: decision?.project,
+    project: own?.project ?? queue?.project ?? "",
+    projectRoot: queue?.projectRoot ?? onlyRootOf(own?.project, stores.projects),
+    taskId: taskId && taskId !== NO_TASK ? taskId : null,
+    queueDir: queue?.id ?? (own && isRealQueue(own.escalations_dir) ? own.escalations_dir : null),
+    severity: own?.severity ?? record?.severity ?? "",
+    category: record?.category ?? "",
+    askedBy: record?.agent_role ?? "",
+    asker: ask && askerOf(ask, stores.now),
+    askerRecommends: recommendedLabel(ask, record, wording.options),
+    multi: ask?.multi ?? false,
+    prompt,
     filedAt,
-    question: {
-      ...wording,
-      key,
-      revision: revisionOf({ ...wording, members }),
-      multi: false,
-      isPrompt: false,
-      id: key[0] === "esc" ? key[2] : key[1],
-      escalationId: record?.id ?? (decision?.escalation_id || null),
-      decisionId: decision?.id ?? null,
-      decisionProject: decision?.project,
-      project: origin.project,
-      projectRoot: origin.projectRoot,
-      taskId: taskId && taskId !== NO_TASK ? taskId : null,
-      queueDir: origin.queueDir,
-      severity: origin.severity,
-      category: record?.category ?? "",
-      askedBy: record?.agent_role ?? "",
-      age: Math.max(0, now - (filedAt ?? now)),
-      summary: origin.summary,
-      detail: [parked, wording.detail].filter(Boolean).join("\n\n"),
-      members,
-      clusters: (record && view?.clustersOf(record.id)) ?? [],
-      triageNote: record?.triage_note ?? "",
-      preparation,
-      needsAction: record !== undefined && view?.queue.orchestrated === true,
-      reconciliation: view?.queue.kind === "reconciliation",
-      shown: digest,
-    },
+    age: Math.max(0, stores.now - (filedAt ?? stores.now)),
+    summary: own?.text ?? record?.summary ?? "",
+    detail: [parked, wording.detail].filter(Boolean).join("\n\n"),
+    members,
+    clusters: (record && index?.clustersOf(record.id)) ?? [],
+    preparation,
+    needsAction: record !== undefined && queue?.orchestrated === true,
+    reconciliation: queue?.kind === "reconciliation",
+    shown: sha256(keyText(key) + wording.digest, 16),
   };
+}
+
+export function askerOf(ask: StoredAsk, now: number): Asker {
+  return { description: describeAsker(ask.asker), isWaiting: hasLiveWaiter(ask, now) };
+}
+
+// By its text, since a preparer may have moved or replaced the asker's options.
+function recommendedLabel(
+  ask: StoredAsk | undefined,
+  record: Escalation | undefined,
+  options: readonly Option[],
+): string | undefined {
+  if (typeof ask?.recommend !== "number") return undefined;
+  const recommended = wordingOf({ record }).options[ask.recommend];
+  return options.find(({ text }) => text === recommended?.text)?.label;
+}
+
+function onlyRootOf(project: string | undefined, projects: readonly Project[]): string | null {
+  const [first, second] = projects.filter(({ name }) => name === project);
+  return first && !second ? first.root : null;
 }

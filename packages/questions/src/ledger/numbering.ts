@@ -1,19 +1,26 @@
 // A number belongs to its item for good: it is never reused, and an item that returns takes it back.
+import { UsageError } from "@watchbill/shared/errors";
 import type { Ledger, LedgerEntry } from "@watchbill/shared/schemas/ledger";
 import { severityRank } from "@watchbill/shared/severity";
 import { compareText, ellipsize } from "@watchbill/shared/text";
-import { formatTimestamp, parseTimestamp } from "@watchbill/shared/time";
+import { DAY, formatTimestamp, parseTimestamp } from "@watchbill/shared/time";
+import type { Context } from "@watchbill/storage";
 import { indexBy, keyText } from "../keys.ts";
-import type { Question } from "../model.ts";
+import type { Question, Sources } from "../model.ts";
 
-export type Candidate = Pick<Question, "key" | "severity" | "age" | "summary">;
+type Candidate = Pick<Question, "key" | "project" | "severity" | "age" | "summary">;
 
-export interface Census {
+/** How an item left. One that `vanished` was deleted, or moved away, with no answer. */
+export type Departure = "closed" | "vanished";
+
+interface OpenItems {
   open: readonly Candidate[];
-  /** Whether an item that is not among the open ones is known to have left, not merely out of sight. */
-  hasLeft: (key: readonly string[]) => boolean;
+  /** For an entry that is not among the open ones. Undefined if it is merely out of sight. */
+  departureOf: (entry: LedgerEntry) => Departure | undefined;
 }
 
+/** Nobody ends the current ledger's sitting, so it lets go of finished items by itself. */
+const KEEP_DONE = 7 * DAY;
 const TITLE_LENGTH = 160;
 
 export function emptyLedger(now: number): Ledger {
@@ -21,16 +28,33 @@ export function emptyLedger(now: number): Ledger {
   return { sitting_id: `sitting-${time}`, started_at: time, next_number: 1, entries: [] };
 }
 
+/** Undefined if no sitting has begun. A ledger that `--ledger` names must exist. */
+export async function readLedger(
+  { storage }: Context,
+  given: string | undefined,
+): Promise<Ledger | undefined> {
+  const ledger = await storage.ledgers.read(storage.ledgers.locate(given));
+  if (ledger !== undefined || given === undefined) return ledger;
+  throw new UsageError(`there is no ledger at ${given}`, "`new-sitting` and `brief` create one.");
+}
+
+/** The ledger to go on from. The numbers of the items that it forgets stay used. */
+export function currentLedger(stored: Ledger | undefined, sources: Sources, now: number): Ledger {
+  if (stored === undefined || sources.ledger !== undefined) return stored ?? emptyLedger(now);
+  const entries = stored.entries.filter(({ done_at }) => (parseTimestamp(done_at) ?? now) >= now - KEEP_DONE);
+  return { ...stored, entries };
+}
+
 /** Numbers new items, and marks those that left or returned. New numbers agree with those of `peers`. */
-export function renumber(ledger: Ledger, census: Census, peers: readonly Ledger[], now: number): Ledger {
+export function renumber(ledger: Ledger, items: OpenItems, peers: readonly Ledger[], now: number): Ledger {
   const time = formatTimestamp(now);
-  const unnumbered = new Map(census.open.map((candidate) => [keyText(candidate.key), candidate]));
+  const unnumbered = new Map(items.open.map((candidate) => [keyText(candidate.key), candidate]));
   const entries = ledger.entries.map((entry): LedgerEntry => {
     const key = keyText(entry.key);
     const candidate = unnumbered.get(key);
     if (candidate !== undefined) {
       unnumbered.delete(key);
-      if (entry.state !== "done") return entry;
+      if (entry.state !== "done") return { ...entry, project: candidate.project };
       // It may be asking something new, so neither its last showing nor its last answer counts.
       return {
         ...entry,
@@ -38,11 +62,14 @@ export function renumber(ledger: Ledger, census: Census, peers: readonly Ledger[
         done_at: null,
         shown: null,
         answer: undefined,
+        vanished: undefined,
         title: titleOf(candidate),
       };
     }
-    const left = entry.state !== "done" && census.hasLeft(entry.key);
-    return left ? { ...entry, state: "done", standing: null, done_at: time } : entry;
+    const departure = entry.state === "done" ? undefined : items.departureOf(entry);
+    if (departure === undefined) return entry;
+    const vanished = departure === "vanished" || undefined;
+    return { ...entry, state: "done", standing: null, done_at: time, vanished };
   });
 
   const taken = new Set(entries.map(({ number }) => number));
@@ -90,6 +117,7 @@ function newEntry(candidate: Candidate, number: number, time: string): LedgerEnt
     last_answered_at: null,
     shown: null,
     title: titleOf(candidate),
+    project: candidate.project,
   };
 }
 
@@ -103,12 +131,6 @@ export function withoutProvisional(ledger: Ledger, stored: Ledger | undefined): 
     ({ number, answer_rounds }) => number < stored.next_number || answer_rounds > 0,
   );
   return { ...ledger, entries, next_number: Math.max(stored.next_number, (entries.at(-1)?.number ?? 0) + 1) };
-}
-
-/** Forgets items that were done before `cutoff`. Their numbers stay used. */
-export function forgetDone(ledger: Ledger, cutoff: number): Ledger {
-  const entries = ledger.entries.filter(({ done_at }) => (parseTimestamp(done_at) ?? cutoff) >= cutoff);
-  return { ...ledger, entries };
 }
 
 /** An answer that is on record and has not been carried out to the end. */

@@ -1,24 +1,19 @@
 // A record may be closed without asking only where the operator has ruled already. Unknown fails.
-import { keepsSurvivorOpen, pinOf } from "@watchbill/shared/keep-open";
+import { isVetoPin, keepsSurvivorOpen, pinOf } from "@watchbill/shared/keep-open";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { GateFacts } from "@watchbill/shared/schemas/preparation";
+import type { QueueIndex } from "../gather/queue-index.ts";
 import type { Gate, Item } from "../model.ts";
 import { citedEscalations } from "./citations.ts";
 
-/** What a record's queue says about it and its neighbours. */
-export interface Surroundings {
+/** A record, with the queue that holds its members and neighbours. */
+interface Surroundings {
   record: Escalation;
-  /** Each member's record, undefined where it cannot be read. */
-  members: { id: string; record: Escalation | undefined }[];
-  /** Other pending level-2 records that share a member. */
-  twins: string[];
-  /** Pending veto pins on the same task. */
-  vetoes: string[];
-  queueIsWhole: boolean;
+  index: QueueIndex;
 }
 
 type Fact = GateFacts["ruling"];
-type Verdict = Pick<Gate, "held" | "evidence" | "note">;
+type GateResult = Pick<Gate, "held" | "evidence" | "note">;
 
 const DOCUMENTED_SOURCES = [
   "task_description",
@@ -29,8 +24,8 @@ const DOCUMENTED_SOURCES = [
 ];
 const UNKNOWN: Fact = { held: null, evidence: "", source_kind: "" };
 
-const holds = (evidence: string): Verdict => ({ held: true, evidence, note: "" });
-const fails = (note: string, evidence: string = ""): Verdict => ({ held: false, evidence, note });
+const holds = (evidence: string): GateResult => ({ held: true, evidence, note: "" });
+const fails = (note: string, evidence: string = ""): GateResult => ({ held: false, evidence, note });
 
 /** `around` is undefined for a decision, which has no record of its own to check. */
 export function evaluateGates(
@@ -40,7 +35,7 @@ export function evaluateGates(
 ): Gate[] {
   const ruling = facts?.ruling ?? UNKNOWN;
   const noRecord = fails("a decision has no escalation record to check");
-  const verdicts = {
+  const results = {
     ruling_is_leos_own: isOperatorsOwn(ruling),
     ruling_names_this_record: namesRecord(id, facts?.names_this_record ?? UNKNOWN, ruling),
     ruling_was_executed: stated(facts?.executed ?? UNKNOWN),
@@ -48,35 +43,40 @@ export function evaluateGates(
     record_is_not_a_pin: around ? isNoPin(around, facts?.pins_recovery ?? null) : noRecord,
     sideways_check_ran: around ? sideways(around) : noRecord,
   };
-  return Object.entries(verdicts).map(([name, verdict], index) => ({ number: index + 1, name, ...verdict }));
+  return Object.entries(results).map(([name, result], index) => ({ number: index + 1, name, ...result }));
 }
 
-function stated({ held, evidence }: Fact): Verdict {
+function stated({ held, evidence }: Fact): GateResult {
   return held ? holds(evidence) : fails(held === null ? "not recorded" : "recorded as false", evidence);
 }
 
-function isOperatorsOwn(ruling: Fact): Verdict {
+function isOperatorsOwn(ruling: Fact): GateResult {
   if (!ruling.held || DOCUMENTED_SOURCES.includes(ruling.source_kind)) return stated(ruling);
   return fails(`source_kind must be one of ${DOCUMENTED_SOURCES.join(", ")}`, ruling.evidence);
 }
 
-function namesRecord(id: string, fact: Fact, ruling: Fact): Verdict {
+function namesRecord(id: string, fact: Fact, ruling: Fact): GateResult {
   const isCited = fact.held === null && ruling.held && citedEscalations(ruling.evidence).includes(id);
   return isCited ? holds(ruling.evidence) : stated(fact);
 }
 
-function isNoPin({ record, vetoes, queueIsWhole }: Surroundings, pinsRecovery: string[] | null): Verdict {
+function isNoPin({ record, index }: Surroundings, pinsRecovery: string[] | null): GateResult {
   const pin = pinOf(record);
   if (pin) return fails("the record is a pin", pin.evidence);
-  if (vetoes.length > 0) return fails(`${vetoes.join(", ")} pins the same task`);
+  const vetoes = index.pending.filter((other) => other.task_id === record.task_id && isVetoPin(other));
+  if (vetoes.length > 0) return fails(`${vetoes.map(({ id }) => id).join(", ")} pins the same task`);
   if (record.task_id.trim() === "") return fails("without a task id, companion pins cannot be found");
-  if (!queueIsWhole) return fails("an unreadable record in the queue may be a companion pin");
+  if (!index.isWhole) return fails("an unreadable record in the queue may be a companion pin");
   if (pinsRecovery === null) return fails("pins_recovery is not recorded");
   if (pinsRecovery.length > 0) return fails(`it holds back the recovery of task ${pinsRecovery.join(", ")}`);
   return holds(`no pin marker, pins_recovery is empty, and no veto pin is pending on task ${record.task_id}`);
 }
 
-function sideways({ members, twins }: Surroundings): Verdict {
+function sideways({ record: cluster, index }: Surroundings): GateResult {
+  const members = cluster.members.map((id) => ({ id, record: index.find(id) }));
+  const twins = [...new Set(cluster.members.flatMap((id) => index.clustersOf(id)))].filter(
+    (id) => id !== cluster.id,
+  );
   const unreadable = members.find(({ record }) => record === undefined);
   if (unreadable) return fails(`member ${unreadable.id} cannot be read`);
   if (twins.length > 0) return fails(`it shares a member with ${twins.join(", ")}`);
@@ -92,12 +92,12 @@ function closingText(record: Escalation | undefined): string | undefined {
 
 /** Members that were closed on their merits, so the question may have its answer already. */
 export function ruledMembers(around: Surroundings | undefined): Item["ruledMembers"] {
-  return (around?.members ?? []).flatMap(({ id, record }) => {
-    const resolution = closingText(record);
+  return (around?.record.members ?? []).flatMap((id) => {
+    const resolution = closingText(around?.index.find(id));
     return resolution === undefined || keepsSurvivorOpen(resolution) ? [] : [{ id, resolution }];
   });
 }
 
 export function allHeld(gates: readonly Gate[]): boolean {
-  return gates.every(({ held }) => held);
+  return gates.length > 0 && gates.every(({ held }) => held);
 }

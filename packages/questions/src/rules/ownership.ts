@@ -39,7 +39,8 @@ export interface Handover {
 export interface Evidence {
   sessions: Sessions | Unavailable;
   tasks: Tasks | Unavailable;
-  handover: Handover | Unavailable;
+  /** It only ever mentions, so an answer goes without it. */
+  handover?: Handover | Unavailable;
 }
 
 export interface Subject {
@@ -69,7 +70,7 @@ export function probeOwnership(subject: Subject, { sessions, tasks, handover }: 
     run("coalesce_fold", tasks, coalesceFold),
     run("task_ruling", tasks, taskRuling),
     run("spawned_followup", tasks, spawnedFollowup),
-    run("handover", handover, handoverMention),
+    ...(handover ? [run("handover", handover, handoverMention)] : []),
   ];
 }
 

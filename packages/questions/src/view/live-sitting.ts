@@ -1,11 +1,9 @@
-import { decisionsFolder } from "@watchbill/decision-registry/legacy";
-import { knownQueuesFolder } from "@watchbill/escalations";
-import { fleetRoot } from "@watchbill/shared/fleet";
 import { ANSWER_ACTIONS } from "@watchbill/shared/schemas/preparation";
-import { answerItems } from "../answers/answer.ts";
+import type { Context, Topic } from "@watchbill/storage";
+import { answerQuestions } from "../answers/answer.ts";
 import type { Answer, AnswerResult } from "../answers/model.ts";
+import type { Sources } from "../model.ts";
 import { presentSitting } from "../sitting.ts";
-import type { Sources } from "../sources.ts";
 import { presentView, sendResultOf } from "./present.ts";
 import type { Reply, SendResult, SittingView } from "./view.ts";
 
@@ -14,29 +12,33 @@ const KINDS = { option: "option", options: "option", "own-words": "text", dismis
 /** All that the terminal and the page can do: read the sitting, and send an answer. */
 export class LiveSitting {
   /** Where a change may change the sitting, as of the last read. */
-  folders: readonly string[] = [];
+  topics: readonly Topic[] = [];
+  readonly context: Context;
   readonly #sources: Sources;
   readonly #onResult: (result: AnswerResult) => void;
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(sources: Sources, onResult: (result: AnswerResult) => void) {
+  constructor(context: Context, sources: Sources, onResult: (result: AnswerResult) => void) {
+    this.context = context;
     this.#sources = sources;
     this.#onResult = onResult;
   }
 
   read(): Promise<SittingView> {
     return this.#enqueue(async () => {
-      // A page left open must not change what `answer 1=B` is checked against.
-      const sitting = await presentSitting(this.#sources, { audience: "background" });
-      const decisions = decisionsFolder(this.#sources.decisionsRoot ?? fleetRoot());
-      this.folders = [...sitting.queuesScanned, decisions, knownQueuesFolder()];
+      const sitting = await presentSitting(this.context, this.#sources, "screen");
+      this.topics = sitting.topics;
       return presentView(sitting);
     });
   }
 
   send(reply: Reply): Promise<SendResult> {
     return this.#enqueue(async () => {
-      const [result] = await answerItems(this.#sources, [answerOf(reply)]);
+      const {
+        results: [result],
+        settle,
+      } = await answerQuestions(this.context, this.#sources, [answerOf(reply)], { surface: "docket" });
+      await settle();
       if (result === undefined) throw new Error(`item ${reply.number} gave no result`);
       this.#onResult(result);
       return sendResultOf(result);

@@ -1,3 +1,4 @@
+import { resolutionInOneLine } from "@watchbill/escalations/answer";
 import { namingPath } from "@watchbill/shared/errors";
 import {
   ANSWER_ACTIONS,
@@ -8,8 +9,7 @@ import {
 } from "@watchbill/shared/schemas/preparation";
 import { counted, ellipsize, firstCodePoints, oneLine, plainText } from "@watchbill/shared/text";
 import { validate } from "@watchbill/shared/validate";
-import { type AnswerResult, succeeded } from "../answers/model.ts";
-import { inOneBreath, remarksOn } from "../answers/wording.ts";
+import { type AnswerResult, remarksOn, succeeded } from "../answers/model.ts";
 import type { DoneItem, Item, Sitting, StandingItem, UndoneAnswer } from "../model.ts";
 import { amendedSincePrepared, describeCluster } from "../rules/context.ts";
 import { describeRelease } from "../rules/standing.ts";
@@ -60,13 +60,13 @@ export function presentView(sitting: Sitting): SittingView {
 export function sendResultOf(result: AnswerResult): SendResult {
   return {
     applied: succeeded(result),
-    message: passage(inOneBreath(result.message)),
+    message: passage(resolutionInOneLine(result.message)),
     remarks: remarksOn(result).map(line),
   };
 }
 
 function questionView(item: Item, keys: ReadonlyMap<number, string>, now: number): QuestionView {
-  const { asker, reworded, isPrompt } = item;
+  const { asker, reworded, prompt } = item;
   return {
     key: keys.get(item.number) ?? "",
     number: item.number,
@@ -80,7 +80,7 @@ function questionView(item: Item, keys: ReadonlyMap<number, string>, now: number
     question: oneLine(passage(item.question)),
     reworded: reworded && { lead: REWORDED[reworded.by], text: passage(reworded.from) },
     detail: detailOf(item),
-    isPrompt,
+    isPrompt: prompt !== undefined,
     options: item.options.map(({ label, text, ramification, action }) => ({
       label: line(label),
       text: oneLine(passage(text)),
@@ -96,8 +96,8 @@ function questionView(item: Item, keys: ReadonlyMap<number, string>, now: number
   };
 }
 
-function detailOf({ detail, question, isPrompt }: Item): string {
-  if (isPrompt) return plainText(detail);
+function detailOf({ detail, question, prompt }: Item): string {
+  if (prompt) return plainText(detail);
   // The heading says this already.
   const repeated = `Amended: ${question}\n\n`;
   return passage(`${detail}\n\n`.startsWith(repeated) ? detail.slice(repeated.length) : detail);
@@ -123,7 +123,7 @@ function asidesOf({ preparation, earlier }: Item): Aside[] {
     { lead: "Then:", text: preparation?.on_apply ?? "" },
     earlier && {
       lead: `Answered before, on ${earlier.answeredAt.slice(0, 10)}:`,
-      text: `${inOneBreath(earlier.resolution)} (to “${earlier.question}”)`,
+      text: `${resolutionInOneLine(earlier.resolution)} (to “${earlier.question}”)`,
     },
   ];
   return asides.flatMap((aside) =>
@@ -147,7 +147,11 @@ function cautionsOf(item: Item): string[] {
 
 function undoneRow(item: UndoneAnswer): RowView {
   const { question, project, resolution, asker } = item;
-  return row(item, question, `${inOneBreath(resolution)} · ${project} · asked by ${asker.description}`);
+  return row(
+    item,
+    question,
+    `${resolutionInOneLine(resolution)} · ${project} · asked by ${asker.description}`,
+  );
 }
 
 function standingRow(item: StandingItem): RowView {
@@ -157,7 +161,7 @@ function standingRow(item: StandingItem): RowView {
 }
 
 function doneRow(item: DoneItem): RowView {
-  return row(item, item.title, inOneBreath(item.answer) || "Closed elsewhere");
+  return row(item, item.title, resolutionInOneLine(item.answer) || "Closed elsewhere");
 }
 
 function row({ key, number, id }: DoneItem | UndoneAnswer | Item, text: string, remark: string): RowView {

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 
-const choiceSchema = z.object({ label: z.string(), text: z.string() });
+export const choiceSchema = z.object({ label: z.string(), text: z.string() });
 
 const givenSchema = z.object({
   /** The question as the person saw it. For a member of a cluster, that is the cluster's. */

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
-import { ANSWER_ACTIONS, standingSchema, timeSchema } from "./preparation.ts";
+import { choiceSchema } from "./answer.ts";
+import { ANSWER_ACTIONS, preparationSchema, standingSchema, timeSchema } from "./preparation.ts";
 
 const reference = z.nullable(z.string());
 
@@ -7,9 +8,16 @@ const reference = z.nullable(z.string());
 const rulingSchema = z.looseObject({
   /** A `carve_out` is no answer of the operator's, but a close that passed all six gates. */
   kind: z.enum(["option", "text", "dismiss", "carve_out"]),
-  /** Empty unless an option was chosen. */
+  /** Empty unless an option was chosen. Several are joined by commas. */
   label: z.string(),
   text: z.string(),
+  /** Only where several options were chosen. */
+  choices: z.optional(z.array(choiceSchema)),
+  /** Who answered, and by which surface. */
+  by: z._default(z.string(), ""),
+  surface: z._default(z.string(), ""),
+  /** It replaces the answer that the item was closed with. */
+  replaces: z.optional(z.boolean()),
   note: z.string(),
   action: z.nullable(z.enum(ANSWER_ACTIONS)),
   answered_at: timeSchema,
@@ -27,8 +35,12 @@ const rulingSchema = z.looseObject({
     escalation_id: reference,
     decision_id: reference,
     task_id: reference,
-    /** A digest of the record's latest amendment and its members, as they were when it was answered. */
+    /** The digest of the wording that was answered. */
     revision: z.string(),
+    /** The preparation that it was answered with, until it is applied. */
+    preparation: z.optional(preparationSchema),
+    /** The title of the last ruling that a reconciliation record held then. */
+    last_ruling: z.optional(z.string()),
     /** What closing the record closes too, at any depth. */
     members: z.array(z.string()),
     /** Only the queue's watcher may close the record. */
@@ -54,11 +66,11 @@ const entrySchema = z
     first_answered_at: z.nullable(timeSchema),
     last_answered_at: z.nullable(timeSchema),
     /**
-     * The last showing: a digest of what was asked, when, and where. Null if the item has a number
-     * that nobody has seen. Absent if another program wrote the entry.
+     * The last showing: a digest of what was asked, when, and whether an earlier one differed. Null if
+     * nobody has seen the number. Absent if another program wrote the entry.
      */
     shown: z.optional(
-      z.nullable(z.looseObject({ digest: z.string(), at: timeSchema, on_terminal: z.optional(z.boolean()) })),
+      z.nullable(z.looseObject({ digest: z.string(), at: timeSchema, reworded: z.optional(z.boolean()) })),
     ),
     /** When the operator was last told that another ledger gives this number to another item. */
     doubted_at: z.optional(timeSchema),
@@ -66,6 +78,9 @@ const entrySchema = z
     footer_only: z.optional(z.boolean()),
     /** What the item was about, for listing it once it is done. */
     title: z.optional(z.string()),
+    project: z.optional(z.string()),
+    /** Its record, or its whole queue, went missing before it was answered. */
+    vanished: z.optional(z.boolean()),
     answer: z.optional(rulingSchema),
   })
   .check(
@@ -81,6 +96,14 @@ const entrySchema = z
     ),
   );
 
+/** What one reader was shown: the digest of each item, by number. */
+const readingSchema = z.object({
+  who: z.string(),
+  process: z.nullable(z.int()),
+  form: z.enum(["terminal", "text", "json", "asked_back"]),
+  seen: z.record(z.string(), z.string()),
+});
+
 /** The numbers of one sitting, and the answers given to them. */
 export const ledgerSchema = z
   .looseObject({
@@ -90,6 +113,8 @@ export const ledgerSchema = z
     entries: z.array(entrySchema),
     /** The ledger that this one took its first numbers from. */
     seed: z.optional(z.string()),
+    /** Oldest first. */
+    readings: z.optional(z.array(readingSchema)),
   })
   .check(
     z.refine(
@@ -108,4 +133,5 @@ export const ledgerSchema = z
 
 export type Ledger = z.output<typeof ledgerSchema>;
 export type LedgerEntry = z.output<typeof entrySchema>;
+export type Reading = z.output<typeof readingSchema>;
 export type Ruling = z.output<typeof rulingSchema>;

@@ -1,12 +1,12 @@
 // The brief's account of items that the operator seems to have ruled on already.
-import type { Item, Sitting } from "@watchbill/questions/model";
+import type { Item } from "@watchbill/questions/model";
 import { allHeld } from "@watchbill/questions/rules/gates";
 import { blocks } from "./entry.ts";
-import { Prose } from "./prose.ts";
+import { type Brief, Prose } from "./prose.ts";
 
 const AUDIT_EVERY = 5;
 
-export function closesLines(sitting: Sitting): string[] {
+export function closesLines(sitting: Brief): string[] {
   const reportOnly = sitting.numbered.filter(({ bucket }) => bucket === "report_only");
   const section = (title: string, runs: string[][]): string[] =>
     runs.length === 0 ? [] : ["", `## ${title}`, ...runs.flatMap((run) => blocks(run))];
@@ -25,7 +25,7 @@ export function closesLines(sitting: Sitting): string[] {
   ];
 }
 
-function closeLines(item: Item, place: number, sitting: Sitting): string[] {
+function closeLines(item: Item, place: number, sitting: Brief): string[] {
   const prose = new Prose(item, sitting);
   const audit = place % AUDIT_EVERY === 0 ? ` — AUDIT SAMPLE (1 in ${AUDIT_EVERY})` : "";
   return [
@@ -37,7 +37,7 @@ function closeLines(item: Item, place: number, sitting: Sitting): string[] {
   ];
 }
 
-function missLines(item: Item, sitting: Sitting): string[] {
+function missLines(item: Item, sitting: Brief): string[] {
   const prose = new Prose(item, sitting);
   const missed = item.gates.filter(({ held }) => !held);
   return [

@@ -1,48 +1,112 @@
 // One numbered item of the brief.
 
-import { resolutionOf } from "@watchbill/questions/answers/wording";
-import type { Item, Option, Probe, Sitting } from "@watchbill/questions/model";
+import { resolutionInOneLine } from "@watchbill/escalations/answer";
+import { resolutionOf } from "@watchbill/questions/answers/rulings";
+import type { Item, Option, Probe } from "@watchbill/questions/model";
 import { amendedSincePrepared, describeCluster } from "@watchbill/questions/rules/context";
 import { describeRelease } from "@watchbill/questions/rules/standing";
-import { inline } from "@watchbill/shared/markdown";
+import { inline, quoted } from "@watchbill/shared/markdown";
 import { formatAge } from "@watchbill/shared/time";
-import { Prose } from "./prose.ts";
+import { type Brief, Prose } from "./prose.ts";
 
 /** Runs of lines with a blank line before each. Empty runs leave no gap. */
 export function blocks(...runs: readonly (readonly string[])[]): string[] {
   return runs.flatMap((run) => (run.length === 0 ? [] : ["", ...run]));
 }
 
-/** On a screen the question leads, and the id follows with the other particulars. */
-export function entryLines(item: Item, sitting: Sitting, onScreen: boolean): string[] {
-  const prose = new Prose(item, sitting);
-  const heading = `### ${item.number}. ${onScreen ? prose.title() : prose.name()}`;
-  const isAsked = prose.nameIsQuestion() && (onScreen || item.key[0] === "esc");
-  const expectsPreparation = !item.plain || sitting.preparations.length > 0;
+/** Formats Markdown for a terminal. The lines that it gives are shown as they are. */
+export type FormatDetail = (markdown: string, isWhole: boolean) => string[];
+
+/**
+ * Items that ask the very same share one entry. On a screen, which is where `formatDetail` is given, the
+ * question leads, and the id follows with the other particulars.
+ */
+export function entryLines(
+  [item, ...same]: [Item, ...Item[]],
+  brief: Brief,
+  formatDetail?: FormatDetail,
+): string[] {
+  const prose = new Prose(item, brief);
+  const title = formatDetail ? item.question : prose.summary();
+  const isInTitle = prose.titleIsQuestion(title) && (formatDetail !== undefined || item.key[0] === "esc");
+  const expectsPreparation = !item.prompt && (!item.plain || brief.preparations.length > 0);
+  const group = [item, ...same];
+  const numbers = group.map(({ number }) => number);
+  const headings = formatDetail
+    ? [
+        [
+          `### ${numbers.join(", ")}. ${prose.title(title)}`,
+          ...group.map((one) => particulars(one, brief, true)),
+        ],
+      ]
+    : group.map((one) => [
+        `### ${one.number}. ${(one === item ? prose : new Prose(one, brief)).name()}`,
+        particulars(one, brief, false),
+      ]);
   return blocks(
-    [heading, particulars(item, sitting, onScreen)],
-    isAsked ? [] : [`**Question:** ${prose.inline(item.question)}`],
-    item.preparation || item.detail.trim() === "" ? [] : prose.excerpt(item.detail, "the record has more"),
+    ...headings,
+    isInTitle ? [] : [`**Question:** ${prose.inline(item.question)}`],
+    title === item.summary ? [] : firstAskedLines(item, prose),
+    detailLines(item, prose, formatDetail),
     lateAmendmentLines(item, prose),
     item.preparation || !expectsPreparation ? [] : ["_awaiting preparation_"],
-    item.options.flatMap((option) => optionLines(option, prose)),
+    item.options.flatMap((option) => optionLines(option, group, prose)),
+    hintLines(item, numbers),
     preparedLines(item, prose),
+    earlierLines(item),
     ...item.ruledMembers.map(({ id, resolution }) => [
       `May be answered already: member ${prose.inline(id)} was closed with`,
       ...prose.excerpt(resolution || "no text", "that record has more"),
     ]),
-    newsLines(item, prose),
+    ...group.map((one) => newsLines(one, prose)),
     ownershipLines(item, prose),
   );
 }
 
-function particulars(item: Item, { projects }: Sitting, withId: boolean): string {
-  const { id, severity, taskId, askedBy, age } = item;
+function particulars(item: Item, { projects }: Brief, onScreen: boolean): string {
+  const { id, number, sameAs, severity, taskId, askedBy, asker, age } = item;
   const hasNamesake = projects.some(({ name, root }) => name === item.project && root !== item.projectRoot);
   const project = (hasNamesake && item.projectRoot) || item.project || item.queueDir;
-  const asked = `asked ${askedBy && `by ${askedBy} `}${formatAge(age)} ago`;
-  const parts = [project, severity, taskId && `task ${taskId}`, describeCluster(item), asked, withId && id];
-  return `_${inline(parts.filter(Boolean).join(" · "))}_`;
+  const who = asker?.description ?? askedBy;
+  const parts = [
+    project,
+    severity,
+    taskId && `task ${taskId}`,
+    describeCluster(item),
+    `asked ${who && `by ${who} `}${formatAge(age)} ago`,
+    asker && (asker.isWaiting ? "waiting" : "not waiting"),
+    onScreen && id,
+  ];
+  return `_${onScreen && sameAs.length > 0 ? `${number}: ` : ""}${inline(parts.filter(Boolean).join(" · "))}_`;
+}
+
+function firstAskedLines({ summary }: Item, prose: Prose): string[] {
+  return [`**Reworded. First asked as:** ${prose.title(summary)}`];
+}
+
+// A prompt is never cut or annotated: what is allowed must be exactly what was shown.
+function detailLines({ detail, preparation, prompt }: Item, prose: Prose, format?: FormatDetail): string[] {
+  if (preparation || detail.trim() === "") return [];
+  if (prompt) return format ? format(detail, true) : quoted(detail);
+  return format ? format(prose.explain(detail), false) : prose.excerpt(detail, "the record has more");
+}
+
+function hintLines({ multi, options, number }: Item, numbers: readonly number[]): string[] {
+  const [first, second] = options.map(({ label }) => inline(label));
+  const all = `${numbers.join(",")}=${first ?? ":your answer"}`;
+  return [
+    ...(multi && second ? [`Choose one or several, as in ${number}=${first},${second}`] : []),
+    ...(numbers.length > 1
+      ? [`The same question from ${numbers.length} askers. Answer each, or all as in ${all}`]
+      : []),
+  ];
+}
+
+function earlierLines({ earlier, question }: Item): string[] {
+  if (earlier === undefined) return [];
+  const asked = earlier.question === question ? "" : `, asked "${earlier.question}"`;
+  const text = `${earlier.answeredAt.slice(0, 10)}${asked}: ${resolutionInOneLine(earlier.resolution)}`;
+  return [`**Answered before** on ${inline(text)}`];
 }
 
 function lateAmendmentLines(item: Item, prose: Prose): string[] {
@@ -50,8 +114,17 @@ function lateAmendmentLines(item: Item, prose: Prose): string[] {
   return text ? ["**Amended since it was prepared:**", ...prose.excerpt(text, "the record has more")] : [];
 }
 
-function optionLines({ label, text, ramification, action }: Option, prose: Prose): string[] {
-  const line = `- **${inline(label)}.** ${prose.inline(text)}${action ? ` (${action})` : ""}`;
+function optionLines(
+  { label, text, ramification, action }: Option,
+  group: readonly Item[],
+  prose: Prose,
+): string[] {
+  const inFavour = group
+    .filter(({ askerRecommends }) => askerRecommends === label)
+    .map(({ number }) => number);
+  const whose = group.length === 1 ? "the asker" : `the asker of ${inFavour.join(" and ")}`;
+  const mark = inFavour.length > 0 ? ` — recommended by ${whose}` : "";
+  const line = `- **${inline(label)}.** ${prose.inline(text)}${action ? ` (${action})` : ""}${mark}`;
   return ramification === "" ? [line] : [line, ...prose.quoted(ramification).map((quote) => `  ${quote}`)];
 }
 

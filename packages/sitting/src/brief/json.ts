@@ -1,13 +1,13 @@
 // The brief for programs.
 
-import { applyPayload, closePayloads } from "@watchbill/questions/answers/payloads";
-import { carveOut } from "@watchbill/questions/answers/rulings";
-import type { Item, Sitting } from "@watchbill/questions/model";
+import { closePayloads } from "@watchbill/questions/answers/payloads";
+import { gatedClose } from "@watchbill/questions/answers/rulings";
+import type { Asker, EarlierAnswer, Item, Sitting, Sources } from "@watchbill/questions/model";
 import { docketReason } from "@watchbill/questions/rules/docket-threshold";
 import { allHeld } from "@watchbill/questions/rules/gates";
-import type { Sources } from "@watchbill/questions/sources";
 import type { JsonObject } from "@watchbill/shared/json";
 import { formatTimestamp } from "@watchbill/shared/time";
+import { applyPayload } from "./apply-payload.ts";
 
 export function briefJson(sitting: Sitting, options: Sources & { multiSitting?: boolean } = {}): JsonObject {
   const { numbered, generatedAt } = sitting;
@@ -18,13 +18,25 @@ export function briefJson(sitting: Sitting, options: Sources & { multiSitting?: 
     live: numbered.filter(({ bucket }) => bucket === "live").map(row),
     standing: sitting.standing.map(row),
     closeable: sitting.closeable.map((item) => {
-      const close = carveOut(item, generatedAt);
+      const close = gatedClose(item, generatedAt);
       const payloads = item.reconciliation
         ? [applyPayload(item.number, close, options)]
         : closePayloads(close, sitting.projects);
       return { ...gatedRow(item), payloads };
     }),
     report_only: numbered.filter(({ bucket }) => bucket === "report_only").map(gatedRow),
+    answered_not_done: sitting.undone.map(
+      ({ number, key, id, project, question, resolution, answeredAt, asker }) => ({
+        number,
+        key,
+        escalation_id: id,
+        project,
+        question,
+        resolution,
+        answered_at: answeredAt,
+        asker: askerJson(asker),
+      }),
+    ),
     done: sitting.done.map(({ number, key, escalationId, decisionId, doneAt }) => ({
       number,
       key,
@@ -55,12 +67,28 @@ function row(item: Item): JsonObject {
     prepared: item.preparation !== undefined,
     severity: item.severity,
     question: item.question,
+    reworded: item.reworded ?? null,
+    detail: item.detail,
     options: item.options,
+    multi: item.multi,
+    asker: item.asker ? askerJson(item.asker) : null,
+    asker_recommends: item.askerRecommends ?? null,
+    prompt: item.prompt ?? null,
+    same_as: item.sameAs,
+    earlier: item.earlier ? earlierJson(item.earlier) : null,
     amendments: item.amendments.map(({ text }) => text),
     members: item.members,
     probes: item.probes.map(({ probe, result, evidence }) => ({ probe, result, evidence })),
     ...item.hold,
   };
+}
+
+function askerJson({ description, isWaiting }: Asker): JsonObject {
+  return { description, waiting: isWaiting };
+}
+
+function earlierJson({ id, question, resolution, answeredAt }: EarlierAnswer): JsonObject {
+  return { escalation_id: id, question, resolution, answered_at: answeredAt };
 }
 
 function gatedRow(item: Item): JsonObject {
@@ -74,17 +102,23 @@ function gatedRow(item: Item): JsonObject {
 
 /** The numbered list as rows of a form, with `decision` and `note` left for the operator. */
 export function docketJson({ numbered }: Sitting): JsonObject[] {
-  return numbered.map(({ number, id, escalationId, question, amendments, options, preparation }) => {
-    const lean = preparation?.recommendation;
-    const recommendation = lean && ("option" in lean ? lean.option : `No lean — ${lean.no_lean}`);
-    return {
-      item: number,
-      esc_id: escalationId ?? id,
-      issue: [question, ...amendments.map(({ text }) => `Amended: ${text}`)].join("\n\n"),
-      options: options.map(({ label, text, ramification }) => ({ label, text, ramification })),
-      recommendation: recommendation ?? "awaiting preparation",
-      decision: "",
-      note: "",
-    };
-  });
+  return numbered.map(
+    ({ number, id, escalationId, question, detail, prompt, amendments, options, preparation }) => {
+      const lean = preparation?.recommendation;
+      const recommendation = lean && ("option" in lean ? lean.option : `No lean — ${lean.no_lean}`);
+      return {
+        item: number,
+        esc_id: escalationId ?? id,
+        issue: [
+          question,
+          ...(prompt ? [detail] : []),
+          ...amendments.map(({ text }) => `Amended: ${text}`),
+        ].join("\n\n"),
+        options: options.map(({ label, text, ramification }) => ({ label, text, ramification })),
+        recommendation: recommendation ?? "awaiting preparation",
+        decision: "",
+        note: "",
+      };
+    },
+  );
 }

@@ -1,7 +1,18 @@
+import { type Glossary, readGlossary } from "@watchbill/questions/gather/glossary";
 import type { Item, Sitting } from "@watchbill/questions/model";
 import { ESCALATION_ID } from "@watchbill/questions/rules/citations";
 import { inline, quoted } from "@watchbill/shared/markdown";
 import { ellipsize } from "@watchbill/shared/text";
+import type { Context } from "@watchbill/storage";
+
+/** A sitting that is about to be written out as text. */
+export interface Brief extends Sitting {
+  gloss: Glossary;
+}
+
+export async function briefOf(context: Context, sitting: Sitting): Promise<Brief> {
+  return { ...sitting, gloss: await readGlossary(context, sitting) };
+}
 
 const TITLE_LENGTH = 500;
 const EXCERPT_LENGTH = 700;
@@ -10,10 +21,10 @@ const EXCERPT_LINES = 12;
 /** The record text of one entry, made safe, with each escalation id explained where it first appears. */
 export class Prose {
   readonly #item: Item;
-  readonly #gloss: Sitting["gloss"];
+  readonly #gloss: Glossary;
   readonly #explained: Set<string>;
 
-  constructor(item: Item, { gloss }: Sitting) {
+  constructor(item: Item, { gloss }: Brief) {
     this.#item = item;
     this.#gloss = gloss;
     this.#explained = new Set([item.id]);
@@ -25,22 +36,27 @@ export class Prose {
     return key[0] === "esc" ? `${inline(id)} (${this.title()})` : `decision ${inline(id)}`;
   }
 
-  title(): string {
-    return this.inline(ellipsize(this.#item.summary, TITLE_LENGTH));
+  title(text: string = this.summary()): string {
+    return this.inline(ellipsize(text, TITLE_LENGTH));
   }
 
-  /** Whether the name says all that the question does. */
-  nameIsQuestion(): boolean {
-    const { question, summary } = this.#item;
-    return question === summary && summary.length <= TITLE_LENGTH;
+  /** The record's own line, unless an amendment has replaced it. */
+  summary(): string {
+    const { reworded, question, summary } = this.#item;
+    return reworded?.by === "amendment" ? question : summary;
+  }
+
+  /** Whether a title made from this text says all that the question does. */
+  titleIsQuestion(text: string): boolean {
+    return text === this.#item.question && text.length <= TITLE_LENGTH;
   }
 
   inline(text: string): string {
-    return inline(this.#explain(text));
+    return inline(this.explain(text));
   }
 
   quoted(text: string): string[] {
-    return quoted(this.#explain(text));
+    return quoted(this.explain(text));
   }
 
   /** The start of a long text, and a line saying that there is more. */
@@ -54,7 +70,7 @@ export class Prose {
     return inline(`task ${id} (${this.#gloss(this.#item, "task", id)})`);
   }
 
-  #explain(text: string): string {
+  explain(text: string): string {
     return text.replace(ESCALATION_ID, (id) => {
       if (this.#explained.has(id)) return id;
       this.#explained.add(id);

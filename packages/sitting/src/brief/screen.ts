@@ -1,30 +1,38 @@
 // The brief for a person at a terminal: the same lines, in colour instead of Markdown, and wrapped.
 
-import type { Sitting } from "@watchbill/questions/model";
 import { docketReason } from "@watchbill/questions/rules/docket-threshold";
 import type { Terminal } from "@watchbill/shared/cli";
-import { counted, ellipsize, oneLine, shellQuote } from "@watchbill/shared/text";
+import { markdownLines } from "@watchbill/shared/cli/markdown";
+import { counted, ellipsize, firstCodePoints, oneLine, shellQuote } from "@watchbill/shared/text";
 import { DAY, parseTimestamp } from "@watchbill/shared/time";
 import wrapAnsi from "wrap-ansi";
 import { blocks } from "./entry.ts";
+import type { Brief } from "./prose.ts";
 import { briefSections, section, shortfallLine } from "./text.ts";
 
 export interface ScreenOptions {
   multiSitting?: boolean;
   ledger?: string;
+  /** The binary to name in the hints. */
+  program?: string;
 }
 
 const WIDEST = 100;
 const LONGEST_LINE = 4000;
 const RECENT_DONE = 10;
+const DETAIL_LINES = 12;
+/** Marks a line that is ready to show. No record text can hold it, since controls are taken out. */
+const FORMATTED = "\0";
 const INDENT = "   ";
 const INLINE_MARKUP = /\\([!-/:-@[-`{-~])|`([^`]+)`|\*\*((?:\\.|[^\\])+?)\*\*/g;
 
-export function screenBrief(sitting: Sitting, options: ScreenOptions, terminal: Terminal): string {
+export function screenBrief(sitting: Brief, options: ScreenOptions, terminal: Terminal): string {
   const isRecent = (time: string): boolean => (parseTimestamp(time) ?? 0) > sitting.generatedAt - DAY;
   const done = sitting.done.filter(({ doneAt }) => isRecent(doneAt)).slice(-RECENT_DONE);
   const count = sitting.numbered.length;
-  const [, ...body] = briefSections({ ...sitting, done }, { onScreen: true });
+  const formatDetail = (markdown: string, isWhole: boolean): string[] =>
+    detailLines(markdown, isWhole, terminal);
+  const [, ...body] = briefSections({ ...sitting, done }, { formatDetail });
   const lines = [
     ...(count === 0
       ? ["## No questions are waiting.", ...body.slice(2)]
@@ -35,17 +43,34 @@ export function screenBrief(sitting: Sitting, options: ScreenOptions, terminal: 
   let isInEntry = false;
   return lines
     .map((line) => {
+      if (line.startsWith(FORMATTED)) return `${INDENT}│ ${line.slice(1)}`.trimEnd();
       if (line.startsWith("#")) isInEntry = line.startsWith("###");
       return paint(ellipsize(line, LONGEST_LINE), isInEntry, terminal);
     })
     .join("\n");
 }
 
-function howToAnswer({ numbered }: Sitting, { multiSitting, ledger }: ScreenOptions): string[] {
+function detailLines(markdown: string, isWhole: boolean, { colour, width }: Terminal): string[] {
+  const text = isWhole ? markdown : firstCodePoints(markdown, LONGEST_LINE);
+  const all = markdownLines(text, {
+    colour,
+    width: Math.max(20, Math.min(width, WIDEST) - INDENT.length - 3),
+  });
+  const isCut = !isWhole && (all.length > DETAIL_LINES + 1 || text !== markdown);
+  const shown = isCut
+    ? [...all.slice(0, DETAIL_LINES), colour.dim("… (`sit` and `docket` show the rest)")]
+    : all;
+  return shown.map((line) => FORMATTED + line);
+}
+
+function howToAnswer(
+  { numbered }: Brief,
+  { multiSitting, ledger, program = "prepare-sitting" }: ScreenOptions,
+): string[] {
   const [first] = numbered;
   if (first === undefined) return [];
   const verb = (name: string): string =>
-    `prepare-sitting ${name}${ledger ? ` --ledger ${shellQuote(ledger)}` : ""}`;
+    `${program} ${name}${ledger ? ` --ledger ${shellQuote(ledger)}` : ""}`;
   const offered = numbered.find(({ options }) => options.length > 0);
   const token = offered ? `${offered.number}=${offered.options[0]?.label}` : `${first.number}=:your answer`;
   const others = `'${first.number}=:your own words' or ${first.number}=dismiss`;

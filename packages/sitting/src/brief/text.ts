@@ -1,26 +1,33 @@
 // The brief as Markdown.
 
-import { inOneBreath } from "@watchbill/questions/answers/wording";
-import type { AwaitingClose, DoneItem, Shortfall, Sitting, StandingItem } from "@watchbill/questions/model";
+import { resolutionInOneLine } from "@watchbill/escalations/answer";
+import type {
+  AwaitingClose,
+  DoneItem,
+  Item,
+  Shortfall,
+  StandingItem,
+  UndoneAnswer,
+} from "@watchbill/questions/model";
 import { docketReason } from "@watchbill/questions/rules/docket-threshold";
 import { describeRelease } from "@watchbill/questions/rules/standing";
 import { namingPath } from "@watchbill/shared/errors";
 import { inline } from "@watchbill/shared/markdown";
-import { shellQuote } from "@watchbill/shared/text";
+import { ellipsize, shellQuote } from "@watchbill/shared/text";
 import { formatTimestamp } from "@watchbill/shared/time";
 import { closesLines } from "./closes.ts";
-import { blocks, entryLines } from "./entry.ts";
-import { Prose } from "./prose.ts";
+import { blocks, entryLines, type FormatDetail } from "./entry.ts";
+import { type Brief, Prose } from "./prose.ts";
 
 export interface Layout {
   multiSitting?: boolean;
-  /** For a person at a terminal: empty sections are left out. */
-  onScreen?: boolean;
+  /** Given for a terminal, where empty sections are also left out. */
+  formatDetail?: FormatDetail;
 }
 
 const KINDS = { pin: "pinned by", hold: "on hold for", leo_owned: "kept by", owned: "owned by" } as const;
 
-export function briefLines(sitting: Sitting, layout: Layout = {}): string[] {
+export function briefLines(sitting: Brief, layout: Layout = {}): string[] {
   const shortfalls = sitting.shortfalls.map(shortfallLine);
   return [
     "# Sitting brief",
@@ -35,8 +42,11 @@ export function briefLines(sitting: Sitting, layout: Layout = {}): string[] {
 }
 
 /** Everything between the title and the shortfalls. */
-export function briefSections(sitting: Sitting, { multiSitting, onScreen = false }: Layout = {}): string[] {
-  const entries = sitting.numbered.flatMap((item) => entryLines(item, sitting, onScreen)).slice(1);
+export function briefSections(sitting: Brief, { multiSitting, formatDetail }: Layout = {}): string[] {
+  const onScreen = formatDetail !== undefined;
+  const entries = inGroups(sitting.numbered)
+    .flatMap((group) => entryLines(group, sitting, formatDetail))
+    .slice(1);
   const standing = sitting.standing.map((item) => standingLine(item, sitting));
   const done = [...sitting.done.map(doneLine), ...sitting.awaitingClose.map(awaitingLine)];
   const docket = docketReason(sitting.numbered, multiSitting);
@@ -44,10 +54,18 @@ export function briefSections(sitting: Sitting, { multiSitting, onScreen = false
   return [
     ...section("Decisions needed", entries, "No decisions needed."),
     ...section("Standing / no action", standing, unlessOnScreen("Nothing standing.")),
+    ...section("Answered, not yet done", sitting.undone.map(undoneLine)),
     ...section("Done", done, unlessOnScreen("Nothing done yet.")),
     ...(docket === null || onScreen ? [] : ["", `docket page recommended: ${docket}`]),
     ...closesLines(sitting),
   ].slice(1);
+}
+
+function inGroups(items: readonly Item[]): [Item, ...Item[]][] {
+  const byNumber = new Map(items.map((item) => [item.number, item]));
+  return items
+    .filter(({ number, sameAs: [first = Infinity] }) => number < first)
+    .map((item) => [item, ...item.sameAs.flatMap((number) => byNumber.get(number) ?? [])]);
 }
 
 /** A section with no lines says `whenEmpty`, or without that is left out. */
@@ -56,7 +74,7 @@ export function section(title: string, lines: readonly string[], whenEmpty?: str
   return whenEmpty === undefined ? [] : blocks([`## ${title}`], [whenEmpty]);
 }
 
-function standingLine(item: StandingItem, sitting: Sitting): string {
+function standingLine(item: StandingItem, sitting: Brief): string {
   const prose = new Prose(item, sitting);
   const { standing, release } = item.hold;
   const name = item.key[0] === "esc" ? prose.name() : `${prose.name()} (${prose.title()})`;
@@ -65,9 +83,15 @@ function standingLine(item: StandingItem, sitting: Sitting): string {
   return `- **${item.number}.** ${name} — ${claim}. Until ${prose.inline(describeRelease(standing))}${measured}`;
 }
 
+function undoneLine({ number, id, project, question, resolution, asker }: UndoneAnswer): string {
+  const answer = `${id} (${ellipsize(question, 160)}) — ${ellipsize(resolutionInOneLine(resolution), 300)}`;
+  const state = `${asker.description}, in ${project}, has not collected it`;
+  return `- ${number === null ? "" : `**${number}.** `}${inline(`${answer} · ${state}`)}`;
+}
+
 function doneLine({ number, key, id, title, answer }: DoneItem): string {
   const name = `${key[0] === "esc" ? "" : `${key[0]} `}${id}${title && ` (${title})`}`;
-  return `- **${number}.** ${inline(name)} — ${inline(inOneBreath(answer)) || "no longer open"}`;
+  return `- **${number}.** ${inline(name)} — ${inline(resolutionInOneLine(answer)) || "no longer open"}`;
 }
 
 function awaitingLine({ decisionId, escalationId, status, project, queueDir }: AwaitingClose): string {

@@ -1,10 +1,19 @@
-import { answerAttempts } from "@watchbill/questions/answers/answer";
+import { answerQuestions } from "@watchbill/questions/answers/answer";
 import { parseToken } from "@watchbill/questions/answers/tokens";
-import type { Sources } from "@watchbill/questions/sources";
+import type { Sources } from "@watchbill/questions/model";
 import type { Outcome } from "@watchbill/shared/cli";
 import type { AnswerAction } from "@watchbill/shared/schemas/preparation";
+import { openContext } from "@watchbill/storage";
+import { readerOf } from "../reader.ts";
 import { outcomeOf } from "../results/outcome.ts";
 
-export async function run(options: Sources & { action?: AnswerAction }, tokens: string[]): Promise<Outcome> {
-  return outcomeOf(await answerAttempts(options, tokens.map(parseToken), options.action));
+interface Options extends Sources {
+  action?: AnswerAction;
+  change?: boolean;
+}
+
+export async function run({ action, change, ...sources }: Options, tokens: string[]): Promise<Outcome> {
+  const context = await openContext();
+  const options = { surface: "answer", reader: readerOf(context), action, change };
+  return outcomeOf(await answerQuestions(context, sources, tokens.flatMap(parseToken), options));
 }

@@ -1,6 +1,7 @@
 import { type ApplyOptions, applyRecorded } from "@watchbill/questions/answers/apply";
 import type { Outcome } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
+import { openContext } from "@watchbill/storage";
 import { outcomeOf } from "../results/outcome.ts";
 
 export async function run(options: ApplyOptions, numbers: string[]): Promise<Outcome> {
@@ -8,5 +9,5 @@ export async function run(options: ApplyOptions, numbers: string[]): Promise<Out
   if (odd !== undefined) {
     throw new UsageError(`expected an item's number, not ${JSON.stringify(odd)}`, "`answer` takes answers.");
   }
-  return outcomeOf(await applyRecorded(options, numbers.map(Number)));
+  return outcomeOf(await applyRecorded(await openContext(), options, numbers.map(Number)));
 }

@@ -1,9 +1,11 @@
-import type { Sitting } from "@watchbill/questions/model";
+import type { Sources } from "@watchbill/questions/model";
 import { peekSitting, presentSitting } from "@watchbill/questions/sitting";
-import type { Sources } from "@watchbill/questions/sources";
-import { isTerminal, jsonLine, lines, type Outcome, type Output, report, warn } from "@watchbill/shared/cli";
+import { isTerminal, jsonLine, lines, type Outcome, report, warn } from "@watchbill/shared/cli";
+import { openContext } from "@watchbill/storage";
+import { briefOf } from "../brief/prose.ts";
 import { briefLines } from "../brief/text.ts";
 import { isConfined } from "../confinement.ts";
+import { readerOf } from "../reader.ts";
 
 interface Options extends Sources {
   applyCloses?: boolean;
@@ -14,20 +16,19 @@ interface Options extends Sources {
 }
 
 export async function run(options: Options): Promise<Outcome> {
-  const read = options.peek || isConfined() ? peekSitting : presentSitting;
-  const audience = isTerminal("stdout") ? "terminal" : "pipe";
-  const sitting = await read(options, { applyCloses: options.applyCloses, audience });
-  const output = await outputOf(sitting, options);
+  const context = await openContext();
+  const presentation = { applyCloses: options.applyCloses };
+  const asJson = options.json || options.docketJson;
+  const sitting = await (options.peek || isConfined()
+    ? peekSitting(context, options, presentation)
+    : presentSitting(context, options, readerOf(context, asJson), presentation));
   for (const { reason } of sitting.shortfalls) warn(`left out of the brief: ${reason}`);
-  return { output };
-}
-
-async function outputOf(sitting: Sitting, options: Options): Promise<Output> {
-  if (options.json || options.docketJson) {
+  if (asJson) {
     const { briefJson, docketJson } = await import("../brief/json.ts");
-    return jsonLine(options.json ? briefJson(sitting, options) : docketJson(sitting));
+    return { output: jsonLine(options.json ? briefJson(sitting, options) : docketJson(sitting)) };
   }
-  if (!isTerminal("stdout")) return lines(briefLines(sitting, options), null);
+  const brief = await briefOf(context, sitting);
+  if (!isTerminal("stdout")) return { output: lines(briefLines(brief, options), null) };
   const { screenBrief } = await import("../brief/screen.ts");
-  return report(null, (terminal) => screenBrief(sitting, options, terminal));
+  return { output: report(null, (terminal) => screenBrief(brief, options, terminal)) };
 }

@@ -1,7 +1,6 @@
 import { beginSitting, continueSitting } from "@watchbill/questions/ledger/begin";
-import { ledgerPath } from "@watchbill/questions/ledger/store";
 import { lines, type Outcome, warn } from "@watchbill/shared/cli";
-import { canonicalPath } from "@watchbill/shared/files";
+import { openContext } from "@watchbill/storage";
 
 interface Options {
   ledger?: string;
@@ -9,14 +8,17 @@ interface Options {
   now?: number;
 }
 
-export async function run({ ledger: given, seed: named, now = Date.now() }: Options): Promise<Outcome> {
-  const path = ledgerPath(given);
+export async function run(options: Options): Promise<Outcome> {
+  const context = await openContext();
+  const { ledger: given, seed: named, now = context.now() } = options;
+  const { ledgers } = context.storage;
+  const path = ledgers.locate(given);
   const isOwnSeed = given === undefined && named === undefined;
   const seed = isOwnSeed ? path : named;
   // The current ledger keeps its numbers, as someone may be reading them in another window.
   const { ledger, carried, fault } = await (isOwnSeed
-    ? continueSitting(path, now)
-    : beginSitting(path, named && canonicalPath(named), now));
+    ? continueSitting(context, path, now)
+    : beginSitting(context, path, named && ledgers.locate(named), now));
   if (fault !== undefined) warn(`${fault}; numbers start again`);
   if (named !== undefined && carried === undefined)
     warn(`there is no seed at ${named}; items may get new numbers`);

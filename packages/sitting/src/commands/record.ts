@@ -1,5 +1,5 @@
 import { withActionTag } from "@watchbill/escalations/wording";
-import { defaultStore, recordPreparations } from "@watchbill/questions/preparation/store";
+import { recordPreparations } from "@watchbill/questions/preparations";
 import { lines, type Outcome, readInput, warn } from "@watchbill/shared/cli";
 import { codeOf, EXIT, isBadData, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import { canonicalPath } from "@watchbill/shared/files";
@@ -7,12 +7,16 @@ import { parseJson } from "@watchbill/shared/json";
 import { findProjectRoot } from "@watchbill/shared/project/root";
 import { type Preparation, preparationSchema } from "@watchbill/shared/schemas/preparation";
 import { validate } from "@watchbill/shared/validate";
+import { openContext } from "@watchbill/storage";
 
 export async function run({ from, preparation }: { from: string; preparation?: string }): Promise<Outcome> {
-  const path = preparation ?? defaultStore(findProjectRoot());
+  const context = await openContext();
+  const path = preparation ?? context.storage.preparations.locate(findProjectRoot());
   try {
     const incoming = parsePreparations(await readInput(from), from === "-" ? "standard input" : from);
-    const stored = new Set(await recordPreparations(canonicalPath(path), incoming));
+    const stored = new Set(
+      await recordPreparations(context, preparation ? canonicalPath(path) : path, incoming),
+    );
     for (const { item } of incoming.filter((one) => !stored.has(one))) {
       warn(`a newer preparation of ${item.at(-1)} is kept instead`);
     }

@@ -1,43 +1,60 @@
+import { answerQuestions, unknownItem } from "@watchbill/questions/answers/answer";
+import { isProblem } from "@watchbill/questions/answers/decide";
 import { appendMarkers } from "@watchbill/questions/answers/markers";
-import type { Payload } from "@watchbill/questions/answers/model";
-import {
-  applyPayload,
-  closePayloads,
-  memoryPayloads,
-  taskPayloads,
-} from "@watchbill/questions/answers/payloads";
-import { inTurn, recordAnswers } from "@watchbill/questions/answers/record";
-import { type AskBack, isResolved, type Resolved } from "@watchbill/questions/answers/resolve";
+import type { Payload, RecordedRuling } from "@watchbill/questions/answers/model";
+import { closePayloads, memoryPayloads, taskPayloads } from "@watchbill/questions/answers/payloads";
 import { parseToken } from "@watchbill/questions/answers/tokens";
-import type { Sitting } from "@watchbill/questions/model";
-import type { Sources } from "@watchbill/questions/sources";
+import type { Project, Question, Sources } from "@watchbill/questions/model";
 import { lines, type Outcome } from "@watchbill/shared/cli";
 import { EXIT } from "@watchbill/shared/errors";
 import type { JsonObject } from "@watchbill/shared/json";
 import type { AnswerAction } from "@watchbill/shared/schemas/preparation";
 import { oneLine } from "@watchbill/shared/text";
+import { openContext } from "@watchbill/storage";
+import { applyPayload } from "../brief/apply-payload.ts";
+import { readerOf } from "../reader.ts";
 
 interface Options extends Sources {
   answer: string[];
   action?: AnswerAction;
 }
 
+interface Resolved extends RecordedRuling {
+  question: Question;
+}
+
 export async function run(options: Options): Promise<Outcome> {
-  const manner = { action: options.action, applying: false };
-  const { verdicts, sitting } = await inTurn(() =>
-    recordAnswers(options, options.answer.map(parseToken), manner),
+  const context = await openContext();
+  const answers = options.answer.flatMap(parseToken);
+  const { decided, projects } = await answerQuestions(context, options, answers, {
+    surface: "resolve-answers",
+    reader: readerOf(context),
+    action: options.action,
+    recordOnly: true,
+  });
+  const itemOf = new Map(decided.flatMap((item) => item.answers.map((answer) => [answer, item])));
+  const resolved = [...new Set(answers.flatMap((answer) => itemOf.get(answer) ?? []))].flatMap(
+    ({ question, outcome }): Resolved[] =>
+      question && !isProblem(outcome)
+        ? [{ number: question.number, id: question.id, ruling: outcome, question }]
+        : [],
   );
-  const resolved = [...new Set(verdicts.filter(isResolved))];
-  const asked = verdicts.filter((verdict): verdict is AskBack => !isResolved(verdict));
+  const asked = answers.flatMap((answer) => {
+    const outcome = itemOf.get(answer)?.outcome ?? unknownItem(answer);
+    return isProblem(outcome) ? { ...answer.typed, code: outcome.code, reason: outcome.message } : [];
+  });
+  const askBackLines = asked.map(({ item, option, reason }) =>
+    oneLine(`- item '${item}', option '${option}': ${reason}`),
+  );
   const text = [
     ...echoTable(resolved),
-    ...(asked.length === 0 ? [] : ["", "ASK BACK:", ...asked.map(askBackLine)]),
+    ...(asked.length === 0 ? [] : ["", "ASK BACK:", ...askBackLines]),
     ...(resolved.length === 0 ? [] : [""]),
     ...resolved.map(({ number, ruling }) => `item ${number} resolution_turns=${ruling.turns}`),
   ];
   const value = {
-    resolved: resolved.map((one) => resolvedJson(one, sitting, options)),
-    ask_back: asked.map(({ attempt: { item, option }, code, reason }) => ({ item, option, code, reason })),
+    resolved: resolved.map((one) => resolvedJson(one, projects, options)),
+    ask_back: asked,
   };
   return { output: lines(text, value), exitCode: asked.length === 0 ? EXIT.done : EXIT.askBack };
 }
@@ -55,16 +72,12 @@ function echoTable(resolved: readonly Resolved[]): string[] {
   ];
 }
 
-function askBackLine({ attempt, reason }: AskBack): string {
-  return oneLine(`- item '${attempt.item}', option '${attempt.option}': ${reason}`);
-}
-
-function resolvedJson(resolved: Resolved, sitting: Sitting, sources: Sources): JsonObject {
+function resolvedJson(resolved: Resolved, projects: Project[], sources: Sources): JsonObject {
   const { number, id, ruling } = resolved;
   const { kind, label, text, note, answered_at, turns, subject } = ruling;
   const payloads = subject.reconciliation
     ? [applyPayload(number, ruling, sources)]
-    : byHand(resolved, sitting);
+    : byHand(resolved, projects);
   return {
     number,
     record: id,
@@ -78,13 +91,12 @@ function resolvedJson(resolved: Resolved, sitting: Sitting, sources: Sources): J
   };
 }
 
-function byHand({ number, ruling, needsAction }: Resolved, sitting: Sitting): Payload[] {
+function byHand({ ruling, question: { record, needsAction } }: Resolved, projects: Project[]): Payload[] {
   const { escalation_id } = ruling.subject;
-  const oldNote = sitting.numbered.find((item) => item.number === number)?.triageNote ?? "";
-  const stamp = { escalation_id, triage_note: appendMarkers(oldNote, ruling.markers) };
+  const stamp = { escalation_id, triage_note: appendMarkers(record?.triage_note ?? "", ruling.markers) };
   return [
     ...(escalation_id === null ? [] : [{ tool: "stamp_triage", args: stamp }]),
-    ...closePayloads(ruling, sitting.projects, { needsAction, between: taskPayloads(ruling) }),
+    ...closePayloads(ruling, projects, { needsAction, between: taskPayloads(ruling) }),
     ...memoryPayloads(ruling),
   ];
 }

@@ -1,17 +1,19 @@
-import { registryOf } from "@watchbill/questions/gather/stores";
+import { openRegistry } from "@watchbill/decision-registry";
+import type { Sources } from "@watchbill/questions/model";
 import { presentSitting } from "@watchbill/questions/sitting";
-import type { Sources } from "@watchbill/questions/sources";
 import { lines, type Outcome } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
 import { oneLine } from "@watchbill/shared/text";
 import { DAY } from "@watchbill/shared/time";
+import { openContext } from "@watchbill/storage";
 import { composeReturnBrief } from "../return-brief/compose.ts";
 import { beginNight, type Destinations, findDestinations, saveReturnBrief } from "../return-brief/store.ts";
 
 const LONGEST_WINDOW = 36_500;
 
 export async function run(options: Sources & Destinations & { windowDays: string }): Promise<Outcome> {
-  const { now = Date.now(), windowDays } = options;
+  const context = await openContext();
+  const { now = context.now(), windowDays } = options;
   const days = Number(windowDays);
   if (!(days > 0 && days <= LONGEST_WINDOW)) {
     throw new UsageError(
@@ -19,16 +21,23 @@ export async function run(options: Sources & Destinations & { windowDays: string
     );
   }
   const { output, ledgerOut } = findDestinations(options, options.projectRoot);
-  const faults = ledgerOut === undefined ? [] : await beginNight(ledgerOut, now);
-  // A timer shows nobody anything, so it must not change what an answer is checked against.
+  const faults = ledgerOut === undefined ? [] : await beginNight(context, ledgerOut, now);
+  // Only a ledger of its own is read from this page alone.
   const sitting = await presentSitting(
+    context,
     { ...options, ledger: ledgerOut, now },
-    { audience: ledgerOut === undefined ? "background" : "pipe" },
+    ledgerOut === undefined ? "screen" : "page",
+    { forFile: true },
   );
   sitting.shortfalls.push(...faults);
 
   const window = { since: now - days * DAY, until: now };
-  const { text, health } = await composeReturnBrief(sitting, window, registryOf(options).root);
+  const { text, health } = await composeReturnBrief(
+    context,
+    sitting,
+    window,
+    openRegistry(context, options.decisionsRoot),
+  );
   saveReturnBrief(output, text);
 
   const states = Object.entries(health).map(([slug, state]) => `${slug}=${state}`);

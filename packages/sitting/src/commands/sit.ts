@@ -1,9 +1,10 @@
 import type { AnswerResult } from "@watchbill/questions/answers/model";
-import type { Sources } from "@watchbill/questions/sources";
+import type { Sources } from "@watchbill/questions/model";
 import { LiveSitting } from "@watchbill/questions/view/live-sitting";
 import { isTerminal, type Outcome, report } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
 import { printableJson } from "@watchbill/shared/json";
+import { openContext } from "@watchbill/storage";
 import { withKeyboard } from "../sit/keyboard.ts";
 import { runSitting } from "../sit/session.ts";
 
@@ -17,7 +18,7 @@ export async function run(options: Sources & { json?: boolean }): Promise<Outcom
   process.on("SIGINT", stop);
 
   const results: AnswerResult[] = [];
-  const live = new LiveSitting(options, (result) => results.push(result));
+  const live = new LiveSitting(await openContext(), options, (result) => results.push(result));
   const tally = await withKeyboard(stop, () => runSitting(live, ending.signal));
 
   const payloads = results.flatMap((result) => result.payloads).map((payload) => printableJson(payload));

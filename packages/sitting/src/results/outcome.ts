@@ -1,11 +1,11 @@
 // How `answer` and `apply` report.
 
-import type { Application } from "@watchbill/questions/answers/answer";
 import { succeeded } from "@watchbill/questions/answers/model";
+import type { Written } from "@watchbill/questions/answers/write";
 import { isTerminal, jsonLine, type Outcome, report } from "@watchbill/shared/cli";
 import { EXIT } from "@watchbill/shared/errors";
 
-export async function outcomeOf({ results: all, settle }: Application): Promise<Outcome> {
+export async function outcomeOf({ results: all, settle }: Written): Promise<Outcome> {
   const results = [...new Set(all)];
   const problems = results.filter((result) => !succeeded(result));
   const faults = problems.filter(({ status, code }) => status !== "ask_back" && code !== "done");

@@ -1,7 +1,7 @@
 // The results of `answer` and `apply`, for a person at a terminal.
 
-import { type AnswerResult, succeeded } from "@watchbill/questions/answers/model";
-import { inOneBreath, remarksOn } from "@watchbill/questions/answers/wording";
+import { resolutionInOneLine } from "@watchbill/escalations/answer";
+import { type AnswerResult, remarksOn, succeeded } from "@watchbill/questions/answers/model";
 import type { Terminal } from "@watchbill/shared/cli";
 import { printableJson } from "@watchbill/shared/json";
 import { ellipsize, oneLine } from "@watchbill/shared/text";
@@ -29,12 +29,12 @@ function drawResult(result: AnswerResult, { colour, width }: Terminal): string[]
   const wrap = (text: string): string =>
     wrapAnsi(text, Math.max(20, width - INDENT.length - 1), { hard: true }).replaceAll("\n", `\n${INDENT}`);
   const paint = succeeded(result) ? colour.green : status === "ask_back" ? colour.yellow : colour.red;
-  const verdict = `${paint(WORDS[status])}: ${oneLine(inOneBreath(message))}`;
-  if (id === "") return [wrap(`${colour.bold(`${number ?? "?"}.`)} ${verdict}`)];
+  const outcome = `${paint(WORDS[status])}: ${oneLine(resolutionInOneLine(message))}`;
+  if (id === "") return [wrap(`${colour.bold(`${number ?? "?"}.`)} ${outcome}`)];
   const heading = colour.bold(`${number}. ${ellipsize(oneLine(question), LONGEST_QUESTION)}`.trimEnd());
   return [
     wrap(`${heading} ${colour.dim(oneLine(id))}`),
-    INDENT + wrap(verdict),
+    INDENT + wrap(outcome),
     ...remarksOn(result).map((remark) => INDENT + wrap(colour.dim(oneLine(remark)))),
     // Unwrapped, so that it can be copied.
     ...payloads.map((payload) => INDENT + colour.dim(`to call: ${printableJson(payload)}`)),

@@ -1,16 +1,17 @@
-import type { Scan } from "@watchbill/decision-registry/legacy";
-import { isOperatorEvidence } from "@watchbill/questions/answers/wording";
+import { isOperatorEvidence } from "@watchbill/questions/answers/rulings";
+import { shortfallsOf } from "@watchbill/questions/gather/gather";
 import { inline, quoted } from "@watchbill/shared/markdown";
 import type { Decision } from "@watchbill/shared/schemas/decision";
 import { ellipsize } from "@watchbill/shared/text";
 import { isWithin, parseTimestamp, type Window } from "@watchbill/shared/time";
+import type { Found, StoredDecision } from "@watchbill/storage";
 import { Section } from "./section.ts";
 
 /** Decisions that an agent closed on evidence, without the operator. One with no time is never dropped. */
-export function autonomousCloses({ decisions, unreadable }: Scan, window: Window): Section {
+export function autonomousCloses({ records, unreadable }: Found<StoredDecision>, window: Window): Section {
   const section = new Section();
-  section.shortfalls.push(...unreadable.map((fault) => ({ source: "decision_registry", ...fault })));
-  const closes = decisions.map(({ decision }) => decision).filter(isAutonomous);
+  section.shortfalls.push(...shortfallsOf("decision_registry", unreadable));
+  const closes = records.map(({ decision }) => decision).filter(isAutonomous);
   const recent = closes.filter(({ closed_at }) => isWithin(window, closed_at));
   const undated = closes.filter(({ closed_at }) => parseTimestamp(closed_at) === undefined);
   section.blocks.push(`${recent.length} in the window, ${undated.length} undated, ${closes.length} in all.`);

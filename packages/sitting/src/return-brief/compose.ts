@@ -1,8 +1,10 @@
-import { scanDecisions } from "@watchbill/decision-registry/legacy";
+import type { Registry } from "@watchbill/decision-registry";
 import type { Sitting } from "@watchbill/questions/model";
 import { inline } from "@watchbill/shared/markdown";
 import { counted } from "@watchbill/shared/text";
 import { formatAge, formatTimestamp, parseTimestamp, type Window } from "@watchbill/shared/time";
+import type { Context } from "@watchbill/storage";
+import { type Brief, briefOf } from "../brief/prose.ts";
 import { briefSections, shortfallLine } from "../brief/text.ts";
 import { autonomousCloses } from "./closes.ts";
 import { readHistory, standingPolicy, trialLines } from "./history.ts";
@@ -23,14 +25,15 @@ interface Part {
 }
 
 export async function composeReturnBrief(
+  context: Context,
   sitting: Sitting,
   window: Window,
-  registryRoot: string,
+  registry: Registry,
 ): Promise<ReturnBrief> {
   const { projects, queuesScanned } = sitting;
-  const histories = await Promise.all(queuesScanned.map((dir) => readHistory(dir, window)));
+  const histories = await Promise.all(queuesScanned.map((dir) => readHistory(context, dir, window)));
   const parts: Part[] = [
-    { slug: "decisions", title: "Decisions needed", section: decisions(sitting) },
+    { slug: "decisions", title: "Decisions needed", section: decisions(await briefOf(context, sitting)) },
     {
       slug: "standing_policy",
       title: "Rulings made under standing policy",
@@ -58,7 +61,7 @@ export async function composeReturnBrief(
     {
       slug: "closes",
       title: "Autonomous closes",
-      section: autonomousCloses(scanDecisions(registryRoot), window),
+      section: autonomousCloses(await registry.decisions.all(), window),
     },
   ];
   const now = formatTimestamp(sitting.generatedAt);
@@ -78,7 +81,7 @@ export async function composeReturnBrief(
   return { text: `${blocks.join("\n\n")}\n`, health: Object.fromEntries(health) };
 }
 
-function decisions(sitting: Sitting): Section {
+function decisions(sitting: Brief): Section {
   const section = new Section();
   // The brief's first heading is this section's own, and its others move down a level.
   const [, ...lines] = briefSections(sitting);

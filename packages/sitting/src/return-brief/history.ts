@@ -1,12 +1,14 @@
 // What the queues' own records say about the window: how recommendations and shadow rulings fared.
 
-import { type Escalation, isPending, type Queue, queueAt, scanAll } from "@watchbill/escalations";
 import { readMarkers } from "@watchbill/questions/answers/markers";
+import { shortfallsOf } from "@watchbill/questions/gather/gather";
 import { indexBy } from "@watchbill/questions/keys";
 import type { Shortfall } from "@watchbill/questions/model";
 import { inline } from "@watchbill/shared/markdown";
+import { type Escalation, isPending } from "@watchbill/shared/schemas/escalation";
 import { countShadowRulings, formatRate, isShadowStamped } from "@watchbill/shared/shadow-rulings";
 import { isWithin, type Window } from "@watchbill/shared/time";
+import type { Context, Queue } from "@watchbill/storage";
 import { Section } from "./section.ts";
 
 export interface QueueHistory {
@@ -16,18 +18,18 @@ export interface QueueHistory {
   shortfalls: Shortfall[];
 }
 
-export async function readHistory(dir: string, window: Window): Promise<QueueHistory> {
-  const queue = await queueAt(dir);
+export async function readHistory({ storage }: Context, dir: string, window: Window): Promise<QueueHistory> {
+  const queue = await storage.queues.at(dir);
   const reading = new Section();
   const scan = await reading.attempt("escalation_queue", dir, () =>
-    scanAll(queue, (record) => isPending(record) || isWithin(window, record.resolved_at)),
+    queue.all((record) => isPending(record) || isWithin(window, record.resolved_at)),
   );
-  const unreadable = scan?.unreadable.map((fault) => ({ source: "escalation_queue", ...fault })) ?? [];
+  const unreadable = shortfallsOf("escalation_queue", scan?.unreadable ?? []);
   return { queue, records: scan?.records ?? [], shortfalls: [...reading.shortfalls, ...unreadable] };
 }
 
 function byProject(histories: readonly QueueHistory[]): [string, Escalation[]][] {
-  const groups = indexBy(histories, ({ queue }) => [queue.projectRoot ?? queue.dir]);
+  const groups = indexBy(histories, ({ queue }) => [queue.projectRoot ?? queue.id]);
   return [...groups].map(([place, group]) => [
     inline(group[0]?.queue.project ?? place),
     group.flatMap(({ records }) => records),
@@ -37,18 +39,18 @@ function byProject(histories: readonly QueueHistory[]): [string, Escalation[]][]
 /** For each project, how often the operator took the recommended option. */
 export function trialLines(histories: readonly QueueHistory[]): string[] {
   return byProject(histories).map(([project, records]) => {
-    const verdicts = records.filter((record) => !isPending(record)).map(trialVerdict);
-    const count = (verdict: Verdict): number => verdicts.filter((one) => one === verdict).length;
+    const agreements = records.filter((record) => !isPending(record)).map(agreementOf);
+    const count = (agreement: Agreement): number => agreements.filter((one) => one === agreement).length;
     const apart = (["no-lean", "unanswered", "rejected"] as const).map(
-      (verdict) => `${verdict} ${count(verdict)}`,
+      (agreement) => `${agreement} ${count(agreement)}`,
     );
     return `${project}: agreement ${count("agreed")}/${count("agreed") + count("disagreed")} (${apart.join(", ")})`;
   });
 }
 
-type Verdict = "agreed" | "disagreed" | "no-lean" | "unanswered" | "rejected" | "unmarked";
+type Agreement = "agreed" | "disagreed" | "no-lean" | "unanswered" | "rejected" | "unmarked";
 
-function trialVerdict({ triage_note }: Escalation): Verdict {
+function agreementOf({ triage_note }: Escalation): Agreement {
   const { prepared, agreed } = readMarkers(triage_note);
   if (prepared === "rejected" || agreed === "rejected") return "rejected";
   if (agreed === undefined) return prepared === undefined ? "unmarked" : "unanswered";

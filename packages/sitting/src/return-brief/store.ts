@@ -1,10 +1,11 @@
 import { dirname, join } from "node:path";
 import { continueSitting } from "@watchbill/questions/ledger/begin";
-import { MAX_STORE_BYTES, sittingFolder } from "@watchbill/questions/ledger/store";
 import type { Shortfall } from "@watchbill/questions/model";
 import { UsageError } from "@watchbill/shared/errors";
 import { canonicalPath, ensureFolder, isDirectory, replaceFile } from "@watchbill/shared/files";
+import { fleetRoot } from "@watchbill/shared/fleet";
 import { findProjectRoot } from "@watchbill/shared/project/root";
+import type { Context } from "@watchbill/storage";
 
 export interface Destinations {
   output?: string;
@@ -22,7 +23,7 @@ export function findDestinations(
   const data = [undefined, ...namedRoots]
     .map((root) => join(findProjectRoot(root), "data"))
     .find((folder) => isDirectory(join(folder, "sitting")));
-  const output = canonicalPath(given.output ?? join(data ?? sittingFolder(), "return-brief.md"));
+  const output = canonicalPath(given.output ?? join(data ?? join(fleetRoot(), "sitting"), "return-brief.md"));
   const nightly = given.ledgerOut ?? (data && join(data, "sitting", "ledger-nightly.json"));
   const ledgerOut = nightly && canonicalPath(nightly);
   const folder = [output, ledgerOut].find((path) => path !== undefined && (path === "" || isDirectory(path)));
@@ -33,13 +34,13 @@ export function findDestinations(
 }
 
 /** Carries last night's numbers into tonight's sitting. A corrupt ledger costs only those numbers. */
-export async function beginNight(path: string, now: number): Promise<Shortfall[]> {
-  const { fault } = await continueSitting(path, now);
+export async function beginNight(context: Context, path: string, now: number): Promise<Shortfall[]> {
+  const { fault } = await continueSitting(context, path, now);
   if (fault === undefined) return [];
   return [{ source: "nightly_ledger", path, reason: `${fault}; the numbering starts again` }];
 }
 
 export function saveReturnBrief(path: string, text: string): void {
   ensureFolder(dirname(path));
-  replaceFile(path, text, { maxBytes: MAX_STORE_BYTES });
+  replaceFile(path, text, { maxBytes: Number.POSITIVE_INFINITY });
 }

@@ -1,9 +1,9 @@
 // The sections about an orchestrator's work. A project that has no task store or run log adds nothing.
 
-import { isPending } from "@watchbill/escalations";
 import { indexBy } from "@watchbill/questions/keys";
 import type { Sitting } from "@watchbill/questions/model";
 import { inline } from "@watchbill/shared/markdown";
+import { isPending } from "@watchbill/shared/schemas/escalation";
 import type { Database } from "@watchbill/shared/sqlite";
 import {
   DEFAULT_TAG,

@@ -1,8 +1,8 @@
-import { rewriteDigest } from "@watchbill/questions/gather/handover-files";
 import { type Outcome, report } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
 import { counted, oneLine } from "@watchbill/shared/text";
 import { addOutcomes, isOutcome, keptOutcomes, renderDigest } from "../memory/digest.ts";
+import { rewriteDigest } from "../memory/files.ts";
 import { readWatch, type WatchOptions } from "../memory/watch.ts";
 
 export async function run({

@@ -1,11 +1,11 @@
 import { type Queue, uniqueWatcherLease } from "@watchbill/escalations";
 import { callerLeases, type Lease, safeName } from "@watchbill/lease-cli";
-import { readHandover, writeHandover } from "@watchbill/questions/gather/handover-files";
 import { type Outcome, type Output, report } from "@watchbill/shared/cli";
 import { foldProject } from "@watchbill/shared/project/name";
 import { counted, oneLine } from "@watchbill/shared/text";
 import { formatAge, formatTimestamp, parseTimestamp } from "@watchbill/shared/time";
 import { openLeases } from "@watchbill/storage/leases";
+import { readHandover, writeHandover } from "../memory/files.ts";
 import { type Note, renderHandover } from "../memory/handover/document.ts";
 import { openEntries, rulingEntries } from "../memory/handover/entries.ts";
 import { readFates } from "../memory/handover/fates.ts";

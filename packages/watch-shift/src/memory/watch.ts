@@ -1,10 +1,10 @@
 // What one watcher looks after: the open items of its queue, as the sitting sees them.
 import { ensureQueue, locateQueue, type Queue, type QueueOptions, scanPending } from "@watchbill/escalations";
-import type { Item, Sitting } from "@watchbill/questions/model";
+import type { Item, Sitting, Sources } from "@watchbill/questions/model";
 import { peekSitting } from "@watchbill/questions/sitting";
-import type { Sources } from "@watchbill/questions/sources";
 import { warn } from "@watchbill/shared/cli";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import { openContext } from "@watchbill/storage";
 
 export type WatchOptions = QueueOptions & Pick<Sources, "ledger" | "preparation" | "now">;
 
@@ -29,7 +29,7 @@ export async function readWatch(options: WatchOptions): Promise<Watch> {
   // A sitting finds a queue through its project, or else among those that the fleet root knows.
   if (queueDir !== undefined) ensureQueue(queue);
   const projectRoot = queueDir === undefined && queue.projectRoot ? [queue.projectRoot] : undefined;
-  const sitting = await peekSitting({ projectRoot, ledger, preparation, now });
+  const sitting = await peekSitting(await openContext(), { projectRoot, ledger, preparation, now });
   for (const { source, reason } of sitting.shortfalls) warn(`${source}: ${reason}`);
 
   const pending = scanPending(queue).records;

@@ -1,6 +1,6 @@
 // Sorts what the stores say into the handover's sections.
 
-import { resolutionOf } from "@watchbill/questions/answers/wording";
+import { resolutionOf } from "@watchbill/questions/answers/rulings";
 import { describeRelease } from "@watchbill/questions/rules/standing";
 import { pinOf } from "@watchbill/shared/keep-open";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";

@@ -1,0 +1,27 @@
+// What sets an answer to a client's own prompt apart. A prompt whose hook has gone is never listed.
+import { isApproval, promptRefusal } from "@watchbill/escalations/rules/prompts";
+import type { Option } from "@watchbill/escalations/wording";
+import type { Context } from "@watchbill/storage";
+import type { Question } from "../model.ts";
+import type { Answer, AnswerOptions, Problem } from "./model.ts";
+
+export function promptProblem(
+  context: Context,
+  { prompt: kind, asker }: Question,
+  answer: Answer,
+  chosen: readonly Option[],
+  { surface, recordOnly }: AnswerOptions,
+): Problem | undefined {
+  if (kind === undefined) return undefined;
+  if (isApproval(kind) && answer.inBulk) {
+    return { code: "not_in_bulk", message: "a permission or a plan is answered alone, by its own number" };
+  }
+  const message = promptRefusal({
+    kind,
+    labels: chosen.map(({ label }) => label),
+    surface: recordOnly ? "resolve-answers" : surface,
+    inAgentSession: context.caller.session !== null,
+    waiting: asker?.isWaiting ?? false,
+  });
+  return message === undefined ? undefined : { code: "refused", message };
+}

@@ -1,0 +1,60 @@
+// A ruling holds only for the wording that it answered. This is checked again under the lock of the write.
+import { findDecision } from "@watchbill/decision-registry";
+import { type Wording, wordingOf } from "@watchbill/escalations/wording";
+import { WatchbillError } from "@watchbill/shared/errors";
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import type { Context, Queue } from "@watchbill/storage";
+import type { Gathered } from "../gather/gather.ts";
+import { QueueIndex } from "../gather/queue-index.ts";
+import { keyText } from "../keys.ts";
+import { firstReleaseRevision } from "../ledger/showings.ts";
+import type { Sources } from "../model.ts";
+import { newestByKey } from "../preparations.ts";
+import { otherClose } from "./decisions.ts";
+import type { RecordedRuling } from "./model.ts";
+
+/** Gives the wording that was answered. Throws `changed`, or `closed_elsewhere` for a closed decision. */
+export type WordingCheck = (
+  recorded: RecordedRuling,
+  linked?: { queue: Queue; record: Escalation },
+) => Promise<Wording>;
+
+/** Make one for each write. */
+export function wordingCheck({ storage }: Context, sources: Sources, gathered: Gathered): WordingCheck {
+  const roots = gathered.projects.map(({ root }) => root);
+  // The checks of one write share one reading, which the first of them makes under the lock.
+  let reading: Promise<Gathered["preparations"]> | undefined;
+  const readPreparations = (): Promise<Gathered["preparations"]> => {
+    reading ??= storage.preparations
+      .read(roots, sources.preparation)
+      .then(({ records }) => newestByKey(records));
+    return reading;
+  };
+
+  return async ({ id, ruling }, linked) => {
+    const { subject } = ruling;
+    const isDecision = id === subject.decision_id;
+    const decision = isDecision ? (await findDecision(gathered.registry, id))?.decision : undefined;
+    const closed = decision && otherClose(decision, ruling);
+    if (closed) throw new WatchbillError("closed_elsewhere", closed);
+
+    const key = keyText(isDecision ? ["decision", id] : ["esc", subject.queue_dir ?? "", id]);
+    const stored = linked?.queue.kind === "prompts" ? undefined : (await readPreparations()).get(key);
+    // The one that was answered may lie in a store that this call does not read.
+    const preparation = newestByKey([subject.preparation ?? [], stored ?? []].flat()).get(key);
+    const members = linked ? await membersNow(linked.queue, linked.record) : [];
+    const wording = wordingOf({ record: linked?.record, decision, preparation, members });
+    if (subject.revision === wording.digest) return wording;
+    const isFromFirstRelease = ruling.surface === "" && subject.question === wording.question;
+    if (isFromFirstRelease && subject.revision === firstReleaseRevision({ ...wording, members }))
+      return wording;
+    const what = "it was reworded or amended, or gained a member, after this answer";
+    throw new WatchbillError("changed", `${what}; read the brief and answer again`);
+  };
+}
+
+async function membersNow(queue: Queue, record: Escalation): Promise<string[]> {
+  const index = new QueueIndex({ queue, records: [], unreadable: [], asks: new Map() });
+  await index.fetch(record.members);
+  return index.membersOf(record);
+}

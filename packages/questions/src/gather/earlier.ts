@@ -1,0 +1,88 @@
+// What a project answered when it was asked the same before. Each queue has a bounded cache of its last
+// answers, which is brought up to date from the questions that have closed since.
+import { answerTo } from "@watchbill/escalations/answer";
+import { hasLowerTiers } from "@watchbill/escalations/rules/audience";
+import { messageOf } from "@watchbill/shared/errors";
+import { ellipsize } from "@watchbill/shared/text";
+import { parseTimestamp } from "@watchbill/shared/time";
+import { validate } from "@watchbill/shared/validate";
+import type { Context, Queue, TableKind } from "@watchbill/storage";
+import * as z from "zod/mini";
+import type { EarlierAnswer } from "../model.ts";
+
+const ANSWERS_KEPT = 2000;
+const LONGEST_TEXT = 200;
+/** Twice the shared words, over all the words of both questions. */
+const ALIKE = 0.8;
+
+/** An answer, after the distinct words of its question. */
+type Row = [words: string, id: string, question: string, resolution: string, answeredAt: string];
+
+const cacheSchema = z.object({
+  until: z.number(),
+  /** Newest first. */
+  rows: z.array(z.custom<Row>((row) => Array.isArray(row) && typeof row[0] === "string")),
+});
+type Cache = z.output<typeof cacheSchema>;
+
+const CACHES: TableKind<Cache> = {
+  name: "earlier-answers",
+  parse: (value, source) => validate(cacheSchema, value, source),
+};
+
+/** Gives a function that finds the answer to the same question in this queue, or else to nearly the same. */
+export async function readEarlierAnswers(
+  context: Context,
+  queue: Queue,
+  { save }: { save: boolean },
+): Promise<(question: string) => EarlierAnswer | undefined> {
+  const rows = await currentRows(context, queue, save).catch((error: unknown): Row[] => {
+    context.warn(`earlier answers are not shown: ${messageOf(error)}`);
+    return [];
+  });
+  const split = rows.map(([words]) => words.split(" "));
+  return (asked) => {
+    const words = rows.length === 0 ? "" : wordsOf(asked);
+    if (words === "") return undefined;
+    const own = new Set(words.split(" "));
+    const isAlike = (other: readonly string[]): boolean =>
+      2 * other.reduce((shared, word) => shared + Number(own.has(word)), 0) >=
+      ALIKE * (own.size + other.length);
+    const row = rows.find(([other]) => other === words) ?? rows[split.findIndex(isAlike)];
+    return row && { id: row[1], question: row[2], resolution: row[3], answeredAt: row[4] };
+  };
+}
+
+async function currentRows({ storage }: Context, queue: Queue, save: boolean): Promise<Row[]> {
+  const caches = storage.table(CACHES);
+  const cache = (await caches.get(queue.id).catch(() => undefined)) ?? { until: 0, rows: [] };
+  const closed = (await queue.closedSince(cache.until + 1)).records
+    .map((past) => ({ ...past, at: parseTimestamp(past.record.resolved_at) ?? 0 }))
+    .filter(({ at }) => at > cache.until)
+    .sort((left, right) => right.at - left.at);
+  if (closed[0] === undefined) return cache.rows;
+
+  const rows = new Map<string, Row>();
+  const changed = new Set(closed.map(({ record }) => record.id));
+  for (const { record, answer: stored } of closed) {
+    if (record.status !== "resolved" || (record.level < 2 && hasLowerTiers(queue))) continue;
+    const { wording, resolution } = answerTo(record, stored);
+    const words = wordsOf(record.summary);
+    const [question, answer] = [
+      ellipsize(wording.question, LONGEST_TEXT),
+      ellipsize(resolution, LONGEST_TEXT),
+    ];
+    if (!rows.has(words)) rows.set(words, [words, record.id, question, answer, record.resolved_at ?? ""]);
+  }
+  for (const row of cache.rows) if (!rows.has(row[0]) && !changed.has(row[1])) rows.set(row[0], row);
+  const kept = [...rows.values()].slice(0, ANSWERS_KEPT);
+  if (save) await caches.put(queue.id, { until: closed[0].at, rows: kept });
+  return kept;
+}
+
+function wordsOf(question: string): string {
+  const words = ellipsize(question, LONGEST_TEXT)
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu);
+  return [...new Set(words)].join(" ");
+}

@@ -1,0 +1,86 @@
+// What has left the numbered list: done, answered but not yet acted on, or lost.
+import { answerTo } from "@watchbill/escalations/answer";
+import type { LedgerEntry } from "@watchbill/shared/schemas/ledger";
+import type { ItemKey } from "@watchbill/shared/schemas/preparation";
+import { compareText } from "@watchbill/shared/text";
+import { resolutionOf } from "../answers/rulings.ts";
+import { keyText } from "../keys.ts";
+import type { DoneItem, Shortfall, UndoneAnswer } from "../model.ts";
+import { type Gathered, projectOf, queueOf } from "./gather.ts";
+import { askerOf } from "./questions.ts";
+import type { QueueIndex } from "./queue-index.ts";
+
+export async function readFinished(
+  gathered: Gathered,
+): Promise<{ undone: UndoneAnswer[]; done: DoneItem[]; lost: Shortfall[] }> {
+  const { ledger, queues, questions, isWanted } = gathered;
+  // An orchestrator acts on its own queue's answers, and only a hook that waits can act on a prompt's.
+  const unattended = [...queues.values()].filter(
+    ({ queue }) => queue.kind === "project" && !queue.orchestrated && isWanted(queue.project),
+  );
+  const undone = (await Promise.all(unattended.map((index) => undoneIn(index, gathered)))).flat();
+  const undoneKeys = new Set(undone.map(({ key }) => keyText(key)));
+  const left = ledger.entries.filter(
+    (entry) =>
+      entry.state === "done" && isWanted(projectOf(entry, queues)) && !undoneKeys.has(keyText(entry.key)),
+  );
+  const hasMoved = ({ key, title = "" }: LedgerEntry): boolean =>
+    [...questions.values()].some(
+      ({ id, summary }) => id === key[2] && summary.startsWith(title.slice(0, -1)),
+    );
+  return {
+    undone: undone.sort((one, other) => compareText(one.answeredAt, other.answeredAt)),
+    done: left.filter(({ vanished }) => !vanished).map(doneItem),
+    lost: left.filter((entry) => entry.vanished && !hasMoved(entry)).map(lostItem),
+  };
+}
+
+async function undoneIn(index: QueueIndex, { ledger, preparations, now }: Gathered): Promise<UndoneAnswer[]> {
+  const { queue, asks } = index;
+  await index.fetch([...asks.keys()]);
+  const answered = [...asks.values()].flatMap((ask) => {
+    const record = index.find(ask.id);
+    return record?.status === "resolved" && record.timestamp === ask.asked_at ? { ask, record } : [];
+  });
+  if (answered.length === 0) return [];
+  const stored = await queue.getAnswers(answered.map(({ ask }) => ask.id));
+  const numbers = new Map(ledger.entries.map(({ key, number }) => [keyText(key), number]));
+  return answered.map(({ ask, record }) => {
+    const key: ItemKey = ["esc", queue.id, ask.id];
+    const { wording, resolution } = answerTo(record, stored.get(ask.id), preparations.get(keyText(key)));
+    return {
+      key,
+      id: ask.id,
+      number: numbers.get(keyText(key)) ?? null,
+      project: queue.project ?? "",
+      question: wording.question,
+      resolution,
+      answeredAt: record.resolved_at ?? "",
+      asker: askerOf(ask, now),
+    };
+  });
+}
+
+function doneItem({ number, key, title = "", done_at, answer }: LedgerEntry): DoneItem {
+  const id = key.at(-1) ?? "";
+  return {
+    number,
+    key,
+    id,
+    escalationId: key[0] === "esc" ? id : null,
+    decisionId: key[0] === "esc" ? (answer?.subject.decision_id ?? null) : id,
+    title: answer?.subject.question ?? title,
+    doneAt: done_at ?? "",
+    answer: answer?.applied_at ? resolutionOf(answer) : "",
+  };
+}
+
+function lostItem({ number, key, title }: LedgerEntry): Shortfall {
+  const path = queueOf(key) ?? "";
+  const name = `item ${number}, ${key.at(-1)}${title ? ` (${title})` : ""}`;
+  return {
+    source: "escalation_queue",
+    path,
+    reason: `${name}, was deleted or moved from ${path} unanswered`,
+  };
+}

@@ -1,0 +1,112 @@
+// Who was shown which wording under each number. An answer by number is checked against this.
+import { sha256 } from "@watchbill/shared/digest";
+import type { Ledger, LedgerEntry, Reading } from "@watchbill/shared/schemas/ledger";
+import { formatTimestamp } from "@watchbill/shared/time";
+import type { Item, Question } from "../model.ts";
+
+/** Whoever reads a brief, or answers by its numbers. */
+export interface Reader {
+  /** An agent's session, or else a user on a host. */
+  who: string;
+  /** The shell or script that ran the command. Null for an agent, whose session says enough. */
+  process: number | null;
+  /** Only a person reads at a `terminal`, and only a program reads `json`. Piped `text` may be either's. */
+  form: "terminal" | "text" | "json";
+}
+
+/** A `screen` sends what it showed back with each answer. A `page` is a file that replaces the last one. */
+export type Audience = Reader | "screen" | "page";
+
+/** A reader who is forgotten is treated like one who has read nothing. */
+const READINGS_KEPT = 12;
+
+export function recordShowing(
+  ledger: Ledger,
+  items: readonly Item[],
+  audience: Audience,
+  now: number,
+): Ledger {
+  const time = formatTimestamp(now);
+  const byNumber = new Map(items.map((item) => [item.number, item]));
+  const entries = ledger.entries.map((entry): LedgerEntry => {
+    const item = byNumber.get(entry.number);
+    if (item === undefined) return entry;
+    const { shown } = entry;
+    const isReworded = shown && audience !== "page" && !isOnlyWordingShown(entry, item);
+    const at = shown && audience === "screen" ? shown.at : time;
+    const wasListed = shown !== null && !entry.footer_only;
+    return {
+      ...entry,
+      shown: { digest: item.shown, at, reworded: isReworded || undefined },
+      footer_only: (item.bucket === "standing" && !wasListed) || undefined,
+    };
+  });
+
+  const stillShown = new Set(ledger.entries.flatMap(({ number, shown }) => (shown ? `${number}` : [])));
+  const readings = forget(ledger.readings ?? [], (_reading, number) => !stillShown.has(number));
+  if (typeof audience === "string") return { ...ledger, entries, readings };
+  const seen = Object.fromEntries(items.map(({ number, shown }) => [number, shown]));
+  // What a caller then reads as JSON does not undo what it has put before a person as text.
+  const isReplaced = (old: Reading): boolean =>
+    old.who === audience.who &&
+    old.process === audience.process &&
+    (audience.form !== "json" || old.form === "json");
+  return { ...ledger, entries, readings: addReading(readings, { ...audience, seen }, isReplaced) };
+}
+
+/** Once they have been told that these items changed, nothing that they read before counts. */
+export function recordAskBack(ledger: Ledger, { who }: Reader, seen: Reading["seen"]): Ledger {
+  const reading: Reading = { who, process: null, form: "asked_back", seen };
+  return { ...ledger, readings: addReading(ledger.readings ?? [], reading, (old) => old.who === who) };
+}
+
+function addReading(readings: Reading[], added: Reading, isReplaced: (old: Reading) => boolean): Reading[] {
+  const kept = forget(readings, (old, number) => isReplaced(old) && number in added.seen);
+  return [...kept, added].slice(-READINGS_KEPT);
+}
+
+function forget(readings: Reading[], isSpent: (reading: Reading, number: string) => boolean): Reading[] {
+  return readings.flatMap((reading) => {
+    const seen = Object.entries(reading.seen).filter(([number]) => !isSpent(reading, number));
+    return seen.length === 0 ? [] : { ...reading, seen: Object.fromEntries(seen) };
+  });
+}
+
+/** The readings of an item that this answer may rest on. None if the answerer is not known to have read it. */
+export function readingsBehind({ readings = [] }: Ledger, number: number, answerer: Reader): Reading[] {
+  const theirs = readings.filter(({ who, seen }) => who === answerer.who && number in seen);
+  const briefs = theirs.filter(({ form }) => form !== "asked_back");
+  const own = briefs.filter(({ process }) => process === answerer.process);
+  const readHere = answerer.form === "terminal" && own.some(({ form }) => form !== "json");
+  if (answerer.process === null || readHere) return own;
+  if (theirs.length > briefs.length) return briefs.length > 0 ? theirs : [];
+  // The caller may be a script that read for itself, or a person who read in another window or a pager.
+  const onTerminal = briefs.filter(({ form }) => form === "terminal").slice(-1);
+  const known = [...own, ...onTerminal];
+  return known.length === 0 ? [] : [...known, ...briefs.filter(({ form }) => form === "text")];
+}
+
+/** Whether whoever has seen this number, anywhere, saw the present wording beside it. */
+export function isOnlyWordingShown({ shown }: LedgerEntry, question: Question): boolean {
+  // Another program's ledger keeps no record of what it showed.
+  if (!shown) return shown === undefined;
+  return (
+    !shown.reworded && (shown.digest === question.shown || shown.digest === firstReleaseDigest(question))
+  );
+}
+
+// Ledgers that release 0.1 wrote hold these two digests.
+function firstReleaseDigest(question: Question): string {
+  const { key, preparation, summary, options } = question;
+  const choices = options.map(({ label, text, action }) => [label, text, action]);
+  const revision = firstReleaseRevision(question);
+  return sha256(JSON.stringify([key, preparation?.question ?? summary, choices, revision]), 16);
+}
+
+export function firstReleaseRevision(question: Pick<Question, "amendments" | "members">): string {
+  const {
+    amendments: [latest],
+    members,
+  } = question;
+  return latest || members.length > 0 ? sha256(JSON.stringify([latest?.text, members]), 16) : "";
+}
