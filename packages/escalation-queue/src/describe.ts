@@ -1,5 +1,6 @@
 // Records for a person at a terminal.
 
+import type { AskerStatus } from "@watchbill/escalations/asking/sessions";
 import { type Output, report, type Terminal } from "@watchbill/shared/cli";
 import { pinOf } from "@watchbill/shared/keep-open";
 import type { Escalation, Headline } from "@watchbill/shared/schemas/escalation";
@@ -36,11 +37,17 @@ export function describeList(records: readonly Headline[], terminal: Terminal, n
   );
 }
 
-export function describeRecord(record: Escalation, { colour, severity }: Terminal, now: number): string {
+export function describeRecord(
+  record: Escalation,
+  { colour, severity }: Terminal,
+  now: number,
+  asker?: AskerStatus,
+): string {
   const by = (name: string | null): string => (name ? ` by ${name}` : "");
   const texts = (values: readonly unknown[]): string => values.flat().filter(Boolean).join("\n");
   const sections: [string, string | null][] = [
     ["Summary", record.summary],
+    ["Asked by", asker ? `${asker.description}${asker.isWaiting ? ", still waiting" : ""}` : null],
     ["Detail", record.detail],
     ["Options", record.options.map((option, index) => `${index + 1}. ${oneLine(option)}`).join("\n")],
     ["Suggested action", record.suggested_action],

@@ -1,3 +1,4 @@
+import { askerStatuses } from "@watchbill/escalations/asking/sessions";
 import { getEscalation } from "@watchbill/escalations/operations/list";
 import { type Outcome, report } from "@watchbill/shared/cli";
 import type { QueueOptions } from "@watchbill/storage";
@@ -5,7 +6,8 @@ import { describeRecord } from "../describe.ts";
 import { openQueue } from "../open-queue.ts";
 
 export async function run(options: QueueOptions, id: string): Promise<Outcome> {
-  const { queue } = await openQueue(options);
+  const { context, queue } = await openQueue(options);
   const record = await getEscalation(queue, id);
-  return { output: report(record, (terminal) => describeRecord(record, terminal, Date.now())) };
+  const [asker] = await askerStatuses(context, [...(await queue.getAsks([id])).values()]);
+  return { output: report(record, (terminal) => describeRecord(record, terminal, context.now(), asker)) };
 }
