@@ -22,8 +22,15 @@ export function parkNote(
   decisionId: string,
   reason?: string,
 ): string | undefined {
-  const marker = `| decision: ${decisionId}`;
-  if (triage_note.split("\n").some((line) => line.trimEnd().endsWith(marker))) return undefined;
+  if (triage_note.split("\n").some((line) => line.trimEnd().endsWith(markerOf(decisionId)))) return undefined;
   if (triaged_at !== null && reason === undefined) return undefined;
-  return [triage_note, `PARK: ${reason ?? "waiting for a person"} ${marker}`].filter(Boolean).join("\n");
+  return [triage_note, parkLine(decisionId, reason)].filter(Boolean).join("\n");
+}
+
+export function parkLine(decisionId: string, reason: string = "waiting for a person"): string {
+  return `PARK: ${reason} ${markerOf(decisionId)}`;
+}
+
+function markerOf(decisionId: string): string {
+  return `| decision: ${decisionId}`;
 }

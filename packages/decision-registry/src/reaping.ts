@@ -1,5 +1,8 @@
+import { messageOf } from "@watchbill/shared/errors";
 import type { ClosedState, Decision } from "@watchbill/shared/schemas/decision";
-import type { Spelling } from "./registry.ts";
+import type { Queue, StoredDecision, Warn } from "@watchbill/storage";
+import { updateDecision } from "./edit.ts";
+import type { Registry, Spelling } from "./registry.ts";
 
 /** A folded project and the canonical path of a queue. */
 export interface Scope {
@@ -21,4 +24,39 @@ export function awaitedEscalation(decision: Decision, scope: Scope, spell: Spell
 export function stateAfter(status: string | undefined): ClosedState | undefined {
   if (status === "resolved") return "answered";
   return status === "dismissed" ? "dropped" : undefined;
+}
+
+export interface Reaped {
+  id: string;
+  state: string;
+}
+
+/** Closes those of `stored` whose escalations in `queue` have closed. A fault is a warning, and it goes on. */
+export async function reapDecisions(
+  registry: Registry,
+  queue: Queue,
+  project: string,
+  stored: readonly StoredDecision[],
+  warn: Warn,
+): Promise<Reaped[]> {
+  const { spell } = registry;
+  const scope = { project: spell.project(project), queue: queue.id };
+  const waiting = stored.flatMap(({ key, decision }) => {
+    const awaited = awaitedEscalation(decision, scope, spell);
+    return awaited === undefined ? [] : { key, id: decision.id, awaited };
+  });
+  const { records: statuses, unreadable } = await queue.statuses(waiting.map(({ awaited }) => awaited));
+  for (const { reason } of unreadable.values())
+    warn(`an escalation cannot be read, so its decision stays open: ${reason}`);
+
+  const reaped: Reaped[] = [];
+  for (const { key, id, awaited } of waiting) {
+    const state = stateAfter(statuses.get(awaited));
+    if (state === undefined) continue;
+    const closed = await updateDecision(registry, key, (current) =>
+      awaitedEscalation(current, scope, spell) === awaited ? { state } : undefined,
+    ).catch((error: unknown) => warn(`${id} is left as it was: ${messageOf(error)}`));
+    if (closed) reaped.push({ id, state });
+  }
+  return reaped;
 }

@@ -7,9 +7,10 @@
  * - Who holds what? `listLeases(leases)`, with `stateOf(lease)`.
  */
 export { safeName } from "@watchbill/storage/interface/leases";
-export { type Change, RENEW_EVERY, renewLease } from "./holding.ts";
+export { claimLease } from "./claiming.ts";
+export { type Change, RENEW_EVERY, releaseLease, renewLease } from "./holding.ts";
 export { type Claimant, identify, isOwner } from "./identity.ts";
 export { callerLeases, listLeases, readLease } from "./listing.ts";
-export { describeHolder } from "./messages.ts";
+export { describeContention, describeHolder, describeTakeover } from "./messages.ts";
 export { type Lease, type LeaseState, type Liveness, stateOf } from "./staleness.ts";
 export { type Holding, type HoldOptions, whileHolding } from "./while-holding.ts";

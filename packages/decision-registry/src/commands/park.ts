@@ -1,24 +1,15 @@
 import { addExclusions, excludeList } from "@watchbill/escalations/exclusions";
 import { stampTriage } from "@watchbill/escalations/operations/annotate";
-import { type Outcome, report, textOrStdin, warn } from "@watchbill/shared/cli";
+import { type Outcome, report, textOrStdin } from "@watchbill/shared/cli";
 import { codeOf, UsageError, WatchbillError } from "@watchbill/shared/errors";
-import type { Decision } from "@watchbill/shared/schemas/decision";
 import { type Escalation, isPending } from "@watchbill/shared/schemas/escalation";
-import { callerRecordSlug } from "@watchbill/shared/session/links";
 import { oneLine } from "@watchbill/shared/text";
-import type { Context, Queue, QueueOptions } from "@watchbill/storage";
-import { updateDecision } from "../edit.ts";
-import { parkNote, refreshed } from "../parking.ts";
-import { recordQuestions } from "../question.ts";
-import { reopenCommand } from "../refiling.ts";
-import type { Registry } from "../registry.ts";
-import { open } from "./conventions.ts";
+import { type Context, openContext, type Queue, type QueueOptions } from "@watchbill/storage";
+import { ensureOpenDecision, type Parking } from "../open-decision.ts";
+import { parkNote } from "../parking.ts";
 
-interface Flags extends QueueOptions {
-  project?: string;
-  text?: string;
+interface Flags extends QueueOptions, Parking {
   note?: string;
-  sessionId?: string;
   excludeFile?: string;
 }
 
@@ -26,12 +17,11 @@ export async function run(flags: Flags, id: string): Promise<Outcome> {
   const text = await textOrStdin(flags.text);
   if (text?.trim() === "")
     throw new UsageError("--text is blank", "Leave it out to use the escalation's summary.");
-  const { context, registry } = await open();
+  const context = await openContext();
   const queue = await context.storage.queues.locate(flags);
   const escalation = await readPending(queue, id);
 
-  const key = await file(registry, queue, { ...escalation, id }, { ...flags, text });
-  const decision = await readBack(registry, key, queue, id);
+  const decision = await ensureOpenDecision(context, queue, { ...escalation, id }, { ...flags, text });
 
   const lists = flags.excludeFile
     ? [context.storage.textAt(flags.excludeFile)]
@@ -60,50 +50,6 @@ async function readPending(queue: Queue, id: string): Promise<Escalation> {
   }
   if (isPending(escalation)) return escalation;
   throw new WatchbillError("not_pending", `${id} is ${escalation.status}, so there is nothing to park`);
-}
-
-/** Returns the key of the escalation's decision. */
-async function file(registry: Registry, queue: Queue, escalation: Escalation, flags: Flags): Promise<string> {
-  const question = {
-    project: flags.project ?? queue.project ?? "",
-    text: flags.text ?? escalation.summary,
-    escalationsDir: queue.id,
-    escalationId: escalation.id,
-    taskId: escalation.task_id,
-    severity: escalation.severity,
-    options: escalation.options.length > 0 ? escalation.options : undefined,
-    sessionId: flags.sessionId,
-    recordSlug: await callerRecordSlug(),
-  };
-  const [filed] = await recordQuestions(registry, [question]);
-  if (filed?.status !== "fulfilled") throw filed?.reason;
-  const { key, warnings } = filed.value;
-  for (const warning of warnings) warn(warning);
-  await updateDecision(registry, key, (current) => refreshed(current, escalation, flags.text));
-  return key;
-}
-
-/** The decision as a later reader will find it. Only an open one about this escalation will do. */
-async function readBack(
-  { decisions, spell }: Registry,
-  key: string,
-  queue: Queue,
-  id: string,
-): Promise<Decision> {
-  const decision = await decisions.get(key);
-  if (decision?.escalation_id !== id || spell.queue(decision.escalations_dir) !== queue.id) {
-    throw new WatchbillError("not_on_record", `${key} is not the decision for ${id}`, {
-      hint: "Another process may have replaced it. Nothing was excluded; park it again.",
-    });
-  }
-  if (decision.state === "open") return decision;
-  throw new WatchbillError(
-    "decision_closed",
-    `${id} is pending, but its decision ${decision.id} is ${decision.state}`,
-    {
-      hint: `Act on that ruling and resolve ${id}, or ask again with: ${reopenCommand(decision)}`,
-    },
-  );
 }
 
 async function stamp(
