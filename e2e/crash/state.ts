@@ -1,6 +1,10 @@
 // Everything that a sandbox holds, in a form that two runs can be compared in.
 import { cpSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
+import { listFolder } from "@watchbill/shared/files";
+import { saveCheckoutId } from "@watchbill/shared/project/identity";
+import { answerSchema } from "@watchbill/shared/schemas/answer";
+import { askSchema } from "@watchbill/shared/schemas/ask";
 import { decisionSchema } from "@watchbill/shared/schemas/decision";
 import { escalationSchema } from "@watchbill/shared/schemas/escalation";
 import { gateStateSchema } from "@watchbill/shared/schemas/gate-state";
@@ -19,9 +23,11 @@ const TEMPORARY = /\.watchbill\.tmp$/;
 const LOCK = /(\.watchbill)?[./]f?lock$/;
 /** Git and SQLite keep these for themselves, and no two runs leave the same bytes. */
 const FOREIGN = /\/\.git\/(index|logs|objects)\b|\.db-(wal|shm)$/;
+/** Caches and the note of what was last seen open are never synced, and no record depends on them. */
+const ADVISORY = /^fleet\/(cache|last-seen)\b/;
 
 export function holdsState(path: string): boolean {
-  return ![TEMPORARY, LOCK, FOREIGN].some((pattern) => pattern.test(path));
+  return ![TEMPORARY, LOCK, FOREIGN, ADVISORY].some((pattern) => pattern.test(path));
 }
 
 function pathsOf(box: Sandbox): string[] {
@@ -66,6 +72,8 @@ export function contrast(found: string = "(absent)", expected: string = "(absent
 }
 
 const SCHEMAS: [RegExp, { parse: (value: unknown) => unknown }][] = [
+  [/\/\.answers\/.*\.json$/, answerSchema],
+  [/\/\.asks\/.*\.(json|open)$/, askSchema],
   [/\/esc-[^/]*\.json$/, escalationSchema],
   [/\/decisions\/.*\.json$/, decisionSchema],
   [/\/ledger[^/]*\.json$/, ledgerSchema],
@@ -114,11 +122,14 @@ export function backdate(path: string, age: number): void {
 export function checkpoint(box: Sandbox): () => void {
   const copy = (from: string, to: string): void => {
     for (const place of PLACES) {
-      rmSync(join(to, place), { recursive: true, force: true });
+      // A project outside git is known by its folder, so that stays.
+      const stale = place === "shop" ? listFolder(join(to, place)).map((name) => join(place, name)) : [place];
+      for (const path of stale) rmSync(join(to, path), { recursive: true, force: true });
       if (statSync(join(from, place), { throwIfNoEntry: false }) === undefined) continue;
       cpSync(join(from, place), join(to, place), { recursive: true, preserveTimestamps: true });
     }
   };
+  saveCheckoutId(box.project);
   const saved = join(box.root, "checkpoint");
   copy(box.root, saved);
   return () => copy(saved, box.root);

@@ -158,7 +158,7 @@ export class FileQueue implements Queue, QueueFolder {
         try {
           if (locks.asks) moveOldAsks(this);
           const result = await work(writer);
-          if (writer.archiveClosed() || issued.length > 0) noteSeen(this, issued);
+          if (writer.archiveClosed() || issued.length > 0 || locks.asks) noteSeen(this, issued);
           return result;
         } finally {
           writer.finish();

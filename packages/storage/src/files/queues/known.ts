@@ -2,7 +2,6 @@
 import { join } from "node:path";
 import { codeOf, messageOf } from "@watchbill/shared/errors";
 import {
-  createFile,
   ensureFolder,
   isDirectory,
   isPresent,
@@ -19,7 +18,7 @@ import { readChecked } from "../json-file.ts";
 import type { FileQueue } from "../queue/queue.ts";
 import { scanFiles } from "../scan.ts";
 import type { Fleet } from "../storage.ts";
-import { claimOwnQueue } from "./own-queue.ts";
+import { claimOwnQueue, pointersFolder } from "./own-queue.ts";
 
 export const knownQueuesFolder = ({ root }: Fleet): string => join(root, "known-queues");
 
@@ -56,7 +55,7 @@ const IGNORED = [
 function hideFromGit(dir: string, root: string): void {
   const path = join(dir, ".gitignore");
   if (dir.startsWith(`${root}/`) && !isPresent(path) && isPresent(join(root, ".git"))) {
-    createFile(path, IGNORED.join("\n"), { mode: 0o644 });
+    replaceFile(path, IGNORED.join("\n"), { mode: 0o644 });
   }
 }
 
@@ -78,6 +77,8 @@ export function register(queue: FileQueue): void {
     ) {
       syncEarlierWrites(knownQueuesFolder(fleet));
     } else {
+      // The entry is written last, and so vouches for what an interrupted run wrote before it.
+      for (const folder of [dir, pointersFolder(fleet)]) syncEarlierWrites(folder);
       ensureFolder(knownQueuesFolder(fleet));
       replaceFile(entryPath(fleet, dir), indentedJson(entry));
     }

@@ -5,7 +5,14 @@
 //   queues/<name>/.project    the id of the project that it belongs to
 import { basename, join } from "node:path";
 import { codeOf } from "@watchbill/shared/errors";
-import { createFile, ensureFolder, isDirectory, readText, removeFile } from "@watchbill/shared/files";
+import {
+  createFile,
+  ensureFolder,
+  isDirectory,
+  readText,
+  removeFile,
+  replaceFile,
+} from "@watchbill/shared/files";
 import { checkoutId, folderId, saveCheckoutId } from "@watchbill/shared/project/identity";
 import { labelOf, readableName } from "../../interface/ids.ts";
 import { stampOldAsks } from "../queue/asks.ts";
@@ -16,7 +23,8 @@ export function projectIds(root: string): string[] {
   return [...new Set([checkoutId(root), folderId(root)])];
 }
 
-const pointerPath = (fleet: Fleet, id: string): string => join(fleet.root, "projects", id);
+export const pointersFolder = ({ root }: Fleet): string => join(root, "projects");
+const pointerPath = (fleet: Fleet, id: string): string => join(pointersFolder(fleet), id);
 const ownerOf = (dir: string): string | undefined => readText(join(dir, ".project"))?.trim();
 
 /** A sandbox may close the fleet root to an agent, which can still use a queue in its project. */
@@ -51,7 +59,7 @@ export function claimOwnQueue(fleet: Fleet, root: string): void {
   createFile(join(dir, ".project"), `${id}\n`);
   if (!ids.includes(ownerOf(dir) ?? "")) return;
   stampOldAsks({ fleet, dir }, root, id);
-  ensureFolder(join(fleet.root, "projects"));
-  createFile(pointerPath(fleet, id), `${basename(dir)}\n`);
+  ensureFolder(pointersFolder(fleet));
+  replaceFile(pointerPath(fleet, id), `${basename(dir)}\n`);
   if (formerId !== undefined) removeFile(pointerPath(fleet, formerId));
 }
