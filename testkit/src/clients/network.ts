@@ -1,0 +1,38 @@
+import { once } from "node:events";
+import { createServer, type RequestListener } from "node:http";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { serveOnLoopback } from "../loopback.ts";
+import type { Sandbox } from "../sandbox.ts";
+
+export interface Network {
+  /** Where a program in this network finds the server. */
+  origin: string;
+  /** Goes before a command, to run it in this network. */
+  enter: string[];
+}
+
+const PORT = 7400;
+
+// A socket file can be reached from any network namespace.
+const RELAY = `
+  const net = require("node:net");
+  const { pipeline } = require("node:stream");
+  net.createServer((client) => pipeline(client, net.connect(process.argv[1]), client, () => {}))
+    .listen(${PORT}, "127.0.0.1", () => console.log("relaying"));`;
+
+/** Serves in a network that has only loopback, or on this machine's loopback if no namespace is allowed. */
+export async function serveInIsolation(box: Sandbox, handle: RequestListener): Promise<Network> {
+  const socket = join(box.root, "model.sock");
+  const script = 'exec unshare --map-root-user --net sh -c \'ip link set lo up && exec node -e "$0" "$1"\' "$@"';
+  const relay = box.start("sh", ["-c", script, "sh", RELAY, socket]);
+  const isAllowed = await relay.printed(/^relaying$/m).catch(() => false);
+  if (!isAllowed) return { origin: await serveOnLoopback(handle), enter: [] };
+  const server = createServer(handle);
+  await once(server.listen(socket), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  return {
+    origin: `http://127.0.0.1:${PORT}`,
+    enter: ["nsenter", `--target=${relay.pid}`, "--user", "--net", "--preserve-credentials"],
+  };
+}

@@ -1,0 +1,40 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { until } from "../child.ts";
+import type { Sandbox } from "../sandbox.ts";
+
+/** A program on a terminal of its own, under tmux. */
+export class Screen {
+  readonly #box: Sandbox;
+  readonly #socket: string;
+
+  constructor(box: Sandbox) {
+    this.#box = box;
+    this.#socket = join(box.root, `tmux-${randomUUID().slice(0, 8)}`);
+  }
+
+  async #tmux(...args: string[]): Promise<string> {
+    return (await this.#box.run("tmux", ["-S", this.#socket, "-f", "/dev/null", ...args])).stdout;
+  }
+
+  /** Returns the program's pid. */
+  async open(command: readonly string[]): Promise<number> {
+    const size = ["-x", "160", "-y", "60"];
+    return Number(await this.#tmux("new-session", "-d", ...size, "-P", "-F", "#{pane_pid}", ...command));
+  }
+
+  text(): Promise<string> {
+    return this.#tmux("capture-pane", "-p");
+  }
+
+  async shows(pattern: RegExp): Promise<void> {
+    await until(async () => pattern.test(await this.text())).catch(async () => {
+      throw new Error(`the screen never showed ${pattern}:\n${await this.text()}`);
+    });
+  }
+
+  /** Keys by their tmux names, such as `Enter`. */
+  async press(...keys: string[]): Promise<void> {
+    await this.#tmux("send-keys", ...keys);
+  }
+}
