@@ -152,6 +152,9 @@ importers:
       '@watchbill/watch-shift':
         specifier: workspace:*
         version: link:../watch-shift
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/attend-queue:
     devDependencies:
@@ -554,6 +557,15 @@ importers:
         specifier: 'catalog:'
         version: 1.2.1
     devDependencies:
+      '@decimalturn/toml-patch':
+        specifier: 3.3.0
+        version: 3.3.0
+      '@modelcontextprotocol/sdk':
+        specifier: 'catalog:'
+        version: 1.32.3(zod@4.6.7)
+      '@watchbill/agent-hooks':
+        specifier: workspace:*
+        version: link:../agent-hooks
       '@watchbill/escalation-queue':
         specifier: workspace:*
         version: link:../escalation-queue
@@ -566,6 +578,15 @@ importers:
       '@watchbill/storage':
         specifier: workspace:*
         version: link:../storage
+      '@watchbill/testkit':
+        specifier: workspace:*
+        version: link:../../testkit
+      jsonc-parser:
+        specifier: 3.3.1
+        version: 3.3.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/watcher-rearm:
     devDependencies:
@@ -738,6 +759,10 @@ packages:
   '@colors/colors@1.5.0':
     resolution: {integrity: sha512-ooWCrlZP11i8GImSjTHYHLkvFDP48nS4+204nGb1RiX/WXYHmJA2III9/e2DWVabCESdW7hBAEzHRqUn9OUVvQ==}
     engines: {node: '>=0.1.90'}
+
+  '@decimalturn/toml-patch@3.3.0':
+    resolution: {integrity: sha512-xyamcHl5Jlm+KfI9Vn7k6Je+kqQ8bAmJtoWleQ7yNqUL9fwwc66+Q3bRO326U/ZLYjrVzB3irvJz8nuG+JwFdA==}
+    engines: {node: '>=16'}
 
   '@esbuild/aix-ppc64@0.28.2':
     resolution: {integrity: sha512-XExcO+dvLKvVtNTibSTBej1NCAbaGhWn9Ww1ZPx80qsahhPFe/8jgWP0IchNe0F3HwkU7n8ejhH8bjonqht8mQ==}
@@ -1748,6 +1773,9 @@ packages:
   json-schema-typed@8.0.2:
     resolution: {integrity: sha512-fQhoXdcvc3V28x7C7BMs4P5+kNlgUURe2jmUT1T//oBRMDrqy1QPelJimwZGo7Hg9VPV3EQV5Bnq4hbFy2vetA==}
 
+  jsonc-parser@3.3.1:
+    resolution: {integrity: sha512-HUgH65KyejrUFPvHFPbqOY0rsFip3Bo5wb4ngvdi1EpCYWUQDC5V+Y7mZws+DLkr4M//zQJoanu1SP+87Dv1oQ==}
+
   jsonfile@4.0.0:
     resolution: {integrity: sha512-m6F1R3z8jjlf2imQHS2Qez5sjKWQzbuuhuJ/FKYFRZvPE3PuHcSMVZzfsLhGVOkfd20obL5SWEBew5ShlquNxg==}
 
@@ -2616,6 +2644,8 @@ snapshots:
   '@colors/colors@1.5.0':
     optional: true
 
+  '@decimalturn/toml-patch@3.3.0': {}
+
   '@esbuild/aix-ppc64@0.28.2':
     optional: true
 
@@ -3452,6 +3482,8 @@ snapshots:
   json-schema-traverse@1.1.0: {}
 
   json-schema-typed@8.0.2: {}
+
+  jsonc-parser@3.3.1: {}
 
   jsonfile@4.0.0:
     optionalDependencies:

@@ -28,7 +28,7 @@ test("every binary and the plugin have the root's version", async () => {
   for (const name of Object.keys(root.bin)) {
     expect((await box.run(name, ["--version"])).lines, name).toEqual([root.version]);
   }
-  expect(JSON.parse(read(".claude-plugin/plugin.json")).version).toBe(root.version);
+  expect(JSON.parse(read("skills/.claude-plugin/plugin.json")).version).toBe(root.version);
 });
 
 test.each(packages)(
@@ -54,7 +54,7 @@ test("a release gives everything one version and one changelog, from the changes
   const manifests = [".", "testkit", "e2e", "bench", ...workspace.map(({ folder }) => folder)].map(
     (folder) => `${folder}/package.json`,
   );
-  for (const path of [...manifests, ".changeset", ".claude-plugin", "pnpm-workspace.yaml"]) {
+  for (const path of [...manifests, ".changeset", "skills/.claude-plugin", "pnpm-workspace.yaml"]) {
     cpSync(join(REPOSITORY, path), box.path(path), { recursive: true });
   }
   symlinkSync(join(REPOSITORY, "node_modules"), box.path("node_modules"));
@@ -67,7 +67,7 @@ test("a release gives everything one version and one changelog, from the changes
 
   const next = `${Number.parseInt(root.version, 10) + 1}.0.0`;
   const versioned = [".", ...packages.map(({ folder }) => folder)].map((folder) => `${folder}/package.json`);
-  for (const path of [...versioned, ".claude-plugin/plugin.json"]) {
+  for (const path of [...versioned, "skills/.claude-plugin/plugin.json"]) {
     expect(box.readJson(path).version, path).toBe(next);
   }
   expect(box.read("CHANGELOG.md")).toMatch(

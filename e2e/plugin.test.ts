@@ -4,21 +4,23 @@ import { REPOSITORY, sandbox } from "@watchbill/testkit";
 import { describe, expect, test } from "vitest";
 
 const manifest = (path) => JSON.parse(readFileSync(join(REPOSITORY, path), "utf8"));
-const { hooks } = manifest("hooks/hooks.json");
+const { hooks } = manifest("skills/.claude-plugin/hooks.json");
 const QUIET = { exitCode: 0, stdout: "", stderr: "" };
 const WATCHER = { CLAUDE_PID: `${process.pid}` };
+const IN_SESSION = { env: { CLAUDE_CODE_SESSION_ID: "s-1" } };
 const QUEUE = "data/escalations";
 const TURN = `${QUEUE}/l2-last-human-turn`;
 
 /** Runs a hook as Claude Code does, but from a folder other than the one that the event names. */
 function fire(box, name, event = {}, env = {}) {
   const input = JSON.stringify({ hook_event_name: name, session_id: "s-1", cwd: box.project, ...event });
-  return box.run("/bin/sh", ["-c", hooks[name][0].hooks[0].command], { input, env, cwd: box.home });
+  const options = { input, env: { CLAUDE_PLUGIN_ROOT: join(REPOSITORY, "skills"), ...env }, cwd: box.home };
+  return box.run("/bin/sh", ["-c", hooks[name][0].hooks[0].command], options);
 }
 
 const claim = (box, name) => box.run("lease-cli", ["lease-claim", "--name", name], { env: WATCHER });
 
-describe.each(Object.keys(hooks))("the %s hook", (name) => {
+describe.each(["SessionStart", "UserPromptSubmit", "SessionEnd"])("the %s hook", (name) => {
   test("says and writes nothing in a project with no queue, even for a watcher", async () => {
     const box = sandbox();
     await claim(box, "watcher-shop");
@@ -30,10 +32,8 @@ describe.each(Object.keys(hooks))("the %s hook", (name) => {
   test("cannot block a prompt, whether its binary is missing, too old or given a bad event", async () => {
     const box = sandbox();
     expect(await fire(box, name, {}, { PATH: box.home })).toMatchObject(QUIET);
-    for (const binary of ["escalation-queue", "prepare-sitting"]) {
-      box.write({ [binary]: "#!/bin/sh\nexit 2\n" }, box.home);
-      chmodSync(join(box.home, binary), 0o755);
-    }
+    box.write({ watchbill: "#!/bin/sh\nexit 2\n" }, box.home);
+    chmodSync(join(box.home, "watchbill"), 0o755);
     expect(await fire(box, name, {}, { PATH: box.home })).toMatchObject(QUIET);
     const stderr = expect.stringContaining("cwd");
     expect(await fire(box, name, { cwd: 7 })).toMatchObject({ ...QUIET, stderr });
@@ -42,16 +42,18 @@ describe.each(Object.keys(hooks))("the %s hook", (name) => {
 
 describe("a starting session", () => {
   async function answered(box, question, resolution) {
-    const { id } = (await box.run("escalation-queue", ["ask", question])).json;
+    const { id } = (await box.run("escalation-queue", ["ask", question], IN_SESSION)).json;
     await box.run("escalation-queue", ["resolve", id, "--resolution", resolution]);
   }
 
-  test("gets its own worktree's answers, once", async () => {
+  test("gets its own answers, once", async () => {
     const box = sandbox();
     box.repository({ "src/main.ts": "" });
     box.git(["worktree", "add", "--quiet", "../other"]);
     await answered(box, "Drop it?", "Keep it until March");
-    expect(await fire(box, "SessionStart", { cwd: box.path("../other") })).toMatchObject(QUIET);
+    expect(await fire(box, "SessionStart", { session_id: "s-2", cwd: box.path("../other") })).toMatchObject(
+      QUIET,
+    );
     expect(await fire(box, "SessionStart", { agent_id: "helper" })).toMatchObject(QUIET);
     const started = await fire(box, "SessionStart", { cwd: box.path("src") });
     expect(started.stdout).toMatch(/Drop it\?.*Keep it until March/s);
@@ -64,7 +66,9 @@ describe("a starting session", () => {
     await answered(box, "Second?", "b".repeat(6000));
     const { stdout } = await fire(box, "SessionStart");
     expect(stdout).toMatch(/a{6000}\nRun `escalation-queue answers` for 1 answer /);
-    expect((await box.run("escalation-queue", ["answers"])).json).toMatchObject([{ summary: "Second?" }]);
+    expect((await box.run("escalation-queue", ["answers"], IN_SESSION)).json).toMatchObject([
+      { summary: "Second?" },
+    ]);
   });
 });
 
@@ -81,6 +85,9 @@ describe("a prompt", () => {
     expect(await submit(box, {}, { CLAUDE_PID: `${process.ppid}` })).toMatchObject(QUIET);
     expect(await submit(box, { agent_id: "helper" })).toMatchObject(QUIET);
     expect(await submit(box, { prompt: "Note:\n<task-notification>\nexit 0" })).toMatchObject(QUIET);
+    expect(
+      await submit(box, { prompt: '<teammate-message teammate_id="a">Hi</teammate-message>' }),
+    ).toMatchObject(QUIET);
     expect(existsSync(box.path(TURN))).toBe(false);
 
     expect(await submit(box)).toMatchObject(QUIET);
@@ -106,7 +113,7 @@ describe("a prompt", () => {
 
 test("the plugin's MCP server lets a worker ask but not rule, and starting it writes nothing", async () => {
   const box = sandbox();
-  const { command, args } = manifest(".claude-plugin/plugin.json").mcpServers.escalation;
+  const { command, args } = manifest("skills/.claude-plugin/plugin.json").mcpServers.escalation;
   const hello = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "t", version: "1" } };
   const input = [{ method: "initialize", params: hello }, { method: "tools/list" }]
     .map((request, id) => `${JSON.stringify({ jsonrpc: "2.0", id, ...request })}\n`)

@@ -19,7 +19,7 @@ const released = readdirSync("packages")
 
 const version = released[0]?.version;
 if (version !== undefined) {
-  for (const manifest of ["package.json", ".claude-plugin/plugin.json"]) {
+  for (const manifest of ["package.json", "skills/.claude-plugin/plugin.json"]) {
     writeFileSync(manifest, read(manifest).replace(/"version": ".*?"/, `"version": "${version}"`));
   }
   const sections = released

@@ -14,13 +14,15 @@ const STORE_NOTHING = {
   "lease-cli": "lease-show lease-list",
   "prepare-sitting": "summary route-finding",
   "queue-audit": "member-chain shadow-rulings invariants",
+  watchbill: "doctor",
 };
 
 const WALKED_ELSEWHERE = [
   // It needs a person at a terminal, and writes only through the code of `brief` and `answer`.
   "prepare-sitting sit",
+  "watchbill setup",
   // The same code as the older binaries' verbs of these names.
-  ..."answer ask docket notify sit wait".split(" ").map((verb) => `watchbill ${verb}`),
+  ..."answer ask docket notify sit wait withdraw".split(" ").map((verb) => `watchbill ${verb}`),
 ];
 
 async function verbsOf(box, binary) {

@@ -28,7 +28,7 @@ async function expectWorkingLoop(box) {
 async function expectEverything({ box, sh }) {
   await expectWorkingLoop(box);
   const installed = join((await sh("npm root -g")).stdout.trim(), "watchbill");
-  for (const folder of ["skills", "examples", "docs", "hooks", ".claude-plugin"]) {
+  for (const folder of ["skills", "examples", "docs", ".claude-plugin"]) {
     const files = (root) => readdirSync(join(root, folder), { recursive: true }).sort();
     expect(files(installed)).toEqual(files(REPOSITORY));
   }

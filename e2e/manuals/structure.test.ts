@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { PAGES, readPage, tokensOf } from "./pages.ts";
 
-const SKILLS = readdirSync(join(REPOSITORY, "skills"));
+const SKILLS = readdirSync(join(REPOSITORY, "skills")).filter((name) => !name.startsWith("."));
 
 /** Claude Code accepts more, but other agents reject a skill that has them. */
 const PORTABLE_KEYS = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];

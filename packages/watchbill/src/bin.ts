@@ -1,17 +1,33 @@
 #!/usr/bin/env node
+import { addHooks } from "@watchbill/agent-hooks/verbs";
 import { addAsk, addNotify, addWait, addWithdraw } from "@watchbill/escalation-queue/verbs";
 import { createProgram } from "@watchbill/shared/cli";
 import { addAnswer, addDocket, addSit } from "@watchbill/sitting/verbs";
 import { version } from "../package.json";
 import { addDb } from "./db/verbs.ts";
+import { addDoctor, addMcp, addSetup, addWaiting } from "./verbs.ts";
 
 const program = createProgram(
   "watchbill",
-  "Carries your agents' questions to you, and your answers back",
+  "Your agents' questions in one place. With no command, shows what is waiting.",
   version,
-).examples("watchbill sit", "watchbill answer 1=B");
+)
+  .helpCommand(false)
+  .examples("watchbill sit", "watchbill answer 1=B");
 
 for (const add of [addSit, addAnswer, addDocket, addNotify, addAsk, addWait, addWithdraw, addDb])
   add(program);
+
+for (const add of [addSetup, addDoctor, addWaiting, addMcp, addHooks]) add(program);
+
+// The list of verbs must fit one screen, so it gives only the first clause of each description.
+program.configureHelp({
+  ...program.configureHelp(),
+  subcommandTerm: (verb) => verb.name(),
+  subcommandDescription: (verb) => verb.summary() || verb.description().replace(/[,;:] .*/, ""),
+});
+
+// Commander's own default verb would take a mistyped verb for an argument.
+if (/^(?:$|--(?!help$|version$))/.test(process.argv[2] ?? "")) process.argv.splice(2, 0, "waiting");
 
 program.start();

@@ -58,6 +58,9 @@ name = "scripted"
 base_url = "${origin}/v1"
 wire_api = "responses"
 
+[features]
+daemon_updates = false
+
 [analytics]
 enabled = false
 

@@ -57,7 +57,9 @@ export class ScriptedModel {
     const parsed = JSON.parse(body);
     const messages = wire.messages(parsed);
     const reply = (said: Reply): void => {
-      const events = wire.events(said).map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+      const events = wire
+        .events(said)
+        .map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
       response.writeHead(200, { "content-type": "text/event-stream" }).end(events.join(""));
     };
     const given = JSON.stringify(messages.filter((message) => !wire.isFromModel(message)));

@@ -24,7 +24,8 @@ const RELAY = `
 /** Serves in a network that has only loopback, or on this machine's loopback if no namespace is allowed. */
 export async function serveInIsolation(box: Sandbox, handle: RequestListener): Promise<Network> {
   const socket = join(box.root, "model.sock");
-  const script = 'exec unshare --map-root-user --net sh -c \'ip link set lo up && exec node -e "$0" "$1"\' "$@"';
+  const script =
+    'exec unshare --map-root-user --net sh -c \'ip link set lo up && exec node -e "$0" "$1"\' "$@"';
   const relay = box.start("sh", ["-c", script, "sh", RELAY, socket]);
   const isAllowed = await relay.printed(/^relaying$/m).catch(() => false);
   if (!isAllowed) return { origin: await serveOnLoopback(handle), enter: [] };

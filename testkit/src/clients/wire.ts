@@ -31,7 +31,14 @@ function anthropicEvents(reply: Reply): Json[] {
           delta: { type: "input_json_delta", partial_json: JSON.stringify(input) },
         }));
   const usage = { input_tokens: 1, output_tokens: 1 };
-  const message = { id: newId("msg"), type: "message", role: "assistant", model: "scripted", content: [], usage };
+  const message = {
+    id: newId("msg"),
+    type: "message",
+    role: "assistant",
+    model: "scripted",
+    content: [],
+    usage,
+  };
   return [
     { type: "message_start", message },
     ...blocks.flatMap(({ start, delta }, index) => [
@@ -39,7 +46,11 @@ function anthropicEvents(reply: Reply): Json[] {
       { type: "content_block_delta", index, delta },
       { type: "content_block_stop", index },
     ]),
-    { type: "message_delta", delta: { stop_reason: typeof reply === "string" ? "end_turn" : "tool_use" }, usage },
+    {
+      type: "message_delta",
+      delta: { stop_reason: typeof reply === "string" ? "end_turn" : "tool_use" },
+      usage,
+    },
     { type: "message_stop" },
   ];
 }

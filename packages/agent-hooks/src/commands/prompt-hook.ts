@@ -4,13 +4,11 @@ import { formatSeconds } from "@watchbill/shared/time";
 import type { Return } from "@watchbill/watch-shift/memory/posture";
 import { recordHumanTurn } from "@watchbill/watch-shift/memory/presence-store";
 import { queueWatchedBy } from "@watchbill/watch-shift/memory/watched-queue";
-
-/** Claude Code submits a prompt of its own when a background command ends, as each wake of a watcher does. */
-const NOTIFICATION = "<task-notification>";
+import { isTypedByPerson } from "../typed-by-person.ts";
 
 export async function run(): Promise<Outcome> {
   const { session_id, cwd, agent_id, prompt } = await readHookEvent();
-  const isHuman = !agent_id && prompt !== undefined && !prompt.includes(NOTIFICATION);
+  const isHuman = !agent_id && prompt !== undefined && isTypedByPerson(prompt);
   const queue = isHuman ? await queueWatchedBy(session_id, cwd) : undefined;
   // Recording a turn uses up the return, so the watcher learns of it here or not at all.
   const returned = queue && recordHumanTurn(queue.dir, Date.now());

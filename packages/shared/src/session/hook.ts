@@ -13,6 +13,8 @@ const eventSchema = z.object({
   /** Only in a subagent. */
   agent_id: z.nullish(z.string()),
   prompt: z.optional(z.string()),
+  tool_name: z.optional(z.string()),
+  tool_input: z.optional(z.record(z.string(), z.unknown())),
 });
 
 export type HookEvent = z.output<typeof eventSchema>;

@@ -13,6 +13,8 @@ interface Options extends Sources {
   multiSitting?: boolean;
   docketJson?: boolean;
   json?: boolean;
+  /** Gives the one line to print in place of a brief in which nothing waits. */
+  whenEmpty?: () => string;
 }
 
 export async function run(options: Options): Promise<Outcome> {
@@ -27,6 +29,9 @@ export async function run(options: Options): Promise<Outcome> {
     const { briefJson, docketJson } = await import("../brief/json.ts");
     return { output: jsonLine(options.json ? briefJson(sitting, options) : docketJson(sitting)) };
   }
+  const { numbered, standing, undone, awaitingClose, shortfalls } = sitting;
+  const isEmpty = [numbered, standing, undone, awaitingClose, shortfalls].every(({ length }) => length === 0);
+  if (isEmpty && options.whenEmpty) return { output: lines([options.whenEmpty()], null) };
   const brief = await briefOf(context, sitting);
   if (!isTerminal("stdout")) return { output: lines(briefLines(brief, options), null) };
   const { screenBrief } = await import("../brief/screen.ts");

@@ -1,0 +1,12 @@
+import { endSession } from "@watchbill/escalations/asking/sessions";
+import type { Outcome } from "@watchbill/shared/cli";
+import { readHookEvent } from "@watchbill/shared/session/hook";
+import { contextOf, type HookOptions } from "../event.ts";
+import { removeSessionFolder } from "../session-folder.ts";
+
+export async function run({ client }: HookOptions): Promise<Outcome> {
+  const event = await readHookEvent();
+  removeSessionFolder(event.session_id);
+  await endSession(await contextOf(event, client));
+  return {};
+}

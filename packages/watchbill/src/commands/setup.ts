@@ -1,0 +1,84 @@
+import { createInterface } from "node:readline";
+import { lines, note, type Outcome, warn, writeStdout } from "@watchbill/shared/cli";
+import { writeStderr } from "@watchbill/shared/cli/streams";
+import { EXIT, WatchbillError } from "@watchbill/shared/errors";
+import { type Planned, planClients, type Wish } from "../setup/clients.ts";
+import { describePlan, otherClientsEntry, withTilde } from "../setup/describe.ts";
+import { copyFolder, copyProgram, hasCopy, needsCopy, removeCopy } from "../setup/program.ts";
+
+interface Options extends Wish {
+  yes?: boolean;
+  json?: boolean;
+}
+
+export async function run(options: Options): Promise<Outcome> {
+  const { remove = false, yes, json } = options;
+  const planned = planClients(options);
+  const changed = planned.flatMap(({ plan }) => plan?.changes.map(({ path }) => path) ?? []);
+  const failed = planned.some(({ failure }) => failure !== undefined);
+  const preview = planned.flatMap((each) => describeClient(each, remove));
+  if (needsCopy() && !hasCopy() && !remove)
+    preview.push(`Copy Watchbill from npx's cache to ${withTilde(copyFolder())}`);
+  const print = json ? writeStderr : writeStdout;
+  print(preview.map((line) => `${line}\n`).join(""));
+  for (const each of planned) reportTrouble(each);
+  if (changed.length > 0 && !yes && !(await confirm())) {
+    throw new WatchbillError("declined", "nothing was changed", { hint: "To go ahead, add --yes." });
+  }
+
+  if (!remove) copyProgram();
+  for (const { plan } of planned) if (plan && (remove || plan.changes.length > 0)) plan.apply(remove);
+  if (remove && !failed) removeCopy();
+
+  const clients = planned.map(({ client, failure }) => ({
+    name: client.name,
+    folder: client.folder,
+    failure,
+  }));
+  const summary = remove ? afterRemoval(changed) : afterSetup(planned, changed);
+  return {
+    output: lines(summary, { clients, changed, other_clients: otherClientsEntry() }),
+    exitCode: failed ? EXIT.failed : EXIT.done,
+  };
+}
+
+function describeClient({ client, plan }: Planned, remove: boolean): string[] {
+  if (plan === undefined) return [];
+  if (plan.changes.length > 0) return [`${client.name}:`, ...describePlan(plan)];
+  return remove ? [] : [`${client.name} is already set up.`];
+}
+
+function reportTrouble(planned: Planned): void {
+  if (planned.failure === undefined) {
+    for (const obstacle of planned.obstacles)
+      warn(`${planned.client.name} will not work fully while ${obstacle}`);
+    return;
+  }
+  note(`error: ${planned.failure}`);
+  if (planned.hint !== undefined) note(planned.hint);
+}
+
+async function confirm(): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
+  writeStderr("\nMake these changes? [y/N] ");
+  for await (const line of terminal) return /^y(es)?$/i.test(line.trim());
+  writeStderr("\n");
+  return false;
+}
+
+function afterRemoval(changed: readonly string[]): string[] {
+  return [
+    changed.length > 0 ? "\nRemoved. Your questions and answers are kept." : "There was nothing to remove.",
+  ];
+}
+
+function afterSetup(planned: readonly Planned[], changed: readonly string[]): string[] {
+  const done =
+    "\nDone. In new sessions, agents can ask, wait and withdraw without a prompt. Answer with `watchbill sit`.";
+  return [
+    ...(planned.length === 0 ? ["Neither Claude Code nor Codex was found."] : []),
+    ...(changed.length > 0 ? [done] : []),
+    "\nFor any other MCP client, paste this into its settings:",
+    JSON.stringify(otherClientsEntry()),
+  ];
+}

@@ -1,0 +1,150 @@
+// Every change to one client's folder is worked out before any is made. `setup` shows a plan and applies
+// it, and to `doctor` a client is set up when its plan is empty.
+import { existsSync, lstatSync, readlinkSync, rmdirSync, statSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { messageOf, WatchbillError } from "@watchbill/shared/errors";
+import {
+  canonicalPath,
+  ensureFolder,
+  hasEntries,
+  readJson,
+  removeFile,
+  replaceFile,
+} from "@watchbill/shared/files";
+import { validate } from "@watchbill/shared/validate";
+import * as z from "zod/mini";
+import { type Additions, additionsSchema, applyEntries, type Entry, has } from "./entries.ts";
+import { RECORD } from "./record.ts";
+import { cannotEdit, parseSettings, patchSettings, readExactly, type Settings } from "./settings-file.ts";
+
+/** What setup has done in a client's folder. Paths are relative to that folder. */
+const recordSchema = z.object({
+  unattended: z.boolean(),
+  files: z.array(z.string()),
+  folders: z.array(z.string()),
+  /** `blank` is the text of a file that had no settings, or null where there was no file. */
+  settings: z.record(z.string(), z.extend(additionsSchema, { blank: z.nullish(z.string()) })),
+});
+
+type SetupRecord = z.output<typeof recordSchema>;
+
+export interface Change {
+  path: string;
+  /** Undefined deletes the file. */
+  text: string | undefined;
+  /** In a file of the user's: the entries that it gains and loses. Otherwise the whole file is ours. */
+  entries?: { added: Entry[]; removed: Entry[] };
+}
+
+export class Plan {
+  readonly folder: string;
+  readonly changes: Change[] = [];
+  /** Undefined if this client has not been set up. */
+  readonly earlier: SetupRecord | undefined;
+  readonly record: SetupRecord;
+  readonly #wanted = new Set<string>();
+
+  constructor(folder: string) {
+    this.folder = folder;
+    const path = join(folder, RECORD);
+    const stored = readJson(path);
+    this.earlier = stored === undefined ? undefined : validate(recordSchema, stored, path);
+    this.record = structuredClone(this.earlier) ?? {
+      unattended: false,
+      files: [],
+      folders: [],
+      settings: {},
+    };
+  }
+
+  /** Wants a file that is wholly ours. */
+  write(name: string, text: string): void {
+    const path = join(this.folder, name);
+    const found = readExactly(path);
+    this.#wanted.add(name);
+    if (!this.record.files.includes(name)) {
+      if (found !== undefined && found !== text) {
+        throw new WatchbillError("not_ours", `${path} is in the way, and setup did not write it`, {
+          hint: "Move it away, then run `watchbill setup` again.",
+        });
+      }
+      this.record.files.push(name);
+    }
+    if (found !== text || (isScript(text) && (statSync(path).mode & 0o100) === 0)) this.#add({ path, text });
+  }
+
+  /** Wants these entries in a file of the user's. Returns what the file will hold. */
+  edit(name: string, wanted: readonly Entry[]): Settings {
+    const path = join(this.folder, name);
+    const text = readExactly(path);
+    const [before, after] = [parseSettings(path, text), parseSettings(path, text)];
+    const blank = text === undefined ? null : /^[\s{}]*$/.test(text) ? text : undefined;
+    const earlier = this.record.settings[name] ?? { entries: [], containers: [], blank };
+    let additions: Additions;
+    try {
+      additions = applyEntries(after, wanted, earlier);
+    } catch (error) {
+      throw cannotEdit(path, messageOf(error));
+    }
+    this.#wanted.add(name);
+    if (additions.entries.length > 0) this.record.settings[name] = { ...earlier, ...additions };
+    if (isDeepStrictEqual(before, after)) return after;
+    const patched = patchSettings(path, text ?? "", after);
+    const isBlankAgain = earlier.blank !== undefined && /^[\s{}]*$/.test(patched);
+    const added = wanted.filter((entry) => !has(before, entry));
+    const removed = earlier.entries.filter((entry) => has(before, entry) && !has(after, entry));
+    this.#add({
+      path,
+      text: isBlankAgain ? (earlier.blank ?? undefined) : patched,
+      entries: { added, removed },
+    });
+    return after;
+  }
+
+  /** Plans to take out whatever an earlier run added and this one has not asked for. */
+  dropTheRest(): void {
+    const isDropped = (name: string): boolean => !this.#wanted.has(name);
+    for (const name of Object.keys(this.record.settings).filter(isDropped)) this.edit(name, []);
+    for (const path of this.record.files.filter(isDropped).map((name) => join(this.folder, name))) {
+      if (existsSync(path)) this.#add({ path, text: undefined });
+    }
+  }
+
+  #add(change: Change): void {
+    this.changes.push(change);
+    for (let folder = dirname(change.path); !existsSync(folder); folder = dirname(folder)) {
+      this.record.folders = [...new Set([...this.record.folders, relative(this.folder, folder)])];
+    }
+  }
+
+  /** The record is written first and deleted last, so that a run that is cut short can still be undone. */
+  apply(isRemoval: boolean): void {
+    const record = join(this.folder, RECORD);
+    if (!isRemoval) save({ path: record, text: `${JSON.stringify(this.record, null, 2)}\n` });
+    for (const change of this.changes) save(change);
+    if (isRemoval) removeFile(record);
+    const deepestFirst = this.record.folders
+      .map((name) => join(this.folder, name))
+      .sort()
+      .reverse();
+    for (const folder of deepestFirst) if (existsSync(folder) && !hasEntries(folder)) rmdirSync(folder);
+  }
+}
+
+const isScript = (text: string): boolean => text.startsWith("#!");
+
+function save({ path, text }: Change): void {
+  const target = linkTarget(path);
+  if (text === undefined) return void removeFile(target);
+  ensureFolder(dirname(target));
+  replaceFile(target, text, {
+    mode: isScript(text) ? 0o755 : statSync(target, { throwIfNoEntry: false })?.mode,
+  });
+}
+
+/** Settings are often links into a repository of dotfiles. The link must stay, even if it leads nowhere yet. */
+function linkTarget(path: string): string {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
+  return linkTarget(resolve(canonicalPath(dirname(path)), readlinkSync(path)));
+}

@@ -1,0 +1,66 @@
+// A client's JSON or TOML settings, read as a value and written back with their comments and layout.
+import { readFileSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import * as toml from "@decimalturn/toml-patch";
+import { messageOf, unlessMissing, WatchbillError } from "@watchbill/shared/errors";
+import { decodeText } from "@watchbill/shared/files";
+import { type ParseError, parse, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
+import { isObject, patchJson } from "./json-patch.ts";
+
+export type Settings = Record<string, unknown>;
+
+const BOM = "\uFEFF";
+
+/** A file's exact text, with any byte order mark. Undefined if there is no such file. */
+export function readExactly(path: string): string | undefined {
+  const bytes = unlessMissing(() => readFileSync(path));
+  if (bytes !== undefined) decodeText(bytes, path);
+  return bytes?.toString();
+}
+
+export function cannotEdit(path: string, reason: string): WatchbillError {
+  return new WatchbillError("bad_settings", `${path} was left alone: ${reason}`, {
+    hint: "Mend the file, then run `watchbill setup` again.",
+  });
+}
+
+export function parseSettings(path: string, text: string = ""): Settings {
+  try {
+    const body = text.replace(/^\uFEFF/, "");
+    // The copy has ordinary prototypes, which comparisons need.
+    return structuredClone(path.endsWith(".toml") ? toml.parse(body) : parseJsonc(body));
+  } catch (error) {
+    throw cannotEdit(path, `it does not parse (${messageOf(error)})`);
+  }
+}
+
+function parseJsonc(text: string): Settings {
+  if (text.trim() === "") return {};
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true });
+  const [first] = errors;
+  if (first !== undefined) {
+    const line = text.slice(0, first.offset).split("\n").length;
+    throw new Error(`${printParseErrorCode(first.error)} on line ${line}`);
+  }
+  if (!isObject(value)) throw new Error("it must hold an object");
+  return value;
+}
+
+/** `text`, changed as little as will make it hold `wanted`. */
+export function patchSettings(path: string, text: string, wanted: Settings): string {
+  const mark = text.startsWith(BOM) ? BOM : "";
+  const body = text.slice(mark.length);
+  const patched = path.endsWith(".toml")
+    ? patchToml(body, wanted)
+    : patchJson(body.trim() === "" ? "{}\n" : body, parseSettings(path, body), wanted);
+  if (!isDeepStrictEqual(parseSettings(path, patched), wanted)) {
+    throw cannotEdit(path, "it could not be edited safely; look for a key that is given twice");
+  }
+  return mark + patched;
+}
+
+function patchToml(text: string, wanted: Settings): string {
+  // A file that was empty has no final newline to keep, and people append to this one.
+  return toml.patch(text, wanted, { inlineTableStart: 3, ...(text === "" && { trailingNewline: 1 }) });
+}
