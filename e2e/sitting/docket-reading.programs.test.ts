@@ -1,8 +1,8 @@
 import { preparation, sandbox } from "@watchbill/testkit";
 import { orchestrate } from "@watchbill/testkit/orchestrator";
 import { expect, test } from "vitest";
-import { inChromium, PHONE, visit } from "./docket.ts";
-import { ask, options, show } from "./person.ts";
+import { askAll, inChromium, PHONE, visit } from "./docket.ts";
+import { ask, options, show, startAgent } from "./person.ts";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const DETAIL = `## Plan
@@ -41,6 +41,40 @@ inChromium("what the docket shows", () => {
       .evaluateAll((targets) => targets.map((target) => target.getBoundingClientRect().height));
     expect(Math.min(...heights)).toBeGreaterThanOrEqual(44);
     expect(faults).toEqual([]);
+  });
+
+  test("the same question from several agents is one row, and each that is ticked gets the answer", async () => {
+    const box = sandbox();
+    const flags = [...options("iOS", "Android", "Web"), "--multi", "--recommend", "C"];
+    const agents = [];
+    for (const session of ["one", "two", "three"]) agents.push(await startAgent(box, session, "Where?", ...flags));
+    const { page, card, press, chosen } = await visit(box);
+    await card("Waiting now").getByText("The asker recommends this").waitFor();
+    expect([await page.locator(".row").allTextContents(), await chosen()]).toEqual([["1Where?×3"], []]);
+
+    await page.locator(".twins input").first().uncheck();
+    await press("c", "b", "a", "c");
+    await page.getByRole("button", { name: "Send A, B to 2" }).click();
+    await press(3000);
+    for (const agent of [agents[0], agents[2]]) {
+      expect((await agent.finished).json.resolution).toMatch(/^A: iOS.*B: Android$/s);
+    }
+    expect([await page.locator(".card").getAttribute("aria-label"), agents[1].running]).toEqual(["Question 2", true]);
+    expect((await box.run("watchbill", ["history", "--json"])).stdout).toMatch(/"surface": ?"docket"/);
+  });
+
+  test("an answer that nobody collects can be marked done, and is shown when the question comes again", async () => {
+    const box = sandbox();
+    await askAll(box, "Keep the CSV loader?");
+    const { page, card, press, chosen } = await visit(box);
+    await press("b", "Enter", 3000);
+    const undone = page.getByRole("region", { name: "Answered, not yet done" });
+    await undone.getByRole("button", { name: "Mark done" }).click();
+    await undone.getByText("Done", { exact: true }).waitFor();
+
+    await askAll(box, "Keep the CSV loader?");
+    await card(/Answered before, on \d{4}-\d\d-\d\d: B: No/).waitFor();
+    expect(await chosen()).toEqual([]);
   });
 
   test("a prepared question is shown whole and as text, and asks what happens to the task", async () => {

@@ -7,9 +7,9 @@ import { expect, onTestFinished } from "vitest";
 export const [ENTER, ESCAPE, CTRL_C, CTRL_D] = ["\r", "\x1b", "\x03", "\x04"];
 
 /** Runs `sit` on a pseudo-terminal, with its stdout in the file `result`. */
-export function sit(box) {
+export function sit(box, flags = "") {
   const result = box.path(box.home, "result.json");
-  const command = `stty cols 100 rows 50; exec prepare-sitting sit > ${result}`;
+  const command = `stty cols 100 rows 50; exec prepare-sitting sit ${flags} > ${result}`;
   const child = box.start("script", ["-qec", command, "/dev/null"], { cwd: box.home });
   let seen = 0;
   const see = async (text) => {
@@ -70,3 +70,11 @@ export async function show(box, id) {
 }
 
 export const options = (...texts) => texts.flatMap((text) => ["--option", text]);
+
+/** Asks from a session of its own, and waits for the answer. */
+export async function startAgent(box, session, question, ...flags) {
+  const env = { CLAUDE_CODE_SESSION_ID: session };
+  const agent = box.start("escalation-queue", ["ask", question, "--wait", ...flags], { env });
+  await agent.printed(/esc-/);
+  return agent;
+}

@@ -1,7 +1,7 @@
 import { needs, sandbox } from "@watchbill/testkit";
 import { orchestrate } from "@watchbill/testkit/orchestrator";
 import { expect, test } from "vitest";
-import { ask, CTRL_D, ENTER, ESCAPE, options, show, sit } from "./person.ts";
+import { ask, CTRL_D, ENTER, ESCAPE, options, show, sit, startAgent } from "./person.ts";
 
 test("without a terminal, sit names the other ways to answer", async () => {
   const { exitCode, stderr } = await sandbox().run("prepare-sitting", ["sit"]);
@@ -71,14 +71,54 @@ needs("script", "sit", () => {
     expect(await show(box, id)).toMatchObject({ status: "dismissed", resolution_action: "abandon" });
   });
 
+  test("gives several options to those of a group who are named, and records the surface", async () => {
+    const box = sandbox();
+    const flags = [...options("iOS", "Android", "Web"), "--multi", "--recommend", "C"];
+    const agents = [];
+    for (const session of ["one", "two", "three"]) agents.push(await startAgent(box, session, "Where?", ...flags));
+    const terminal = sit(box);
+    await terminal.at("waiting now");
+    await terminal.at("○ C  Web (the asker recommends this)", `b a${ENTER}`);
+    await terminal.at("Who gets this answer?", `1 3${ENTER}`);
+    await terminal.at("A note with A, B", ENTER);
+    await terminal.at("Your answer (3 of 3)", CTRL_D);
+
+    expect((await terminal.end()).result).toMatchObject({ answered: [1, 3], waiting: [2] });
+    for (const agent of [agents[0], agents[2]]) {
+      expect((await agent.finished).json.resolution).toMatch(/A: iOS.*B: Android/s);
+    }
+    expect((await box.run("watchbill", ["history", "--json"])).stdout).toMatch(/"surface": ?"sit"/);
+  });
+
+  test("stops at a question that closes on screen, and marks an answer done", async () => {
+    const box = sandbox();
+    await ask(box, "First?", ...options("Yes", "No"));
+    const second = await ask(box, "Second?", ...options("Yes", "No"));
+    const terminal = sit(box);
+    await terminal.at("Your answer (1 of 2)");
+    await box.run("prepare-sitting", ["answer", "1=B"]);
+    await terminal.at("no longer waiting");
+    await terminal.at("Go on", `a${ENTER}${ENTER}`);
+    await terminal.at("is not a choice", CTRL_D);
+    await terminal.end();
+    expect((await show(box, second)).status).toBe("pending");
+
+    const again = sit(box, "--done");
+    await again.at("Answered, not yet done (1 of 1)", `d${ENTER}`);
+    await again.at("Your answer", CTRL_D);
+    await again.end();
+    expect((await box.run("prepare-sitting", ["brief", "--json"])).json.answered_not_done).toEqual([]);
+  });
+
   test("claims no success for a question that was closed while it was on screen", async () => {
     const box = sandbox();
     const id = await ask(box, "First?", ...options("Yes", "No"));
     await ask(box, "Second?");
     const terminal = sit(box);
     await terminal.at("Your answer (1 of 2)", `a${ENTER}`);
+    await terminal.at("A note with A");
     await box.run("prepare-sitting", ["answer", "1=B"]);
-    await terminal.at("A note with A", ENTER);
+    await terminal.at("", ENTER);
     await terminal.at("Your answer (1 of 1)", CTRL_D);
 
     const { result, screen } = await terminal.end();

@@ -19,7 +19,7 @@ interface Options extends Sources {
 
 export async function run(options: Options): Promise<Outcome> {
   const publicUrl = options.publicUrl === undefined ? undefined : parsePublicUrl(options.publicUrl);
-  const live = new LiveSitting(await openContext(), options, logResult);
+  const live = new LiveSitting(await openContext(), options, { name: "docket", onResult: logResult });
   // A bad flag or ledger is reported here, not in a browser.
   await live.read();
   const token = publicUrl === undefined ? randomToken() : stableToken();
@@ -50,6 +50,6 @@ function parsePublicUrl(text: string): URL {
 }
 
 function logResult(result: AnswerResult): void {
-  note(`${result.number}. ${result.id} ${result.status.replace("_", " ")}: ${result.message}`);
+  note(`${result.number ?? "?"}. ${result.id} ${result.status.replace("_", " ")}: ${result.message}`);
   if (succeeded(result) && result.payloads.length > 0) writeStdout(`${printableJson(result)}\n`);
 }

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { serveStatic } from "@hono/node-server/serve-static";
 import type { LiveSitting } from "@watchbill/questions/view/live-sitting";
-import type { Snapshot } from "@watchbill/questions/view/view";
+import type { SittingView, Snapshot } from "@watchbill/questions/view/view";
+import { sha256 } from "@watchbill/shared/digest";
 import { messageOf } from "@watchbill/shared/errors";
 import { ANSWER_ACTIONS } from "@watchbill/shared/schemas/preparation";
 import { validate } from "@watchbill/shared/validate";
@@ -9,7 +10,6 @@ import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import * as z from "zod/mini";
-import { nextSitting } from "./long-poll.ts";
 
 const MAX_KIB = 256;
 const APPLIED_KEPT = 100;
@@ -27,6 +27,8 @@ const replySchema = z.strictObject({
   action: z.optional(z.enum(ANSWER_ACTIONS)),
 });
 
+const doneSchema = z.strictObject({ key: z.string() });
+
 const limit = bodyLimit({
   maxSize: MAX_KIB * 1024,
   onError: (c) => c.text(`An answer may be at most ${MAX_KIB} KiB.`, 413),
@@ -37,8 +39,9 @@ export function docketRoutes(live: LiveSitting): Hono {
   let applied: Snapshot["applied"] = [];
   return new Hono()
     .get("/sitting", async (c) => {
-      const next = await nextSitting(live, c.req.query("after"), c.req.raw.signal);
-      return c.json({ ...next, applied });
+      // A long poll passes through any tunnel, where many would buffer a stream.
+      const sitting = await live.waitFor((view) => revisionOf(view) !== c.req.query("after"), c.req.raw.signal);
+      return c.json({ revision: revisionOf(sitting), sitting, applied });
     })
     .post("/answer", limit, async (c) => {
       const reply = await readBody(c, replySchema);
@@ -46,10 +49,15 @@ export function docketRoutes(live: LiveSitting): Hono {
       if (result.applied) applied = [...applied, { reply, result }].slice(-APPLIED_KEPT);
       return c.json(result);
     })
+    .post("/done", limit, async (c) => c.json(await live.markDone((await readBody(c, doneSchema)).key)))
     .all("/answer", (c) => c.text("Use POST.", 405, { Allow: "POST" }))
     .get("/", serveStatic({ root, path: "index.html" }))
     .get("/:file", serveStatic({ root, rewriteRequestPath: (_path, c) => c.req.param("file") ?? "" }))
     .onError((error, c) => c.text(messageOf(error), error instanceof HTTPException ? error.status : 500));
+}
+
+function revisionOf(view: SittingView | undefined): string {
+  return sha256(JSON.stringify([view]));
 }
 
 async function readBody<Schema extends z.ZodMiniType>(c: Context, schema: Schema): Promise<z.output<Schema>> {

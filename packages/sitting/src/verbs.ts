@@ -21,6 +21,7 @@ export function addAnswer(program: Verb): void {
 export function addSit(program: Verb): void {
   withSourceFlags(program.command("sit"))
     .description("answer the open questions in this terminal, one at a time")
+    .option("--done", "first go through the answers that no agent has collected, to mark them done")
     .examples(`${program.name()} sit`, `${program.name()} sit --project shop`)
     .runs(() => import("./commands/sit.ts"));
 }

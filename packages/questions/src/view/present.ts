@@ -36,7 +36,7 @@ const STANDING: Readonly<Record<Standing["kind"], string>> = {
 const REWORDED = { amendment: "Changed. First asked as:", preparation: "Reworded. First asked as:" };
 
 /** With the time of filing, since a queue that was emptied by hand issues its ids again. */
-function viewKey(key: readonly string[], filed?: number): string {
+export function viewKey(key: readonly string[], filed?: number): string {
   return JSON.stringify([key, filed]);
 }
 
@@ -45,10 +45,9 @@ export function itemKeyOf(key: string): ItemKey {
 }
 
 export function presentView(sitting: Sitting): SittingView {
-  const now = sitting.generatedAt;
-  const keys = new Map(sitting.numbered.map((item) => [item.number, viewKey(item.key, filedAt(item, now))]));
+  const keys = new Map(sitting.numbered.map((item) => [item.number, viewKey(item.key, item.filedAt)]));
   return {
-    questions: sitting.numbered.map((item) => questionView(item, keys, now)),
+    questions: sitting.numbered.map((item) => questionView(item, keys)),
     undone: sitting.undone.map(undoneRow),
     standing: sitting.standing.map(standingRow),
     done: sitting.done.map(doneRow),
@@ -65,7 +64,7 @@ export function sendResultOf(result: AnswerResult): SendResult {
   };
 }
 
-function questionView(item: Item, keys: ReadonlyMap<number, string>, now: number): QuestionView {
+function questionView(item: Item, keys: ReadonlyMap<number, string>): QuestionView {
   const { asker, reworded, prompt } = item;
   return {
     key: keys.get(item.number) ?? "",
@@ -74,8 +73,8 @@ function questionView(item: Item, keys: ReadonlyMap<number, string>, now: number
     id: line(item.id),
     project: line(item.project),
     task: line(item.taskId ?? ""),
-    badge: ellipsize(line(item.severity), 24),
-    filedAt: filedAt(item, now),
+    badge: prompt ?? ellipsize(line(item.severity), 24),
+    filedAt: item.filedAt,
     asker: asker && { description: line(asker.description), isWaiting: asker.isWaiting },
     question: oneLine(passage(item.question)),
     reworded: reworded && { lead: REWORDED[reworded.by], text: passage(reworded.from) },
@@ -101,10 +100,6 @@ function detailOf({ detail, question, prompt }: Item): string {
   // The heading says this already.
   const repeated = `Amended: ${question}\n\n`;
   return passage(`${detail}\n\n`.startsWith(repeated) ? detail.slice(repeated.length) : detail);
-}
-
-function filedAt({ age }: Item, now: number): number | undefined {
-  return age > 0 ? now - age : undefined;
 }
 
 function recommendersOf(label: string, { preparation, askerRecommends }: Item): string {

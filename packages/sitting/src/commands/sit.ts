@@ -8,7 +8,7 @@ import { openContext } from "@watchbill/storage";
 import { withKeyboard } from "../sit/keyboard.ts";
 import { runSitting } from "../sit/session.ts";
 
-export async function run(options: Sources & { json?: boolean }): Promise<Outcome> {
+export async function run(options: Sources & { json?: boolean; done?: boolean }): Promise<Outcome> {
   if (!isTerminal("stdin") || !isTerminal("stderr")) {
     throw new UsageError("sit needs a terminal", "Without one, use `brief` and `answer`, or `docket`.");
   }
@@ -18,8 +18,8 @@ export async function run(options: Sources & { json?: boolean }): Promise<Outcom
   process.on("SIGINT", stop);
 
   const results: AnswerResult[] = [];
-  const live = new LiveSitting(await openContext(), options, (result) => results.push(result));
-  const tally = await withKeyboard(stop, () => runSitting(live, ending.signal));
+  const live = new LiveSitting(await openContext(), options, { name: "sit", onResult: (result) => results.push(result) });
+  const tally = await withKeyboard(stop, () => runSitting(live, ending.signal, options.done));
 
   const payloads = results.flatMap((result) => result.payloads).map((payload) => printableJson(payload));
   if (payloads.length === 0 && !options.json && isTerminal("stdout")) return {};

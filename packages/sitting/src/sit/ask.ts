@@ -1,4 +1,5 @@
 import { text } from "@clack/prompts";
+import type { LiveSitting } from "@watchbill/questions/view/live-sitting";
 import {
   type Choice,
   describeAsker,
@@ -12,9 +13,11 @@ import {
 import { ellipsize } from "@watchbill/shared/text";
 import { input, waitForQuiet } from "./keyboard.ts";
 import { type MenuEntry, menu } from "./menu.ts";
+import { waitForNews } from "./news.ts";
 import { LONGEST_MENU_TEXT, output, showDetail, showQuestion, showWarning } from "./screen.ts";
 
 export interface Turn {
+  live: LiveSitting;
   question: QuestionView;
   /** The other open questions that ask the very same. */
   twins: QuestionView[];
@@ -28,13 +31,12 @@ export interface Turn {
 
 /** Puts one question, and returns a reply for each asker that is to get the answer. */
 export async function ask(turn: Turn): Promise<Reply[] | "skip" | "stop"> {
-  const { question, twins, progress, signal } = turn;
+  const { question, twins, signal } = turn;
   let hasMore = showQuestion(question, twins, Date.now());
-  await waitForQuiet(signal, () =>
-    showWarning("Keys are still coming in. They are ignored until they stop."),
-  );
+  await waitForQuiet(signal);
   while (!signal.aborted) {
-    const picked = (await menu(`Your answer (${progress})`, entriesOf(question, hasMore), signal)) ?? [];
+    const picked = await menuWhileUnchanged(turn, entriesOf(question, hasMore));
+    if (picked === undefined) return [];
     const [first] = picked;
     if (first === "skip") return "skip";
     if (first === "detail") {
@@ -47,6 +49,22 @@ export async function ask(turn: Turn): Promise<Reply[] | "skip" | "stop"> {
     }
   }
   return "stop";
+}
+
+/** Undefined if the question closed or changed meanwhile, once the person has seen that it did. */
+async function menuWhileUnchanged<Value>(turn: Turn, entries: MenuEntry<Value>[]): Promise<Value[] | undefined> {
+  const { live, question, progress, signal } = turn;
+  const over = new AbortController();
+  const stop = (): void => over.abort();
+  signal.addEventListener("abort", stop, { signal: over.signal });
+  const news = waitForNews(live, question, over.signal).finally(stop);
+  const picked = await menu(`Your answer (${progress})`, entries, over.signal).finally(stop);
+  const notice = await news;
+  if (picked || notice === undefined) return picked ?? [];
+  // Keys that were meant for this question must not reach the next.
+  showWarning(notice);
+  await menu("Nothing was sent", [{ key: "n", text: "Go on", value: true }], signal);
+  return undefined;
 }
 
 function entriesOf(

@@ -3,7 +3,7 @@
 import { PassThrough } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import { plainText } from "@watchbill/shared/text";
-import { output } from "./screen.ts";
+import { output, showWarning } from "./screen.ts";
 
 const MARK_PASTES = { on: "\x1b[?2004h", off: "\x1b[?2004l" };
 const PASTE = { start: "\x1b[200~", end: "\x1b[201~" };
@@ -39,13 +39,13 @@ export async function withKeyboard<T>(stop: () => void, work: () => Promise<T>):
   }
 }
 
-/** Drops every key until they have stopped coming. `tell` is called at the first one. */
-export async function waitForQuiet(signal: AbortSignal, tell: () => void): Promise<void> {
+/** Drops every key until they have stopped coming. */
+export async function waitForQuiet(signal: AbortSignal): Promise<void> {
   let until = performance.now() + QUIET.atFirst;
   let isTold = false;
   onIgnoredKey = () => {
     until = performance.now() + QUIET.afterKey;
-    if (!isTold) tell();
+    if (!isTold) showWarning("Keys are still coming in. They are ignored until they stop.");
     isTold = true;
   };
   while (!signal.aborted && performance.now() < until) await delay(50);

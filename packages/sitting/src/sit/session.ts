@@ -4,6 +4,7 @@ import type { SittingView } from "@watchbill/questions/view/view";
 import { counted } from "@watchbill/shared/text";
 import { ask } from "./ask.ts";
 import { output, showResult, showWarning } from "./screen.ts";
+import { markUndone, showUndone } from "./undone.ts";
 
 export interface Tally {
   answered: number[];
@@ -17,13 +18,18 @@ export interface Tally {
  * Asks until every question is answered or skipped. Each answer is applied at once, and the sitting is
  * read again before each question, so new ones join and settled ones are never asked.
  */
-export async function runSitting(live: LiveSitting, signal: AbortSignal): Promise<Tally> {
+export async function runSitting(live: LiveSitting, signal: AbortSignal, marksDone: boolean = false): Promise<Tally> {
   const answered = new Map<string | undefined, number>();
   const skipped = new Map<string, number>();
   const drafts = new Map<string | undefined, string>();
   let sitting = await live.read();
   intro(headline(sitting), { output });
   for (const shortfall of sitting.shortfalls) showWarning(`Some questions may be missing: ${shortfall}`);
+  const undoneAtFirst = new Set(sitting.undone.map(({ key }) => key));
+  if (marksDone) {
+    await markUndone(live, sitting.undone, signal);
+    sitting = await live.read();
+  }
 
   for (; !signal.aborted; sitting = await live.read()) {
     // A parked question is answered, and still open.
@@ -35,7 +41,7 @@ export async function runSitting(live: LiveSitting, signal: AbortSignal): Promis
     const place = answered.size + skipped.size + 1;
     const progress = `${place} of ${place + rest.length}`;
     const draft = drafts.get(question.key);
-    const replies = await ask({ question, twins, actions: sitting.actions, progress, draft, signal });
+    const replies = await ask({ live, question, twins, actions: sitting.actions, progress, draft, signal });
     if (replies === "skip") for (const { key, number } of [question, ...twins]) skipped.set(key, number);
     for (const reply of typeof replies === "string" ? [] : replies) {
       const result = await live.send(reply);
@@ -45,6 +51,7 @@ export async function runSitting(live: LiveSitting, signal: AbortSignal): Promis
     }
   }
 
+  if (!marksDone) showUndone(sitting.undone.filter(({ key }) => undoneAtFirst.has(key)));
   const waiting = sitting.questions.map(({ number }) => number);
   const left = waiting.length === 0 ? "Nothing needs you." : `${waiting.length} still waiting.`;
   outro(answered.size === 0 ? left : `${answered.size} answered. ${left}`, { output });
