@@ -1,6 +1,6 @@
 import { markCollected } from "@watchbill/escalations/asking/collect";
 import { ANSWER_ACTIONS } from "@watchbill/shared/schemas/preparation";
-import { userName } from "@watchbill/shared/session/user";
+import { userAtHost } from "@watchbill/shared/session/user";
 import { SECOND } from "@watchbill/shared/time";
 import type { Context } from "@watchbill/storage";
 import { answerQuestions } from "../answers/answer.ts";
@@ -72,7 +72,7 @@ export class LiveSitting {
     return this.#enqueue(async () => {
       const [kind, queueId = "", id = ""] = this.#latest?.undone.find(({ key }) => viewKey(key) === rowKey)?.key ?? [];
       const queue = kind && (await this.#context.storage.queues.at(queueId));
-      const marked = queue && (await markCollected(this.#context, queue, id, { as: "done", by: userName() }));
+      const marked = queue && (await markCollected(this.#context, queue, id, { as: "done", by: userAtHost() }));
       const applied = marked?.applied ?? false;
       return { applied, message: applied ? "Marked done." : "It has been collected already.", remarks: [] };
     });

@@ -59,8 +59,9 @@ async function menuWhileUnchanged<Value>(turn: Turn, entries: MenuEntry<Value>[]
   signal.addEventListener("abort", stop, { signal: over.signal });
   const news = waitForNews(live, question, over.signal).finally(stop);
   const picked = await menu(`Your answer (${progress})`, entries, over.signal).finally(stop);
+  if (picked) return picked;
   const notice = await news;
-  if (picked || notice === undefined) return picked ?? [];
+  if (notice === undefined) return [];
   // Keys that were meant for this question must not reach the next.
   showWarning(notice);
   await menu("Nothing was sent", [{ key: "n", text: "Go on", value: true }], signal);
