@@ -47,7 +47,8 @@ inChromium("what the docket shows", () => {
     const box = sandbox();
     const flags = [...options("iOS", "Android", "Web"), "--multi", "--recommend", "C"];
     const agents = [];
-    for (const session of ["one", "two", "three"]) agents.push(await startAgent(box, session, "Where?", ...flags));
+    for (const session of ["one", "two", "three"])
+      agents.push(await startAgent(box, session, "Where?", ...flags));
     const { page, card, press, chosen } = await visit(box);
     await card("Waiting now").getByText("The asker recommends this").waitFor();
     expect([await page.locator(".row").allTextContents(), await chosen()]).toEqual([["1Where?×3"], []]);
@@ -57,10 +58,16 @@ inChromium("what the docket shows", () => {
     await page.getByRole("button", { name: "Send A, B to 2" }).click();
     await press(3000);
     for (const agent of [agents[0], agents[2]]) {
-      expect((await agent.finished).json.resolution).toMatch(/^A: iOS.*B: Android$/s);
+      const { json } = await agent.finished;
+      expect([json.resolution, json.answer.surface]).toEqual([
+        expect.stringMatching(/^A: iOS.*B: Android$/s),
+        "docket",
+      ]);
     }
-    expect([await page.locator(".card").getAttribute("aria-label"), agents[1].running]).toEqual(["Question 2", true]);
-    expect((await box.run("watchbill", ["history", "--json"])).stdout).toMatch(/"surface": ?"docket"/);
+    expect([await page.locator(".card").getAttribute("aria-label"), agents[1].running]).toEqual([
+      "Question 2",
+      true,
+    ]);
   });
 
   test("an answer that nobody collects can be marked done, and is shown when the question comes again", async () => {

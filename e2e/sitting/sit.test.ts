@@ -75,7 +75,8 @@ needs("script", "sit", () => {
     const box = sandbox();
     const flags = [...options("iOS", "Android", "Web"), "--multi", "--recommend", "C"];
     const agents = [];
-    for (const session of ["one", "two", "three"]) agents.push(await startAgent(box, session, "Where?", ...flags));
+    for (const session of ["one", "two", "three"])
+      agents.push(await startAgent(box, session, "Where?", ...flags));
     const terminal = sit(box);
     await terminal.at("waiting now");
     await terminal.at("○ C  Web (the asker recommends this)", `b a${ENTER}`);
@@ -85,9 +86,12 @@ needs("script", "sit", () => {
 
     expect((await terminal.end()).result).toMatchObject({ answered: [1, 3], waiting: [2] });
     for (const agent of [agents[0], agents[2]]) {
-      expect((await agent.finished).json.resolution).toMatch(/A: iOS.*B: Android/s);
+      const { json } = await agent.finished;
+      expect([json.resolution, json.answer.surface]).toEqual([
+        expect.stringMatching(/A: iOS.*B: Android/s),
+        "sit",
+      ]);
     }
-    expect((await box.run("watchbill", ["history", "--json"])).stdout).toMatch(/"surface": ?"sit"/);
   });
 
   test("stops at a question that closes on screen, and marks an answer done", async () => {

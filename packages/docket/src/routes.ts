@@ -40,7 +40,10 @@ export function docketRoutes(live: LiveSitting): Hono {
   return new Hono()
     .get("/sitting", async (c) => {
       // A long poll passes through any tunnel, where many would buffer a stream.
-      const sitting = await live.waitFor((view) => revisionOf(view) !== c.req.query("after"), c.req.raw.signal);
+      const sitting = await live.waitFor(
+        (view) => revisionOf(view) !== c.req.query("after"),
+        c.req.raw.signal,
+      );
       return c.json({ revision: revisionOf(sitting), sitting, applied });
     })
     .post("/answer", limit, async (c) => {

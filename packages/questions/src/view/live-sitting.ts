@@ -43,7 +43,10 @@ export class LiveSitting {
   }
 
   /** The sitting as soon as it is `wanted`, or else after at most 20 seconds. Call `read` first. */
-  async waitFor(wanted: (view: SittingView) => boolean, signal: AbortSignal): Promise<SittingView | undefined> {
+  async waitFor(
+    wanted: (view: SittingView) => boolean,
+    signal: AbortSignal,
+  ): Promise<SittingView | undefined> {
     const { topics = [], numbered = [] } = this.#latest ?? {};
     const timeout = READ_AGAIN_AFTER[numbered.some(({ prompt }) => prompt) ? "withPrompts" : "usually"];
     let view: SittingView | undefined;
@@ -58,7 +61,12 @@ export class LiveSitting {
   send(reply: Reply): Promise<SendResult> {
     return this.#enqueue(async () => {
       const options = { surface: this.#surface.name };
-      const { results, settle } = await answerQuestions(this.#context, this.#sources, [answerOf(reply)], options);
+      const { results, settle } = await answerQuestions(
+        this.#context,
+        this.#sources,
+        [answerOf(reply)],
+        options,
+      );
       const [result] = results;
       if (result === undefined) throw new Error(`item ${reply.number} gave no result`);
       this.#surface.onResult(result);
@@ -70,9 +78,11 @@ export class LiveSitting {
   /** Marks a row of "Answered, not yet done" as done, so that its asker does not act on it again. */
   markDone(rowKey: string): Promise<SendResult> {
     return this.#enqueue(async () => {
-      const [kind, queueId = "", id = ""] = this.#latest?.undone.find(({ key }) => viewKey(key) === rowKey)?.key ?? [];
+      const [kind, queueId = "", id = ""] =
+        this.#latest?.undone.find(({ key }) => viewKey(key) === rowKey)?.key ?? [];
       const queue = kind && (await this.#context.storage.queues.at(queueId));
-      const marked = queue && (await markCollected(this.#context, queue, id, { as: "done", by: userAtHost() }));
+      const marked =
+        queue && (await markCollected(this.#context, queue, id, { as: "done", by: userAtHost() }));
       const applied = marked?.applied ?? false;
       return { applied, message: applied ? "Marked done." : "It has been collected already.", remarks: [] };
     });

@@ -18,7 +18,10 @@ export async function run(options: Sources & { json?: boolean; done?: boolean })
   process.on("SIGINT", stop);
 
   const results: AnswerResult[] = [];
-  const live = new LiveSitting(await openContext(), options, { name: "sit", onResult: (result) => results.push(result) });
+  const live = new LiveSitting(await openContext(), options, {
+    name: "sit",
+    onResult: (result) => results.push(result),
+  });
   const tally = await withKeyboard(stop, () => runSitting(live, ending.signal, options.done));
 
   const payloads = results.flatMap((result) => result.payloads).map((payload) => printableJson(payload));

@@ -52,7 +52,10 @@ export async function ask(turn: Turn): Promise<Reply[] | "skip" | "stop"> {
 }
 
 /** Undefined if the question closed or changed meanwhile, once the person has seen that it did. */
-async function menuWhileUnchanged<Value>(turn: Turn, entries: MenuEntry<Value>[]): Promise<Value[] | undefined> {
+async function menuWhileUnchanged<Value>(
+  turn: Turn,
+  entries: MenuEntry<Value>[],
+): Promise<Value[] | undefined> {
   const { live, question, progress, signal } = turn;
   const over = new AbortController();
   const stop = (): void => over.abort();

@@ -18,7 +18,11 @@ export interface Tally {
  * Asks until every question is answered or skipped. Each answer is applied at once, and the sitting is
  * read again before each question, so new ones join and settled ones are never asked.
  */
-export async function runSitting(live: LiveSitting, signal: AbortSignal, marksDone: boolean = false): Promise<Tally> {
+export async function runSitting(
+  live: LiveSitting,
+  signal: AbortSignal,
+  marksDone: boolean = false,
+): Promise<Tally> {
   const answered = new Map<string | undefined, number>();
   const skipped = new Map<string, number>();
   const drafts = new Map<string | undefined, string>();

@@ -15,7 +15,11 @@ export function showUndone(rows: readonly RowView[]): void {
 }
 
 /** Asks of each one whether it has been carried out. */
-export async function markUndone(live: LiveSitting, rows: readonly RowView[], signal: AbortSignal): Promise<void> {
+export async function markUndone(
+  live: LiveSitting,
+  rows: readonly RowView[],
+  signal: AbortSignal,
+): Promise<void> {
   const entries = [
     { key: "d", text: "It is done", value: true },
     { key: "s", text: "Not yet", value: false },
