@@ -62,11 +62,17 @@ export async function relay({ server }) {
       const isNotification = data[0] === "A".charCodeAt(0) && data.includes("watchbill\0");
       if (!link.isSilent && !(link.dropsNotifications && isNotification)) client.write(data);
     });
-    for (const [one, other] of [[client, upstream], [upstream, client]]) {
-      one.on("error", () => {}).on("end", () => sockets.delete(client)).on("close", () => {
-        sockets.delete(client);
-        other.end();
-      });
+    for (const [one, other] of [
+      [client, upstream],
+      [upstream, client],
+    ]) {
+      one
+        .on("error", () => {})
+        .on("end", () => sockets.delete(client))
+        .on("close", () => {
+          sockets.delete(client);
+          other.end();
+        });
     }
   });
   await once(listener.listen(0, "127.0.0.1"), "listening");

@@ -15,7 +15,10 @@ needsPostgres("a database that is down", (newDatabase) => {
     const late = agent.start("watchbill wait esc-ask-1");
     try {
       await late.printed(/still waiting/);
-      expect(await agent.run("watchbill ask Another?")).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/nobody has heard the question/i) });
+      expect(await agent.run("watchbill ask Another?")).toMatchObject({
+        exitCode: 1,
+        stderr: expect.stringMatching(/nobody has heard the question/i),
+      });
       for (const command of ["watchbill", "prepare-sitting brief", "escalation-queue list"]) {
         const { exitCode, stdout, stderr } = await person.run(command);
         expect([command, exitCode]).toEqual([command, 1]);
@@ -24,7 +27,10 @@ needsPostgres("a database that is down", (newDatabase) => {
       }
       const claim = await agent.run("lease-cli lease-claim --name w --slug me --pid 1 --json");
       expect([claim.json.decision, claim.json.token]).toEqual(["proceed", undefined]);
-      expect(await agent.run("lease-cli lease-run --name w echo ran")).toMatchObject({ exitCode: 1, stdout: "" });
+      expect(await agent.run("lease-cli lease-run --name w echo ran")).toMatchObject({
+        exitCode: 1,
+        stdout: "",
+      });
       expect((await agent.run("escalation-queue list", [], inFiles)).json).toEqual([]);
     } finally {
       await db.server.restart();
@@ -44,7 +50,10 @@ needsPostgres("a database that is down", (newDatabase) => {
     link.isSilent = true;
     const asking = agent.run("watchbill ask Another?");
     await person.run(RESOLVE);
-    expect(await run.finished).toMatchObject({ exitCode: 75, stderr: expect.stringContaining("could not be renewed") });
+    expect(await run.finished).toMatchObject({
+      exitCode: 75,
+      stderr: expect.stringContaining("could not be renewed"),
+    });
     await until(async () => (await person.run("lease-cli lease-run --name w true")).exitCode === 0);
     expect((await asking).stderr).toMatch(/nobody has heard the question/i);
     link.isSilent = false;
@@ -58,7 +67,10 @@ needsPostgres("a database that is down", (newDatabase) => {
     link.losesCommitReply = true;
     expect((await run("watchbill ask Push?")).json).toMatchObject({ id: "esc-ask-1", joined: false });
     Object.assign(link, { losesCommitReply: true, afterLoss: () => Object.assign(link, { isSilent: true }) });
-    expect(await run("watchbill ask Merge?")).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("may have been saved") });
+    expect(await run("watchbill ask Merge?")).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining("may have been saved"),
+    });
     link.isSilent = false;
     expect((await run("watchbill ask Merge?")).json).toMatchObject({ id: "esc-ask-2", joined: true });
   });

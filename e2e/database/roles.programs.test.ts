@@ -12,28 +12,34 @@ const WITHDRAWAL = {
 };
 
 const merged = (fields) => `(body::jsonb || '${JSON.stringify(fields)}')::text`;
-const change = (table, id, fields, more = "") => `update watchbill.${table} set body = ${merged(fields)} ${more} where id = '${id}'`;
+const change = (table, id, fields, more = "") =>
+  `update watchbill.${table} set body = ${merged(fields)} ${more} where id = '${id}'`;
 const file = (body, columns = "null, false") =>
   `insert into watchbill.records select queue, 'esc-x-1', ${body}, ${columns} from watchbill.records where id = '${OWN}'`;
 const fileWith = (fields, columns) => file(merged({ id: "esc-x-1", ...fields }), columns);
 const CLOSED = ", closed_at = 1";
 
 const REFUSED = {
-  "answering": change("records", OWN, { status: "resolved", resolution: "Yes" }, CLOSED),
+  answering: change("records", OWN, { status: "resolved", resolution: "Yes" }, CLOSED),
   "answering in the text alone": change("records", OWN, { status: "resolved", resolution: "Yes" }),
   "answering with a second key": `update watchbill.records set body = rtrim(body, '}') || ', "st\\u0061tus": "resolved"}' where id = '${OWN}'`,
   "closing in the column alone": change("records", OWN, {}, CLOSED),
   "a withdrawal that says yes": change("records", OWN, { ...WITHDRAWAL, resolution: "Yes" }, CLOSED),
   "a withdrawal that is resolved": change("records", OWN, { ...WITHDRAWAL, status: "resolved" }, CLOSED),
-  "a withdrawal in a person's name": change("records", OWN, { ...WITHDRAWAL, resolved_by: "operator" }, CLOSED),
+  "a withdrawal in a person's name": change(
+    "records",
+    OWN,
+    { ...WITHDRAWAL, resolved_by: "operator" },
+    CLOSED,
+  ),
   "a withdrawal that grants files": change("records", OWN, { ...WITHDRAWAL, granted_files: ["a"] }, CLOSED),
   "withdrawing another's question": change("records", OTHERS, WITHDRAWAL, CLOSED),
   "rewording its own question": change("records", OWN, { summary: "Keep it?" }),
   "swapping another's options": change("records", OTHERS, { options: ["No", "Yes"] }),
-  "amending": change("records", OWN, { amendments: [{ summary: "Keep it?" }] }),
+  amending: change("records", OWN, { amendments: [{ summary: "Keep it?" }] }),
   "lowering another's severity": change("records", OTHERS, { severity: "info" }),
   "changing an answer": change("records", ANSWERED, { resolution: "Yes" }),
-  "reopening": change("records", ANSWERED, { status: "pending" }, ", closed_at = null"),
+  reopening: change("records", ANSWERED, { status: "pending" }, ", closed_at = null"),
   "taking a record": `update watchbill.records set filed_by = 'agent' where id = '${OTHERS}'`,
   "renaming a record": `update watchbill.records set id = 'esc-x-1' where id = '${OWN}'`,
   "deleting a record": "delete from watchbill.records",
@@ -53,7 +59,8 @@ const REFUSED = {
   "writing a preparation": "insert into watchbill.documents values ('sitting', 'preparation', '{}')",
   "writing a decision": "insert into watchbill.documents values ('decisions', 'new', '{}')",
   "deleting a decision": "delete from watchbill.documents where kind = 'decisions'",
-  "turning a session into a decision": "update watchbill.documents set kind = 'decisions' where filed_by = 'agent'",
+  "turning a session into a decision":
+    "update watchbill.documents set kind = 'decisions' where filed_by = 'agent'",
   "ending another's session": "update watchbill.documents set body = '{}' where filed_by = 'other_agent'",
   "lowering a token": "update watchbill.leases set token = 1",
   "turning the checks off": "alter table watchbill.records disable trigger agents",
@@ -82,8 +89,13 @@ needsPostgres("an agent's host", (newDatabase) => {
     await succeeds(agent, "watchbill withdraw esc-ask-4");
     await succeeds(agent, "lease-cli lease-claim --name w --json");
     await db.sql("insert into watchbill.documents values ('decisions', 'd', '{}')");
-    expect((await agent.run(`escalation-queue resolve ${OWN} --resolution Yes`)).json.code).toBe("not_permitted");
-    expect((await succeeds(other, `escalation-queue show ${OWN}`))).toMatchObject({ status: "pending", severity: "urgent" });
+    expect((await agent.run(`escalation-queue resolve ${OWN} --resolution Yes`)).json.code).toBe(
+      "not_permitted",
+    );
+    expect(await succeeds(other, `escalation-queue show ${OWN}`)).toMatchObject({
+      status: "pending",
+      severity: "urgent",
+    });
   });
 
   test("may file and withdraw by its own SQL", async () => {
@@ -97,9 +109,13 @@ needsPostgres("an agent's host", (newDatabase) => {
 
   test("cannot read another's prompts", async () => {
     const prompts = `${QUEUE}#prompts`;
-    await db.sql(`insert into watchbill.queues values ('${prompts}', 'shop');
-      insert into watchbill.records values ('${prompts}', 'esc-p-1', '{"id": "esc-p-1", "status": "pending"}')`, "other_agent");
-    const seenBy = (login) => db.sql(`select count(*) from watchbill.records where queue = '${prompts}'`, login);
+    await db.sql(
+      `insert into watchbill.queues values ('${prompts}', 'shop');
+      insert into watchbill.records values ('${prompts}', 'esc-p-1', '{"id": "esc-p-1", "status": "pending"}')`,
+      "other_agent",
+    );
+    const seenBy = (login) =>
+      db.sql(`select count(*) from watchbill.records where queue = '${prompts}'`, login);
     expect(await Promise.all(["agent", "other_agent", "person"].map(seenBy))).toEqual(["0", "1", "1"]);
   });
 });

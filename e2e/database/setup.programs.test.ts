@@ -10,10 +10,18 @@ needsPostgres("setting up a database", (newDatabase) => {
     const { server } = await newDatabase();
     const name = await server.createDatabase();
     const hosts = [1, 2, 3].map(() => host(server.url(name)));
-    expect(await hosts[0].run("watchbill ask Ready?")).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("watchbill db init") });
+    expect(await hosts[0].run("watchbill ask Ready?")).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining("watchbill db init"),
+    });
     const inits = await Promise.all(hosts.map(({ run }) => run("watchbill db init")));
     expect(inits.map(({ json }) => json.changed).sort()).toEqual([false, false, true]);
-    expect(await server.sql(name, "select count(*) from pg_roles where rolname ~ '^watchbill_' and not rolcanlogin")).toBe("2");
+    expect(
+      await server.sql(
+        name,
+        "select count(*) from pg_roles where rolname ~ '^watchbill_' and not rolcanlogin",
+      ),
+    ).toBe("2");
     expect((await host(server.url(name, "person")).run("watchbill db init")).json.changed).toBe(false);
   });
 
@@ -33,7 +41,10 @@ needsPostgres("setting up a database", (newDatabase) => {
     box.write({ "watchbill.json": `\ufeff${settings.replaceAll("\n", "\r\n")}` }, box.fleet);
     expect(await run("watchbill ask Ready?")).toMatchObject({ exitCode: 0, stderr: "" });
     expect(await db.sql("select queue from watchbill.records")).toBe(QUEUE);
-    for (const broken of [settings.slice(0, -3), Buffer.from(`\ufeff${settings}`, "utf16le").subarray(0, -2)]) {
+    for (const broken of [
+      settings.slice(0, -3),
+      Buffer.from(`\ufeff${settings}`, "utf16le").subarray(0, -2),
+    ]) {
       box.write({ "watchbill.json": broken }, box.fleet);
       const { json, stdout, stderr } = await run("watchbill ask Again?");
       expect([json.code, (stdout + stderr).includes(PASSWORD)]).toEqual(["bad_database_url", false]);
@@ -54,7 +65,9 @@ needsPostgres("setting up a database", (newDatabase) => {
       `${url.replace(`:${PASSWORD}`, "")}?password=${PASSWORD}&sslrootcert=missing`,
     ];
     for (const WATCHBILL_DATABASE_URL of urls) {
-      const { exitCode, stdout, stderr } = await run("watchbill ask Ready?", [], { env: { WATCHBILL_DATABASE_URL } });
+      const { exitCode, stdout, stderr } = await run("watchbill ask Ready?", [], {
+        env: { WATCHBILL_DATABASE_URL },
+      });
       expect(exitCode).toBe(1);
       expect(stdout + stderr).not.toContain(PASSWORD);
     }
@@ -66,12 +79,18 @@ needsPostgres("setting up a database", (newDatabase) => {
       const db = await newDatabase();
       const { box, run } = host(undefined);
       const works = async (query) =>
-        (await run("lease-cli lease-list", [], { env: { WATCHBILL_DATABASE_URL: `${db.url("agent")}?${query}` } })).exitCode === 0;
+        (
+          await run("lease-cli lease-list", [], {
+            env: { WATCHBILL_DATABASE_URL: `${db.url("agent")}?${query}` },
+          })
+        ).exitCode === 0;
       expect(await works("sslmode=require")).toBe(false);
 
       const { folder } = db.server;
       const certify = (name) =>
-        run(`openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=db -addext subjectAltName=IP:127.0.0.1 -keyout ${name}.key -out ${name}.crt`);
+        run(
+          `openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=db -addext subjectAltName=IP:127.0.0.1 -keyout ${name}.key -out ${name}.crt`,
+        );
       await certify(`${folder}/data/server`);
       await certify(box.path("other"));
       chmodSync(`${folder}/data/server.key`, 0o600);
@@ -80,7 +99,12 @@ needsPostgres("setting up a database", (newDatabase) => {
       await db.server.crash();
       await db.server.restart();
       const trusting = (file) => `sslmode=verify-full&sslrootcert=${file}`;
-      const queries = ["sslmode=require", trusting(`${folder}/data/server.crt`), "sslmode=verify-full", trusting("other.crt")];
+      const queries = [
+        "sslmode=require",
+        trusting(`${folder}/data/server.crt`),
+        "sslmode=verify-full",
+        trusting("other.crt"),
+      ];
       expect(await Promise.all(queries.map(works))).toEqual([true, true, false, false]);
     });
   });

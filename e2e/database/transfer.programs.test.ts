@@ -7,31 +7,56 @@ import { host, inFiles, inSession, QUEUE } from "./helpers.ts";
 const ODD = String.raw`{"summary":"a\u0000b \ud83d\ude00 \ud800 NaN é",  "id": "esc-7-1", "task_id": "7", "agent_role": "coder",
   "severity": "blocking", "category": "question", "level": 2, "status": "pending", "timestamp": "2026-03-02T09:15:00+00:00",
   "unknown": {"z": NaN, "a": 18446744073709551615, "low": -Infinity}}`;
-const OLD = { ...JSON.parse(ODD.replace(/"unknown".*/s, '"x": 1}')), id: "esc-7-2", status: "resolved", resolution: "Long ago", resolved_at: "2020-01-01T00:00:00+00:00" };
+const OLD = {
+  ...JSON.parse(ODD.replace(/"unknown".*/s, '"x": 1}')),
+  id: "esc-7-2",
+  status: "resolved",
+  resolution: "Long ago",
+  resolved_at: "2020-01-01T00:00:00+00:00",
+};
 
-const found = (folder, name) => readdirSync(folder, { recursive: true }).filter((path) => path.endsWith(name)).map((path) => readFileSync(join(folder, path), "utf8"));
+const found = (folder, name) =>
+  readdirSync(folder, { recursive: true })
+    .filter((path) => path.endsWith(name))
+    .map((path) => readFileSync(join(folder, path), "utf8"));
 
 needsPostgres("import and export", (newDatabase) => {
   test("everything goes in once, works there, and comes out as files that open", async () => {
     const db = await newDatabase();
     const { box, run } = host(db.url("person"));
     const session = { env: { ...inFiles.env, ...inSession("s").env } };
-    box.write({ "esc-7-1.json": ODD, "archive/2020-01-01/esc-7-2.json": OLD, "l2-handover.md": "Note\0" }, "data/escalations");
+    box.write(
+      { "esc-7-1.json": ODD, "archive/2020-01-01/esc-7-2.json": OLD, "l2-handover.md": "Note\0" },
+      "data/escalations",
+    );
     await run("watchbill ask Push? --option Yes --option No", [], session);
     await run("escalation-queue prune --apply", [], inFiles);
-    await run("decision-registry write-decision --id d-1 --project shop --text Parked --escalation-id esc-7-1 --escalations-dir data/escalations", [], inFiles);
+    await run(
+      "decision-registry write-decision --id d-1 --project shop --text Parked --escalation-id esc-7-1 --escalations-dir data/escalations",
+      [],
+      inFiles,
+    );
     const { token } = (await run("lease-cli lease-claim --name w --slug me --json", [], inFiles)).json;
-    const numbers = async (options) => (await run("prepare-sitting brief --json", [], options)).json.items.map(({ number, escalation_id, decision_id }) => [number, escalation_id, decision_id]);
+    const numbers = async (options) =>
+      (await run("prepare-sitting brief --json", [], options)).json.items.map(
+        ({ number, escalation_id, decision_id }) => [number, escalation_id, decision_id],
+      );
     const before = await numbers(inFiles);
     expect(before).toHaveLength(2);
 
-    expect(await run("watchbill db import")).toMatchObject({ exitCode: 0, json: { copied: { records: 3, leases: 1 }, clashes: [] } });
+    expect(await run("watchbill db import")).toMatchObject({
+      exitCode: 0,
+      json: { copied: { records: 3, leases: 1 }, clashes: [] },
+    });
     expect(await db.sql("select body from watchbill.records where id = 'esc-7-1'")).toBe(ODD);
     expect(await numbers()).toEqual(before);
     expect((await run("escalation-queue show esc-7-1")).json.summary).toBe("a\0b 😀 \ud800 NaN é");
     await run("escalation-queue resolve esc-ask-1 --resolution Yes");
     expect((await run("watchbill ask Next?")).json.id).toBe("esc-ask-2");
-    expect((await run("watchbill db import")).json).toMatchObject({ copied: { records: 0, documents: 0, leases: 0 }, clashes: [] });
+    expect((await run("watchbill db import")).json).toMatchObject({
+      copied: { records: 0, documents: 0, leases: 0 },
+      clashes: [],
+    });
     expect(box.read("data/escalations/esc-7-1.json")).toBe(ODD);
 
     expect((await run("watchbill db export", [box.project])).exitCode).toBe(2);
@@ -41,12 +66,16 @@ needsPostgres("import and export", (newDatabase) => {
     expect(found(out, "2020-01-01.json")).toEqual([expect.stringContaining("Long ago")]);
     await run("rm -r data");
     const exported = { env: { ...session.env, CLAUDE_FLEET_ROOT: out } };
-    expect(await numbers(exported)).toEqual(expect.arrayContaining(before.filter(([, id]) => id === "esc-7-1")));
+    expect(await numbers(exported)).toEqual(
+      expect.arrayContaining(before.filter(([, id]) => id === "esc-7-1")),
+    );
     expect((await run("watchbill wait esc-ask-1", [], exported)).json.resolution).toBe("Yes");
     expect(JSON.parse(found(out, "w.lease")[0]).token).toBe(token);
 
     await run("escalation-queue resolve esc-7-1 --resolution Done");
-    expect(await db.sql("select body from watchbill.records where id = 'esc-7-1'")).toMatch(/"z": NaN,\s+"a": 18446744073709551615,\s+"low": -Infinity/);
+    expect(await db.sql("select body from watchbill.records where id = 'esc-7-1'")).toMatch(
+      /"z": NaN,\s+"a": 18446744073709551615,\s+"low": -Infinity/,
+    );
   });
 
   test("an id that another host has used is reported, and nothing of it is merged", async () => {
@@ -56,8 +85,14 @@ needsPostgres("import and export", (newDatabase) => {
     await second.run("watchbill ask Second?", [], inFiles);
     await second.run("escalation-queue resolve esc-ask-1 --resolution Yes", [], inFiles);
     await second.run("watchbill ask Third?", [], inFiles);
-    expect(await second.run("watchbill db import")).toMatchObject({ exitCode: 1, json: { copied: { records: 1 }, clashes: [{ id: "esc-ask-1" }] } });
-    expect((await first.run("escalation-queue list")).json.map(({ summary }) => summary)).toEqual(["First?", "Third?"]);
+    expect(await second.run("watchbill db import")).toMatchObject({
+      exitCode: 1,
+      json: { copied: { records: 1 }, clashes: [{ id: "esc-ask-1" }] },
+    });
+    expect((await first.run("escalation-queue list")).json.map(({ summary }) => summary)).toEqual([
+      "First?",
+      "Third?",
+    ]);
     expect(await db.sql(`select count(*) from watchbill.answers where queue = '${QUEUE}'`)).toBe("0");
   });
 

@@ -6,20 +6,29 @@ import { host, relay } from "./helpers.ts";
 /** Each is a process. The full 300 take 8 GB. */
 const WAITERS = Number(process.env.WATCHBILL_TEST_WAITERS ?? 40);
 
-const listeners = (db) => db.sql(`select count(*) from pg_stat_activity where datname = '${db.name}' and query ~ 'pg_current_snapshot' and pid <> pg_backend_pid()`);
+const listeners = (db) =>
+  db.sql(
+    `select count(*) from pg_stat_activity where datname = '${db.name}' and query ~ 'pg_current_snapshot' and pid <> pg_backend_pid()`,
+  );
 
 needsPostgres("waiters", (newDatabase) => {
-  test("on one host use at most 10 connections, and each gets its own answer", { timeout: 600_000 }, async () => {
+  test("on one host use at most 10 connections, and each gets its own answer", {
+    timeout: 600_000,
+  }, async () => {
     const db = await newDatabase();
     const link = await relay(db);
     const [agent, person] = [host(db.url("agent", link.address)), host(db.url("person"))];
-    const waiters = Array.from({ length: WAITERS }, (_, index) => agent.start(`watchbill ask Question-${index} --wait`));
+    const waiters = Array.from({ length: WAITERS }, (_, index) =>
+      agent.start(`watchbill ask Question-${index} --wait`),
+    );
     await Promise.all(waiters.map((waiter) => waiter.printed(/^esc-ask-\d+/)));
     const { items } = (await person.run("prepare-sitting brief --json")).json;
     const answers = items.map(({ number, question }) => `${number}=to ${question}`);
     expect(await person.run("watchbill answer", answers)).toMatchObject({ exitCode: 0 });
     const replies = await Promise.all(waiters.map(async ({ finished }) => (await finished).json.resolution));
-    expect(replies).toEqual(waiters.map((_, index) => expect.stringMatching(new RegExp(`to Question-${index}$`))));
+    expect(replies).toEqual(
+      waiters.map((_, index) => expect.stringMatching(new RegExp(`to Question-${index}$`))),
+    );
     expect(link.mostAtOnce).toBeLessThanOrEqual(10);
   });
 

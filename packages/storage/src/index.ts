@@ -6,3 +6,4 @@ export * from "./interface/leases.ts";
 export type * from "./interface/queue.ts";
 export * from "./interface/results.ts";
 export type { Storage } from "./interface/storage.ts";
+export { onceReachable } from "./reachable.ts";

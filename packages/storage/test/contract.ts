@@ -1,6 +1,7 @@
 import { sandbox } from "@watchbill/testkit";
 import { describe } from "vitest";
 import { documentContract } from "./contract-documents.ts";
+import { leaseContract } from "./contract-leases.ts";
 import { queueContract } from "./contract-queues.ts";
 
 /** What every back end must do. `open` gives an empty storage for a sandbox whose project is a repository. */
@@ -13,4 +14,5 @@ export function storageContract(name, open) {
   };
   describe(`${name}: queues`, () => queueContract(setUp));
   describe(`${name}: documents`, () => documentContract(setUp));
+  describe(`${name}: leases`, () => leaseContract(setUp));
 }

@@ -4,7 +4,7 @@ import { isAskerOf } from "@watchbill/shared/session/asker";
 import { severityRank } from "@watchbill/shared/severity";
 import { oneLine } from "@watchbill/shared/text";
 import { DAY, formatTimestamp, parseTimestamp } from "@watchbill/shared/time";
-import type { Context, Queue, QueueWriter } from "@watchbill/storage";
+import { type Context, isUnreachable, type Queue, type QueueWriter } from "@watchbill/storage";
 import { isWithdrawn } from "../rules/withdrawal.ts";
 import { type FiledQuestion, readQuestions } from "./find.ts";
 import { type Draft, draftQuestion, type Question } from "./question.ts";
@@ -34,9 +34,8 @@ export async function ask(
   await recordSession(context, queue);
 
   let expired: FiledQuestion[] = [];
-  const asked = await queue.write(
-    { asks: true, task: draft.record.task_id },
-    async (writer): Promise<Asked> => {
+  const asked = await queue
+    .write({ asks: true, task: draft.record.task_id }, async (writer): Promise<Asked> => {
       const earlier = await findEarlier(context, queue, others, draft, writer);
       expired = earlier.filter((found) => !draft.ask.keyed && hasExpired(found.record, now));
       const same = earlier.find((found) => !expired.includes(found));
@@ -45,8 +44,8 @@ export async function ask(
       const record = { ...draft.record, id: await writer.nextId() };
       await writer.create(record, draft.ask);
       return { queue, record, ask: { ...draft.ask, id: record.id }, isOwn: true, joined: false };
-    },
-  );
+    })
+    .catch(sayIfUnheard);
 
   // Left open, an old answer would still be handed over beside the new one.
   for (const old of expired) {
@@ -59,6 +58,12 @@ export async function ask(
   if (!asked.joined) return asked;
   checkSameQuestion(asked.record, draft.record);
   return { ...asked, record: await raiseSeverity(asked, draft.record.severity, now) };
+}
+
+function sayIfUnheard(error: unknown): never {
+  if (!(error instanceof WatchbillError) || !isUnreachable(error)) throw error;
+  const fate = error.fields.may_be_saved ? "Asking again is safe" : "Nobody has heard the question";
+  throw new WatchbillError(error.code, `${error.message}. ${fate}.`, error);
 }
 
 async function findEarlier(

@@ -5,7 +5,7 @@ import { describeAsker, sessionKey } from "@watchbill/shared/session/asker";
 import { isRunning, pidSpace } from "@watchbill/shared/session/processes";
 import { formatTimestamp, parseTimestamp, SECOND } from "@watchbill/shared/time";
 import { validate } from "@watchbill/shared/validate";
-import type { Context, Queue, Table } from "@watchbill/storage";
+import { type Context, isUnreachable, type Queue, type Table } from "@watchbill/storage";
 
 /** Another host cannot see a waiter die, so a waiter must say within this time that it is still there. */
 export const WAITER_LIFETIME: number = 90 * SECOND;
@@ -63,6 +63,8 @@ export async function recordSession(context: Context, queue?: Queue): Promise<vo
       ended_at: null,
     }));
   } catch (error) {
+    // Whatever the caller does next says so.
+    if (isUnreachable(error)) return;
     context.warn(`this session may not find its answers from another project: ${messageOf(error)}`);
   }
 }

@@ -56,11 +56,13 @@ export class DatabaseQueues implements Queues {
     if (kind !== "project" || projectRoot === undefined) return [];
     const inFiles = await this.#files.locate({ projectRoot });
     const folders = [...((await inFiles.exists()) ? [inFiles] : []), ...(await this.#files.others(inFiles))];
-    const ids = new Set(
-      [nameProject(projectRoot).id, unsharedIdOf(projectRoot)].filter((other) => other !== id),
-    );
     const { records } = await this.#notImported({ records: folders, unreadable: [] });
-    return [...(await this.#existing(ids)), ...records.filter((other) => other.id !== id)];
+    // This host has noted the queues that it filed to, such as before the project had a remote.
+    for (const other of new Set([nameProject(projectRoot).id, unsharedIdOf(projectRoot)])) {
+      if (other === id || (await this.#host.checkoutOf(other)) === undefined) continue;
+      records.push(new DatabaseQueue(this.#db, this.#host, other, queue.project ?? other, projectRoot));
+    }
+    return records.filter((other) => other.id !== id);
   }
 
   async list(): Promise<Found<Queue>> {

@@ -15,6 +15,7 @@ export class DatabaseQueue extends DatabaseQueueReader implements Queue {
   readonly projectRoot: string | undefined;
   readonly project: string;
   readonly orchestrated: boolean = false;
+  readonly spansHosts: boolean = true;
   readonly topic: Topic;
   readonly #host: ThisHost;
 
