@@ -14,7 +14,7 @@ needsPostgres("hosts that share a database", (newDatabase) => {
     expect(
       (await agent.run("watchbill ask Push? --option Yes --option No", [], inSession("b"))).json.id,
     ).toBe("esc-ask-2");
-    expect((await person.run("prepare-sitting brief --json")).json.items).toHaveLength(2);
+    expect((await person.run("prepare-sitting brief --json")).json.live).toHaveLength(2);
     expect(await person.run("watchbill answer 1=B")).toMatchObject({ exitCode: 0 });
     expect((await waiter.finished).json).toMatchObject({
       question: "Push?",
@@ -44,7 +44,7 @@ needsPostgres("hosts that share a database", (newDatabase) => {
     await run("watchbill ask Here?");
     expect(box.readJson("data/escalations/esc-ask-1.json").summary).toBe("Here?");
     expect((await run("watchbill db import")).json.left_in_files).toEqual([box.path("data/escalations")]);
-    expect((await run("prepare-sitting brief --json")).json.items).toHaveLength(2);
+    expect((await run("prepare-sitting brief --json")).json.live).toHaveLength(2);
   });
 
   test("the database's clock decides times and expiry, and another host is judged by its heartbeat", async () => {

@@ -38,7 +38,7 @@ needsPostgres("import and export", (newDatabase) => {
     );
     const { token } = (await run("lease-cli lease-claim --name w --slug me --json", [], inFiles)).json;
     const numbers = async (options) =>
-      (await run("prepare-sitting brief --json", [], options)).json.items.map(
+      (await run("prepare-sitting brief --json", [], options)).json.live.map(
         ({ number, escalation_id, decision_id }) => [number, escalation_id, decision_id],
       );
     const before = await numbers(inFiles);
@@ -101,7 +101,7 @@ needsPostgres("import and export", (newDatabase) => {
     const { run } = host(db.url("person"));
     await run("watchbill ask Before?", [], inFiles);
     expect((await run("watchbill ask After?")).json.id).toBe("esc-ask-2");
-    expect((await run("prepare-sitting brief --json")).json.items).toHaveLength(2);
+    expect((await run("prepare-sitting brief --json")).json.live).toHaveLength(2);
     await run("watchbill db import");
     await run("watchbill ask Stray? --task-id 9", [], inFiles);
     expect((await run("prepare-sitting brief")).stdout).toContain("has changed since it was imported");

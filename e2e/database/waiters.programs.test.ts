@@ -22,8 +22,8 @@ needsPostgres("waiters", (newDatabase) => {
       agent.start(`watchbill ask Question-${index} --wait`),
     );
     await Promise.all(waiters.map((waiter) => waiter.printed(/^esc-ask-\d+/)));
-    const { items } = (await person.run("prepare-sitting brief --json")).json;
-    const answers = items.map(({ number, question }) => `${number}=to ${question}`);
+    const { live } = (await person.run("prepare-sitting brief --json")).json;
+    const answers = live.map(({ number, question }) => `${number}=to ${question}`);
     expect(await person.run("watchbill answer", answers)).toMatchObject({ exitCode: 0 });
     const replies = await Promise.all(waiters.map(async ({ finished }) => (await finished).json.resolution));
     expect(replies).toEqual(

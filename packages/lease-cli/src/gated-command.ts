@@ -4,11 +4,14 @@ import { existsSync } from "node:fs";
 import type { Socket } from "node:net";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { exitCodeOf } from "@watchbill/shared/child";
-import { RUN_VARIABLE, TOKEN_VARIABLE } from "./identity.ts";
+import { FENCE_VARIABLES } from "@watchbill/storage/fenced";
+import { RUN_VARIABLE } from "./identity.ts";
 import type { Inheritance } from "./inheritance.ts";
 
 /** A plain sh can name no higher descriptor, so a script will not reuse one above it. */
 const HIGHEST_IN_SH = 9;
+
+const VARIABLES = [...FENCE_VARIABLES, RUN_VARIABLE].join(" ");
 
 /** A command that has a pid, but runs nothing until it is let through. */
 export interface GatedCommand {
@@ -17,8 +20,8 @@ export interface GatedCommand {
   /** Lives until every process that has inherited a descriptor from the command has ended. */
   followerPid: number;
   exitCode: Promise<number>;
-  /** Starts it, with these values for TOKEN_VARIABLE and RUN_VARIABLE. */
-  open: (token: string, leases: string) => void;
+  /** Starts it, with a value for each of VARIABLES. Only the last may have spaces. */
+  open: (...values: string[]) => void;
   cancelUnlessOpen: () => void;
   /** Once the command has exited: whether any process still has that descriptor. */
   leftProcesses: () => Promise<boolean>;
@@ -38,8 +41,8 @@ export async function spawnGated(
   // The shell becomes the command, so its pid is the command's. If we die first, `read` fails.
   const script = [
     ...ignoredSignals.map((signal) => `trap '' ${signal}`),
-    `IFS=" " read -r ${TOKEN_VARIABLE} ${RUN_VARIABLE} <&${gateAt}`,
-    `export ${TOKEN_VARIABLE} ${RUN_VARIABLE}`,
+    `IFS=" " read -r ${VARIABLES} <&${gateAt}`,
+    `export ${VARIABLES}`,
     `exec "$@" ${gateAt}<&-`,
   ].join(" && ");
   const [shell, ...flags] = chooseShell(env, gateAt);
@@ -63,7 +66,7 @@ export async function spawnGated(
     pid: child.pid as number,
     followerPid: follower.pid as number,
     exitCode,
-    open: (token, leases) => gate.end(`${token} ${leases}\n`),
+    open: (...values) => gate.end(`${values.join(" ")}\n`),
     cancelUnlessOpen: () => gate.writableEnded || gate.destroy(),
     async leftProcesses(): Promise<boolean> {
       // A process closes its descriptors before it exits, so one more poll shows the end of the stream.

@@ -40,7 +40,6 @@ export function uniqueSlug(name: string, pid: number): string {
 
 /** How `lease-run` tells its command which leases it holds. */
 export const RUN_VARIABLE = "WATCHBILL_LEASES";
-export const TOKEN_VARIABLE = "WATCHBILL_LEASE_TOKEN";
 
 /**
  * Who the caller is to the lease `name`: the `lease-run` above it, or else its Claude Code session.

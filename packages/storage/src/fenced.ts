@@ -1,5 +1,5 @@
 // Files cannot refuse a write, so the lease is read just before each, under its locks where it has any.
-import { EXIT, WatchbillError } from "@watchbill/shared/errors";
+import { EXIT, UsageError, WatchbillError } from "@watchbill/shared/errors";
 import type { Decisions, StoredText, Table, TableKind } from "./interface/documents.ts";
 import type { Leases } from "./interface/leases.ts";
 import type { Queue } from "./interface/queue.ts";
@@ -9,6 +9,17 @@ import type { Storage } from "./interface/storage.ts";
 export interface Fence {
   lease: string;
   token: number;
+}
+
+/** `lease-run` sets these for its command. */
+export const FENCE_VARIABLES: readonly string[] = ["WATCHBILL_LEASE", "WATCHBILL_LEASE_TOKEN"];
+
+/** The lease that every write of this process depends on, if there is one. */
+export function inheritedFence(): Fence | undefined {
+  const [lease, token = ""] = FENCE_VARIABLES.map((name) => process.env[name]?.trim());
+  if (!lease) return undefined;
+  if (/^\d{1,15}$/.test(token)) return { lease, token: Number(token) };
+  throw new UsageError(`${FENCE_VARIABLES.join(" is set, but ")} is not the token that \`lease-claim --json\` printed`);
 }
 
 export function leaseHasPassed(lease: string): WatchbillError {

@@ -5,6 +5,7 @@ import { codeOf, EXIT, messageOf, UsageError, WatchbillError } from "@watchbill/
 import { checkName } from "@watchbill/shared/limits";
 import { SECOND } from "@watchbill/shared/time";
 import type { Leases } from "@watchbill/storage";
+import { safeName } from "@watchbill/storage/interface/leases";
 import { openLeases } from "@watchbill/storage/leases";
 import { type Claim, claimLease } from "../claiming.ts";
 import { spawnGated } from "../gated-command.ts";
@@ -52,7 +53,7 @@ export async function run({ name, renewEvery, ttl }: Flags, argv: string[]): Pro
     if (!claim.acquired) return standDown(claim.holder);
     [leases, body] = [opened, claim.body];
     passSignalsTo(command.child, await detectGroupSignals(pid));
-    command.open(`${claim.token}`, runs);
+    command.open(safeName(name), `${claim.token}`, runs);
   } finally {
     command.cancelUnlessOpen();
   }

@@ -44,8 +44,11 @@ export interface QueueReader {
   statuses(ids: Iterable<string>): Promise<Lookup<string>>;
   /** Every record that `keep` accepts, open or closed, each id once. */
   all(keep?: (record: Escalation) => boolean): Promise<Found<Escalation>>;
-  /** What was closed at `since` or later, in no order, including what `prune` has removed. */
-  closedSince(since: number): Promise<Found<PastQuestion>>;
+  /**
+   * What was closed at `since` or later, in no order, including what `prune` has removed. With `latest`,
+   * any but that many of the last may be left out.
+   */
+  closedSince(since: number, latest?: number): Promise<Found<PastQuestion>>;
   /** The records with members that are open or were closed at `since` or later, and perhaps older ones. */
   clusters(since: number): Promise<Escalation[]>;
 

@@ -1,5 +1,5 @@
 import { fleetRoot } from "@watchbill/shared/fleet";
-import { type Fence, fenceFiles } from "../fenced.ts";
+import { type Fence, fenceFiles, inheritedFence } from "../fenced.ts";
 import { openFiles } from "../files/storage.ts";
 import type { Changes } from "../interface/changes.ts";
 import { isUnreachable, type Warn } from "../interface/results.ts";
@@ -56,5 +56,5 @@ export async function openDatabase(
     .catch((error: unknown) => {
       if (!isUnreachable(error)) throw error;
     });
-  return { storage: storageWith(), now: () => connection.now() };
+  return { storage: storageWith(inheritedFence()), now: () => connection.now() };
 }

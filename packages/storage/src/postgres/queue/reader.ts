@@ -82,10 +82,11 @@ export class DatabaseQueueReader implements QueueReader {
     };
   }
 
-  async closedSince(since: number): Promise<Found<PastQuestion>> {
+  async closedSince(since: number, latest?: number): Promise<Found<PastQuestion>> {
     const rows = await this.db.read<KeyedRow & { answer: string | null }>(
       `select id as key, body, (select body from watchbill.answers a where (a.queue, a.id) = (r.queue, r.id)) as answer
-       from watchbill.records r where queue = $a and closed_at >= $b::bigint`,
+       from watchbill.records r where queue = $a and closed_at >= $b::bigint
+       order by closed_at desc limit ${latest ?? "all"}`,
       this.id,
       `${Math.ceil(Math.max(0, since))}`,
     );
