@@ -7,7 +7,8 @@ import { network, SERVER_ADDRESS } from "./network.ts";
 
 const FINDERS = {
   PostgreSQL: () => findPostgres("initdb"),
-  "network namespaces": () => (spawnSync("unshare", ["--map-root-user", "--net", "true"]).status === 0 ? "yes" : undefined),
+  "network namespaces": () =>
+    spawnSync("unshare", ["--map-root-user", "--net", "true"]).status === 0 ? "yes" : undefined,
 };
 const find = (name) => (FINDERS[name] ?? findProgram)(name);
 
@@ -20,7 +21,11 @@ async function threeHosts() {
     const cable = await net.addHost(name);
     return { ...cable, ...host(server.url(database, login, SERVER_ADDRESS), remote, cable.within) };
   };
-  const hosts = [await add("agent", "agent", SSH), await add("watcher", "person", HTTPS), await add("laptop", "person", SSH)];
+  const hosts = [
+    await add("agent", "agent", SSH),
+    await add("watcher", "person", HTTPS),
+    await add("laptop", "person", SSH),
+  ];
   return { server, sql: (text) => server.sql(database, text), hosts };
 }
 
@@ -29,7 +34,9 @@ function define() {
     const { server, sql, hosts } = await threeHosts();
     const [agent, watcher, laptop] = hosts;
     const prepare = (who, slug, question) =>
-      who.run(`watch-shift prepare esc-ask-1 --slug ${slug} --recommend A --evidence Checked --question`, [question]);
+      who.run(`watch-shift prepare esc-ask-1 --slug ${slug} --recommend A --evidence Checked --question`, [
+        question,
+      ]);
 
     const { lease, token } = (await watcher.run("watch-shift start --slug old")).json;
     const next = watcher.start("watch-shift next --slug old");
@@ -50,7 +57,7 @@ function define() {
     expect((await prepare(laptop, "new", "Push to main?")).exitCode).toBe(0);
 
     const acknowledged = [];
-    let crash;
+    let crash = Promise.resolve();
     const keepAsking = async (name) => {
       for (let round = 0; ; round++) {
         const { exitCode, json } = await agent.run(`watchbill ask ${name}-${round} --severity info`);
@@ -63,11 +70,16 @@ function define() {
     await server.restart();
     expect(acknowledged.length).toBeGreaterThanOrEqual(8);
     const { live } = (await laptop.run("prepare-sitting brief --json")).json;
-    expect(live.map(({ escalation_id, question }) => [escalation_id, question])).toEqual(expect.arrayContaining(acknowledged));
+    expect(live.map(({ escalation_id, question }) => [escalation_id, question])).toEqual(
+      expect.arrayContaining(acknowledged),
+    );
 
     const { number } = live.find(({ escalation_id }) => escalation_id === "esc-ask-1");
     expect((await laptop.run(`watchbill answer ${number}=A`)).exitCode).toBe(0);
-    expect((await waiter.finished).json).toMatchObject({ question: "Push to main?", choices: [{ text: "Yes" }] });
+    expect((await waiter.finished).json).toMatchObject({
+      question: "Push to main?",
+      choices: [{ text: "Yes" }],
+    });
   });
 }
 

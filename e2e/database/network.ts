@@ -11,13 +11,23 @@ export async function network(box) {
     onTestFinished(() => holder.killGroup());
     return holder.pid;
   };
-  const enter = (pid, ...more) => ["nsenter", "--preserve-credentials", "--user", "--net", ...more, `--target=${pid}`];
+  const enter = (pid, ...more) => [
+    "nsenter",
+    "--preserve-credentials",
+    "--user",
+    "--net",
+    ...more,
+    `--target=${pid}`,
+  ];
   const shell = async ([program, ...args], script) => {
     const { exitCode, stderr } = await box.run(program, [...args, "sh", "-ec", script]);
     if (exitCode !== 0) throw new Error(`${script}: ${stderr}`);
   };
   const inSwitch = enter(await hold(["unshare", "--map-root-user", "--net"]));
-  await shell(inSwitch, `ip link set lo up; ip link add switch type bridge; ip address add ${SERVER_ADDRESS}/24 dev switch; ip link set switch up`);
+  await shell(
+    inSwitch,
+    `ip link set lo up; ip link add switch type bridge; ip address add ${SERVER_ADDRESS}/24 dev switch; ip link set switch up`,
+  );
   let hosts = 1;
   return {
     /** The server refuses to run as root, even in a namespace. */
@@ -26,8 +36,14 @@ export async function network(box) {
       const number = ++hosts;
       const pid = await hold([...inSwitch, "unshare", "--net", "--uts"]);
       const within = enter(pid, "--uts");
-      await shell(inSwitch, `ip link add ${name} type veth peer name eth0 netns ${pid}; ip link set ${name} master switch up`);
-      await shell(within, `hostname ${name}; ip link set lo up; ip address add 10.0.0.${number}/24 dev eth0; ip link set eth0 up`);
+      await shell(
+        inSwitch,
+        `ip link add ${name} type veth peer name eth0 netns ${pid}; ip link set ${name} master switch up`,
+      );
+      await shell(
+        within,
+        `hostname ${name}; ip link set lo up; ip address add 10.0.0.${number}/24 dev eth0; ip link set eth0 up`,
+      );
       return {
         within,
         /** Its link stays up, so its packets vanish without an error. */

@@ -1,4 +1,4 @@
-import { needsPostgres } from "@watchbill/testkit/test-postgres";
+import { needsPostgres, type TestDatabase } from "@watchbill/testkit/test-postgres";
 import { beforeAll, expect, test } from "vitest";
 import { host, inSession, QUEUE } from "./helpers.ts";
 
@@ -67,7 +67,7 @@ const REFUSED = {
 };
 
 needsPostgres("an agent's host", (newDatabase) => {
-  let db;
+  let db: TestDatabase;
   beforeAll(async () => {
     db = await newDatabase();
   });

@@ -19,7 +19,9 @@ export function inheritedFence(): Fence | undefined {
   const [lease, token = ""] = FENCE_VARIABLES.map((name) => process.env[name]?.trim());
   if (!lease) return undefined;
   if (/^\d{1,15}$/.test(token)) return { lease, token: Number(token) };
-  throw new UsageError(`${FENCE_VARIABLES.join(" is set, but ")} is not the token that \`lease-claim --json\` printed`);
+  throw new UsageError(
+    `${FENCE_VARIABLES.join(" is set, but ")} is not the token that \`lease-claim --json\` printed`,
+  );
 }
 
 export function leaseHasPassed(lease: string): WatchbillError {
