@@ -143,6 +143,9 @@ importers:
       '@watchbill/escalations':
         specifier: workspace:*
         version: link:../escalations
+      '@watchbill/phone':
+        specifier: workspace:*
+        version: link:../phone
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
@@ -204,6 +207,9 @@ importers:
       '@watchbill/escalations':
         specifier: workspace:*
         version: link:../escalations
+      '@watchbill/push':
+        specifier: workspace:*
+        version: link:../push
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
@@ -235,6 +241,9 @@ importers:
         specifier: 11.3.0
         version: 11.3.0
     devDependencies:
+      '@watchbill/phone':
+        specifier: workspace:*
+        version: link:../phone
       '@watchbill/questions':
         specifier: workspace:*
         version: link:../questions
@@ -263,6 +272,9 @@ importers:
       '@watchbill/escalations':
         specifier: workspace:*
         version: link:../escalations
+      '@watchbill/phone':
+        specifier: workspace:*
+        version: link:../phone
       '@watchbill/push':
         specifier: workspace:*
         version: link:../push
@@ -321,6 +333,34 @@ importers:
         specifier: 'catalog:'
         version: 14.0.3
 
+  packages/phone:
+    dependencies:
+      uqr:
+        specifier: 0.1.3
+        version: 0.1.3
+    devDependencies:
+      '@watchbill/escalations':
+        specifier: workspace:*
+        version: link:../escalations
+      '@watchbill/lease-cli':
+        specifier: workspace:*
+        version: link:../lease-cli
+      '@watchbill/push':
+        specifier: workspace:*
+        version: link:../push
+      '@watchbill/questions':
+        specifier: workspace:*
+        version: link:../questions
+      '@watchbill/shared':
+        specifier: workspace:*
+        version: link:../shared
+      '@watchbill/storage':
+        specifier: workspace:*
+        version: link:../storage
+      '@watchbill/testkit':
+        specifier: workspace:*
+        version: link:../../testkit
+
   packages/push:
     dependencies:
       http-proxy-agent:
@@ -336,9 +376,15 @@ importers:
       '@types/proxy-from-env':
         specifier: 1.0.4
         version: 1.0.4
+      '@watchbill/escalations':
+        specifier: workspace:*
+        version: link:../escalations
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
+      '@watchbill/storage':
+        specifier: workspace:*
+        version: link:../storage
       '@watchbill/testkit':
         specifier: workspace:*
         version: link:../../testkit
@@ -489,6 +535,12 @@ importers:
       '@watchbill/escalations':
         specifier: workspace:*
         version: link:../escalations
+      '@watchbill/phone':
+        specifier: workspace:*
+        version: link:../phone
+      '@watchbill/push':
+        specifier: workspace:*
+        version: link:../push
       '@watchbill/questions':
         specifier: workspace:*
         version: link:../questions
@@ -569,6 +621,12 @@ importers:
       '@watchbill/escalation-queue':
         specifier: workspace:*
         version: link:../escalation-queue
+      '@watchbill/phone':
+        specifier: workspace:*
+        version: link:../phone
+      '@watchbill/push':
+        specifier: workspace:*
+        version: link:../push
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
@@ -2316,6 +2374,9 @@ packages:
     resolution: {integrity: sha512-pjy2bYhSsufwWlKwPc+l3cN7+wuJlK6uz0YdJEOlQDbl6jo/YlPi4mb8agUkVC8BF7V8NuzeyPNqRksA3hztKQ==}
     engines: {node: '>= 0.8'}
 
+  uqr@0.1.3:
+    resolution: {integrity: sha512-0rjE8iEJe4YmT9TOhwsZtqCMRLc5DXZUI2UEYUUg63ikBkqqE5EYWaI0etFe/5KUcmcYwLih2RND1kq+hrUJXA==}
+
   vary@1.1.2:
     resolution: {integrity: sha512-BNGbWLfd0eUPabhkXUVm0j8uuvREyTh5ovRa/dyow/BqAbZJyC+5fU+IzQOzmAKzYqYRAISoRhdQr3eIZ/PXqg==}
     engines: {node: '>= 0.8'}
@@ -3965,6 +4026,8 @@ snapshots:
   universalify@0.1.2: {}
 
   unpipe@1.0.0: {}
+
+  uqr@0.1.3: {}
 
   vary@1.1.2: {}
 

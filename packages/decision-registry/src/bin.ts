@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { pushAfterWrites } from "@watchbill/push/background";
 import { collect, createProgram, PROJECT_ROOT_FLAG } from "@watchbill/shared/cli";
 import { version } from "../package.json";
 
@@ -117,4 +118,5 @@ program
   .usageExitCode(4)
   .runs(() => import("./commands/backfill-queue-stamps.ts"));
 
+pushAfterWrites();
 program.start();

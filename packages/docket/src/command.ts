@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { whileListening } from "@watchbill/phone/waiting";
 import { type AnswerResult, succeeded } from "@watchbill/questions/answers/model";
 import type { Sources } from "@watchbill/questions/model";
 import { LiveSitting } from "@watchbill/questions/view/live-sitting";
@@ -32,7 +33,7 @@ export async function run(options: Options): Promise<Outcome> {
   if (publicUrl !== undefined) note(`Point your tunnel at ${local.origin}.`);
   note("Whoever has this link can answer. Ctrl-C stops the page.");
 
-  await stopped;
+  await whileListening(live.context, () => stopped);
   withdrawLink?.();
   await live.idle();
   return {};

@@ -1,8 +1,10 @@
 #!/usr/bin/env node
+import { addNotify } from "@watchbill/phone/verbs";
+import { pushAfterWrites } from "@watchbill/push/background";
 import { collect, createProgram, integer } from "@watchbill/shared/cli";
 import { version } from "../package.json";
 import { queueVerb, withRouteFlags } from "./flags.ts";
-import { addAsk, addNotify, addWait, addWithdraw } from "./verbs.ts";
+import { addAsk, addWait, addWithdraw } from "./verbs.ts";
 
 const program = createProgram(
   "escalation-queue",
@@ -154,4 +156,5 @@ withRouteFlags(queueVerb(program, "mcp", "serve the queue's tools over MCP, on s
   .fixedOutput()
   .runs(() => import("./commands/mcp.ts"));
 
+pushAfterWrites();
 program.start();

@@ -3,7 +3,8 @@ import { type Answered, beginCollecting } from "@watchbill/escalations/asking/co
 import type { FiledQuestion } from "@watchbill/escalations/asking/find";
 import { answerLines, replyOf, wasTaken } from "@watchbill/escalations/asking/reply";
 import { readSession } from "@watchbill/escalations/asking/sessions";
-import { waitForAnswer } from "@watchbill/escalations/asking/wait";
+import { waitWithPhone } from "@watchbill/phone/waiting";
+import { hurryPushes } from "@watchbill/push/background";
 import { type Outcome, report } from "@watchbill/shared/cli";
 import { EXIT, WatchbillError } from "@watchbill/shared/errors";
 import { isClosed } from "@watchbill/shared/schemas/escalation";
@@ -30,7 +31,7 @@ export async function waitAndPrint(
   options: WaitOptions,
 ): Promise<Outcome> {
   const { waitFor, onWaiting, joined } = options;
-  const question = await waitForAnswer(context, asked, { timeout: waitFor, onWaiting });
+  const question = await waitWithPhone(context, asked, { timeout: waitFor, onWaiting });
   const { id, status } = question.record;
   if (!isClosed(question.record)) {
     throw new WatchbillError("timed_out", `${id} has no answer yet`, {
@@ -42,6 +43,7 @@ export async function waitAndPrint(
       },
     });
   }
+  hurryPushes();
   const isGone = await hasSessionGone(context);
   const { answers, finish } = await beginCollecting(context, [question]);
   const answered = answers[0] as Answered;

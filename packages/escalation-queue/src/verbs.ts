@@ -41,12 +41,3 @@ export function addWithdraw(program: Verb): void {
     .examples(`${program.name()} withdraw esc-ask-1`)
     .runs(() => import("./commands/withdraw.ts"));
 }
-
-export function addNotify(program: Verb): void {
-  program
-    .command("notify [url]")
-    .description("test and save the ntfy topic that questions are pushed to, or test the saved one")
-    .option("--off", "stop pushing questions")
-    .examples(`${program.name()} notify https://ntfy.example/a-long-random-topic`)
-    .runs(() => import("./commands/notify.ts"));
-}

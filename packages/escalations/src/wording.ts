@@ -112,6 +112,17 @@ export function findOption(options: readonly Option[], label: string): Option | 
   return alike.length === 1 ? alike[0] : alike.find((option) => option.label === label);
 }
 
+/** The present label of the asker's choice. It goes by text, since a preparer may have moved the options. */
+export function recommendedLabel(
+  index: number | null | undefined,
+  record: Escalation | undefined,
+  options: readonly Option[],
+): string | undefined {
+  if (typeof index !== "number") return undefined;
+  const recommended = wordingOf({ record }).options[index];
+  return options.find(({ text }) => text === recommended?.text)?.label;
+}
+
 export function asAction(word: string | undefined): Action | undefined {
   return ACTIONS.find((action) => action === word);
 }

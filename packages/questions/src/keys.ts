@@ -1,8 +1,3 @@
-/** An item's key as text, for maps and for sorting. */
-export function keyText(key: readonly string[]): string {
-  return JSON.stringify(key);
-}
-
 /** Node 20 has no `Map.groupBy`. A value may belong to several groups, or to none. */
 export function indexBy<T>(values: Iterable<T>, keysOf: (value: T) => readonly string[]): Map<string, T[]> {
   const index = new Map<string, T[]>();

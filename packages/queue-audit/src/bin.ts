@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { pushAfterWrites } from "@watchbill/push/background";
 import { collect, createProgram, duration, instant, PROJECT_ROOT_FLAG, seconds } from "@watchbill/shared/cli";
 import { version } from "../package.json";
 
@@ -70,4 +71,5 @@ program
   .examples("queue-audit tasks-db", "queue-audit tasks-db --accept")
   .runs(() => import("./commands/tasks-db.ts"));
 
+pushAfterWrites();
 program.start();

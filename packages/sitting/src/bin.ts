@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { pushAfterWrites } from "@watchbill/push/background";
 import { collect, createProgram, instant } from "@watchbill/shared/cli";
 import { version } from "../package.json";
 import { confinementRefusal } from "./confinement.ts";
@@ -159,4 +160,5 @@ program.hook("preAction", (_program, verb) => {
   if (refusal !== undefined) verb.error(`error: under SITTING_NIGHTLY_CONFINED, ${refusal}`);
 });
 
+pushAfterWrites();
 program.start();

@@ -1,6 +1,8 @@
 #!/usr/bin/env node
 import { addHooks } from "@watchbill/agent-hooks/verbs";
-import { addAsk, addNotify, addWait, addWithdraw } from "@watchbill/escalation-queue/verbs";
+import { addAsk, addWait, addWithdraw } from "@watchbill/escalation-queue/verbs";
+import { addNotify } from "@watchbill/phone/verbs";
+import { pushAfterWrites } from "@watchbill/push/background";
 import { createProgram } from "@watchbill/shared/cli";
 import { addAnswer, addDocket, addSit } from "@watchbill/sitting/verbs";
 import { version } from "../package.json";
@@ -30,4 +32,5 @@ program.configureHelp({
 // Commander's own default verb would take a mistyped verb for an argument.
 if (/^(?:$|--(?!help$|version$))/.test(process.argv[2] ?? "")) process.argv.splice(2, 0, "waiting");
 
+pushAfterWrites();
 program.start();

@@ -1,7 +1,9 @@
 #!/usr/bin/env node
+import { pushAfterWrites } from "@watchbill/push/background";
 import { collect, createProgram, integer, PROJECT_ROOT_FLAG, seconds } from "@watchbill/shared/cli";
 import { version } from "../package.json";
 
+pushAfterWrites();
 createProgram("watcher-rearm", "Block until a pending escalation needs attention, then print it", version)
   .option("--queue-dir <dir>", "the queue to watch (default: this project's)")
   .option(...PROJECT_ROOT_FLAG)

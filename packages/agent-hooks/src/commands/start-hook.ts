@@ -3,6 +3,7 @@ import { callerQueues, ownQuestions } from "@watchbill/escalations/asking/find";
 import { answersLeftBehind, takenAnswers } from "@watchbill/escalations/asking/news";
 import { replyOf } from "@watchbill/escalations/asking/reply";
 import { recordSession } from "@watchbill/escalations/asking/sessions";
+import { catchUpWithPhone } from "@watchbill/phone/waiting";
 import { lines, type Outcome } from "@watchbill/shared/cli";
 import { findProjectRoot } from "@watchbill/shared/project/root";
 import { isClosed } from "@watchbill/shared/schemas/escalation";
@@ -17,6 +18,7 @@ export async function run(): Promise<Outcome> {
   if (event.agent_id) return { output: lines([], []) };
   const context = await openContext({ caller: askerFromHook(event) });
   await recordSession(context);
+  await catchUpWithPhone(context);
   const queue = await context.storage.queues.locate({ projectRoot: findProjectRoot(undefined, event.cwd) });
   const queues = await callerQueues(context, queue);
   const [own, taken, leftBehind] = await Promise.all([

@@ -4,6 +4,7 @@ import { takenAnswers } from "@watchbill/escalations/asking/news";
 import { type Answered, readAnswers } from "@watchbill/escalations/asking/read-answers";
 import { answerLines } from "@watchbill/escalations/asking/reply";
 import { recordSession } from "@watchbill/escalations/asking/sessions";
+import { catchUpWithPhone } from "@watchbill/phone/waiting";
 import { lines, note, type Outcome, type Output, report } from "@watchbill/shared/cli";
 import { isClosed } from "@watchbill/shared/schemas/escalation";
 import type { QueueOptions } from "@watchbill/storage";
@@ -12,6 +13,7 @@ import { openQueue } from "../open-queue.ts";
 
 export async function run(options: QueueOptions & { peek?: boolean; text?: boolean }): Promise<Outcome> {
   const { context, queue } = await openQueue(options);
+  if (!options.peek) await catchUpWithPhone(context);
   const own = await ownQuestions(context, await callerQueues(context, queue, options));
   const closed = own.filter(({ record }) => isClosed(record));
   const taken = await takenAnswers(context);

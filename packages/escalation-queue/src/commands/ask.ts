@@ -1,6 +1,7 @@
 import { ask } from "@watchbill/escalations/asking/ask";
 import type { Question } from "@watchbill/escalations/asking/question";
 import { replyOf } from "@watchbill/escalations/asking/reply";
+import { pushQuestion } from "@watchbill/phone/waiting";
 import { note, type Outcome, report, textOrStdin } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
 import { saveCheckoutId } from "@watchbill/shared/project/identity";
@@ -42,6 +43,7 @@ export async function run(options: Options, text: string): Promise<Outcome> {
     const { waitAndPrint } = await import("../hand-over.ts");
     return waitAndPrint(context, asked, { ...options, waitFor: timeout, joined });
   }
+  if (joined) pushQuestion(asked);
   const { id, status, level } = record;
   return {
     output: report(

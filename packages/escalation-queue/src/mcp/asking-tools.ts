@@ -1,12 +1,7 @@
-import {
-  ask,
-  beginCollecting,
-  type FiledQuestion,
-  waitForAnswer,
-  withdraw,
-} from "@watchbill/escalations/asking";
+import { ask, beginCollecting, type FiledQuestion, withdraw } from "@watchbill/escalations/asking";
 import { type Reply, replyOf } from "@watchbill/escalations/asking/reply";
 import { recordSession } from "@watchbill/escalations/asking/sessions";
+import { pushQuestion, waitWithPhone } from "@watchbill/phone/waiting";
 import { saveCheckoutId } from "@watchbill/shared/project/identity";
 import { isClosed } from "@watchbill/shared/schemas/escalation";
 import { SECOND } from "@watchbill/shared/time";
@@ -64,8 +59,9 @@ export const askingTools: Tool[] = [
       const asked = await ask(context, queue, question, others);
       saveCheckoutId(context.caller.worktree);
       rememberFolder(asked, context, call);
+      if (asked.joined) pushQuestion(asked);
       const latest =
-        waitFor > 0 ? await waitForAnswer(context, asked, { timeout: waitFor, signal: call.signal }) : asked;
+        waitFor > 0 ? await waitWithPhone(context, asked, { timeout: waitFor, signal: call.signal }) : asked;
       const timed_out = waitFor > 0 && !isClosed(latest.record);
       return { ...(await replyTo(context, latest, call)), joined: asked.joined, timed_out };
     },
@@ -85,7 +81,7 @@ export const askingTools: Tool[] = [
     run: async ({ timeout_seconds = DEFAULT_WAIT, ...given }, call) => {
       const { context, question } = await findForCall(given, call);
       await recordSession(context);
-      const latest = await waitForAnswer(context, question, {
+      const latest = await waitWithPhone(context, question, {
         timeout: asTimeout(timeout_seconds),
         signal: call.signal,
       });

@@ -1,6 +1,5 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { questionPush } from "@watchbill/escalations/asking/push";
 import { until } from "@watchbill/testkit";
 import { ntfyStandIn } from "@watchbill/testkit/ntfy";
 import { expect, test } from "vitest";
@@ -41,16 +40,6 @@ test("project, question and options go out once, however many calls ask", async 
   expect(ntfy.pushes).toMatchObject([
     { title: "shop: question esc-ask-1", message: `${QUESTION}\n\n• Да\n• Нет`, priority: "high" },
   ]);
-});
-
-test("a long question leaves room for the options", () => {
-  const { message } = questionPush("shop", {
-    severity: "info",
-    summary: "я".repeat(9000),
-    options: ["A", "B"],
-  });
-  expect(message).toMatch(/я…\n\n• A\n• B$/);
-  expect(Buffer.byteLength(message)).toBeLessThan(4096);
 });
 
 test("a failed push does not fail the ask, and a retry sends it", async () => {

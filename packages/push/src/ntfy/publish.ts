@@ -1,7 +1,7 @@
 import type { OutgoingHttpHeaders } from "node:http";
 import { ellipsize, oneLine, plainText } from "@watchbill/shared/text";
 import { clipToBytes, MAX_MESSAGE_BYTES, type Push } from "./message.ts";
-import { type RequestOptions, requestTopic } from "./request.ts";
+import { PushError, type RequestOptions, requestTopic } from "./request.ts";
 
 const MAX_TITLE_LENGTH = 200;
 
@@ -11,8 +11,13 @@ export async function sendPush(topicUrl: string, push: Push, options: RequestOpt
   (await requestTopic(topicUrl, { ...options, method: "POST", headers: headersOf(push), body })).destroy();
 }
 
-export async function clearPush(topicUrl: string, id: string): Promise<void> {
-  (await requestTopic(topicUrl, { method: "PUT", path: `/${id}/clear` })).destroy();
+export async function clearPush(topicUrl: string, id: string, options: RequestOptions = {}): Promise<void> {
+  try {
+    (await requestTopic(topicUrl, { ...options, method: "PUT", path: `/${id}/clear` })).destroy();
+  } catch (error) {
+    // An older server cannot clear, and never will.
+    if (!(error instanceof PushError && error.status === 404)) throw error;
+  }
 }
 
 // Headers rather than ntfy's JSON form, whose size limit also counts the escaping of quotation marks.

@@ -1,10 +1,12 @@
 // The one way in for a person's answers. It may be called at any time, from any process.
+
 import type { Ledger, LedgerEntry, Ruling } from "@watchbill/shared/schemas/ledger";
+import { keyText } from "@watchbill/shared/schemas/preparation";
 import { formatTimestamp } from "@watchbill/shared/time";
 import type { Context } from "@watchbill/storage";
 import { gather, queueOf } from "../gather/gather.ts";
 import { withHolds } from "../gather/holds.ts";
-import { indexBy, keyText } from "../keys.ts";
+import { indexBy } from "../keys.ts";
 import { readLedger, withoutProvisional } from "../ledger/numbering.ts";
 import { recordAskBack } from "../ledger/showings.ts";
 import type { NumberedQuestion, Project, Sources } from "../model.ts";

@@ -1,15 +1,15 @@
 // A ruling holds only for the wording that it answered. This is checked again under the lock of the write.
+
 import { findDecision } from "@watchbill/decision-registry";
 import { type Wording, wordingOf } from "@watchbill/escalations/wording";
 import { WatchbillError } from "@watchbill/shared/errors";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import { keyText, newestByKey } from "@watchbill/shared/schemas/preparation";
 import type { Context, Queue } from "@watchbill/storage";
 import type { Gathered } from "../gather/gather.ts";
 import { QueueIndex } from "../gather/queue-index.ts";
-import { keyText } from "../keys.ts";
 import { firstReleaseRevision } from "../ledger/showings.ts";
 import type { Sources } from "../model.ts";
-import { newestByKey } from "../preparations.ts";
 import { otherClose } from "./decisions.ts";
 import type { RecordedRuling } from "./model.ts";
 

@@ -1,10 +1,10 @@
 // What has left the numbered list: done, answered but not yet acted on, or lost.
+
 import { answerTo } from "@watchbill/escalations/answer";
 import type { LedgerEntry } from "@watchbill/shared/schemas/ledger";
-import type { ItemKey } from "@watchbill/shared/schemas/preparation";
+import { type ItemKey, keyText } from "@watchbill/shared/schemas/preparation";
 import { compareText } from "@watchbill/shared/text";
 import { resolutionOf } from "../answers/rulings.ts";
-import { keyText } from "../keys.ts";
 import type { DoneItem, Shortfall, UndoneAnswer } from "../model.ts";
 import { type Gathered, projectOf, queueOf } from "./gather.ts";
 import { askerOf } from "./questions.ts";

@@ -1,12 +1,13 @@
 // Reads what is open, and numbers it. Nothing is written, and a store that fails becomes a shortfall.
+
 import { basename } from "node:path";
 import { isRealQueue, openRegistry, type Registry } from "@watchbill/decision-registry";
 import type { Ledger, LedgerEntry } from "@watchbill/shared/schemas/ledger";
+import { keyText, newestByKey } from "@watchbill/shared/schemas/preparation";
 import type { Context, PeerLedger, Unreadable } from "@watchbill/storage";
-import { indexBy, keyText } from "../keys.ts";
+import { indexBy } from "../keys.ts";
 import { currentLedger, type Departure, renumber } from "../ledger/numbering.ts";
 import type { AwaitingClose, Question, Shortfall, Sources } from "../model.ts";
-import { newestByKey } from "../preparations.ts";
 import { listQuestions, type Stores } from "./questions.ts";
 import { QueueIndex } from "./queue-index.ts";
 

@@ -1,18 +1,19 @@
 // Turns pending records and open decisions into one list, in which no question appears twice.
+
 import { isRealQueue } from "@watchbill/decision-registry";
 import { hasLiveWaiter } from "@watchbill/escalations/asking/sessions";
 import { waitingForPerson } from "@watchbill/escalations/rules/audience";
 import { NO_TASK } from "@watchbill/escalations/rules/filing";
 import { promptKindOf } from "@watchbill/escalations/rules/prompts";
-import { type Option, wordingOf } from "@watchbill/escalations/wording";
+import { recommendedLabel, wordingOf } from "@watchbill/escalations/wording";
 import { sha256 } from "@watchbill/shared/digest";
 import type { Decision } from "@watchbill/shared/schemas/decision";
 import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
-import type { ItemKey, Preparation } from "@watchbill/shared/schemas/preparation";
+import { type ItemKey, keyText, type Preparation } from "@watchbill/shared/schemas/preparation";
 import { describeAsker } from "@watchbill/shared/session/asker";
 import { parseTimestamp } from "@watchbill/shared/time";
 import type { StoredAsk } from "@watchbill/storage";
-import { indexBy, keyText } from "../keys.ts";
+import { indexBy } from "../keys.ts";
 import type { Asker, AwaitingClose, Project, Question } from "../model.ts";
 import type { QueueIndex } from "./queue-index.ts";
 
@@ -101,7 +102,7 @@ export function describeQuestion({ key, index, record, decision }: Origin, store
     category: record?.category ?? "",
     askedBy: record?.agent_role ?? "",
     asker: ask && askerOf(ask, stores.now),
-    askerRecommends: recommendedLabel(ask, record, wording.options),
+    askerRecommends: recommendedLabel(ask?.recommend, record, wording.options),
     multi: ask?.multi ?? false,
     prompt,
     filedAt,
@@ -119,17 +120,6 @@ export function describeQuestion({ key, index, record, decision }: Origin, store
 
 export function askerOf(ask: StoredAsk, now: number): Asker {
   return { description: describeAsker(ask.asker), isWaiting: hasLiveWaiter(ask, now) };
-}
-
-// By its text, since a preparer may have moved or replaced the asker's options.
-function recommendedLabel(
-  ask: StoredAsk | undefined,
-  record: Escalation | undefined,
-  options: readonly Option[],
-): string | undefined {
-  if (typeof ask?.recommend !== "number") return undefined;
-  const recommended = wordingOf({ record }).options[ask.recommend];
-  return options.find(({ text }) => text === recommended?.text)?.label;
 }
 
 function onlyRootOf(project: string | undefined, projects: readonly Project[]): string | null {

@@ -1,11 +1,13 @@
 // A number belongs to its item for good: it is never reused, and an item that returns takes it back.
+
 import { UsageError } from "@watchbill/shared/errors";
 import type { Ledger, LedgerEntry } from "@watchbill/shared/schemas/ledger";
+import { keyText } from "@watchbill/shared/schemas/preparation";
 import { severityRank } from "@watchbill/shared/severity";
 import { compareText, ellipsize } from "@watchbill/shared/text";
 import { DAY, formatTimestamp, parseTimestamp } from "@watchbill/shared/time";
 import type { Context } from "@watchbill/storage";
-import { indexBy, keyText } from "../keys.ts";
+import { indexBy } from "../keys.ts";
 import type { Question, Sources } from "../model.ts";
 
 type Candidate = Pick<Question, "key" | "project" | "severity" | "age" | "summary">;

@@ -1,7 +1,7 @@
 import type { LedgerEntry } from "@watchbill/shared/schemas/ledger";
+import { keyText } from "@watchbill/shared/schemas/preparation";
 import { DAY, parseTimestamp } from "@watchbill/shared/time";
 import type { PeerLedger } from "@watchbill/storage";
-import { keyText } from "../keys.ts";
 
 /**
  * What else a person may mean by this entry's number, in words. Another program, or a brief at the same

@@ -2,13 +2,15 @@ import { basename } from "node:path";
 import { openRegistry } from "@watchbill/decision-registry";
 import { sendPush } from "@watchbill/push/ntfy/publish";
 import { checkTopicUrl, redactTopicUrl } from "@watchbill/push/ntfy/topic";
+import { pushedSince } from "@watchbill/push/other-senders";
 import { note, type Outcome, report, type Terminal, warn } from "@watchbill/shared/cli";
 import { EXIT, messageOf } from "@watchbill/shared/errors";
 import { remindersSchema } from "@watchbill/shared/schemas/audit";
+import { keyText } from "@watchbill/shared/schemas/preparation";
 import { settingsPath } from "@watchbill/shared/settings";
 import { counted, ellipsize } from "@watchbill/shared/text";
 import { HOUR } from "@watchbill/shared/time";
-import { openContext, type Queue } from "@watchbill/storage";
+import { type Context, openContext, type Queue } from "@watchbill/storage";
 import { attentionOn, type Fleet, surveyFleet } from "../forgotten/attention.ts";
 import { type Forgotten, findNeglected, REASONS, unreadableItem } from "../forgotten/neglect.ts";
 import { afterPushing, ageOf, byUrgency, dueItems, reminderFor } from "../forgotten/reminder.ts";
@@ -42,7 +44,9 @@ export async function run(options: Options): Promise<Outcome> {
   const found = await Promise.all(queues.map((queue) => inspect(queue, fleet, olderThan, now)));
   const items = found.flat().sort(byUrgency);
   const delivery =
-    topic === undefined || items.length === 0 ? { pushed: 0 } : await remind(items, topic, repeatAfter);
+    topic === undefined || items.length === 0
+      ? { pushed: 0 }
+      : await remind(context, items, topic, repeatAfter);
   if (delivery.error !== undefined) note(`error: ${delivery.error}`);
   return {
     output: report({ queues: queues.map(({ id }) => id), forgotten: items, ...delivery }, (terminal) =>
@@ -78,11 +82,18 @@ async function inspect(queue: Queue, fleet: Fleet, olderThan: number, now: numbe
 }
 
 /** The push comes before the note of it, so a failure in between repeats a reminder and never loses one. */
-async function remind(items: readonly Forgotten[], topic: string, period: number): Promise<Delivery> {
+async function remind(
+  context: Context,
+  items: readonly Forgotten[],
+  topic: string,
+  period: number,
+): Promise<Delivery> {
   let pushed = 0;
   try {
+    const recent = await pushedSince(context, topic, context.now() - period);
+    const unheard = items.filter(({ queue_dir, id }) => !recent.has(keyText(["esc", queue_dir, id])));
     await withMemory("reminders", remindersSchema, async ({ last = { pushed_at: {} }, save }) => {
-      const due = dueItems(items, last, period, Date.now());
+      const due = dueItems(unheard, last, period, Date.now());
       if (due.length === 0) return;
       await sendPush(topic, reminderFor(due));
       pushed = due.length;

@@ -1,3 +1,4 @@
+import { catchUpWithPhone } from "@watchbill/phone/waiting";
 import type { Sources } from "@watchbill/questions/model";
 import { peekSitting, presentSitting } from "@watchbill/questions/sitting";
 import { isTerminal, jsonLine, lines, type Outcome, report, warn } from "@watchbill/shared/cli";
@@ -21,7 +22,9 @@ export async function run(options: Options): Promise<Outcome> {
   const context = await openContext();
   const presentation = { applyCloses: options.applyCloses };
   const asJson = options.json || options.docketJson;
-  const sitting = await (options.peek || isConfined()
+  const isPeek = options.peek || isConfined();
+  if (!isPeek) await catchUpWithPhone(context);
+  const sitting = await (isPeek
     ? peekSitting(context, options, presentation)
     : presentSitting(context, options, readerOf(context, asJson), presentation));
   for (const { reason } of sitting.shortfalls) warn(`left out of the brief: ${reason}`);

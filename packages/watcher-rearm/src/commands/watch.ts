@@ -4,7 +4,6 @@ import { checkTopicUrl } from "@watchbill/push/ntfy/topic";
 import { lines, note, type Outcome, warn } from "@watchbill/shared/cli";
 import { EXIT, messageOf } from "@watchbill/shared/errors";
 import { printableJson } from "@watchbill/shared/json";
-import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { counted, oneLine } from "@watchbill/shared/text";
 import { SECOND } from "@watchbill/shared/time";
 import {
@@ -18,7 +17,7 @@ import {
 } from "@watchbill/storage";
 import { Exclusions } from "../exclusions.ts";
 import { markOutcomeOnExit } from "../outcome-marker.ts";
-import { pushEscalation } from "../push.ts";
+import type { Fired } from "../push.ts";
 import { rehearse } from "../rehearse.ts";
 import { QueueScanner } from "../scanner.ts";
 import type { Filter } from "../waking.ts";
@@ -45,11 +44,13 @@ export async function run(options: Options): Promise<Outcome> {
   const queue = await context.storage.queues.locate(options);
   if (options.check) return describe(queue, listOf(context, queue, options).location, options);
 
-  const record = await watch(context, queue, options);
-  if (record === undefined) return { exitCode: EXIT.timedOut };
+  const fired = await watch(context, queue, options);
+  if (fired === undefined) return { exitCode: EXIT.timedOut };
   return {
-    output: lines([printableJson(record, 2)], record),
-    afterwards: () => (ntfyUrl ? pushEscalation(ntfyUrl, record) : undefined),
+    output: lines([printableJson(fired.record, 2)], fired.record),
+    afterwards: async () => {
+      if (ntfyUrl) await (await import("../push.ts")).pushEscalation(context, ntfyUrl, fired);
+    },
   };
 }
 
@@ -63,7 +64,7 @@ function listOf({ storage }: Context, queue: Queue, { excludeFile, level }: Opti
   return excludeFile ? storage.textAt(excludeFile) : excludeList(queue, level);
 }
 
-async function watch(context: Context, first: Queue, options: Options): Promise<Escalation | undefined> {
+async function watch(context: Context, first: Queue, options: Options): Promise<Fired | undefined> {
   const say = options.quiet ? (): void => {} : note;
   const lease =
     options.lease === undefined
@@ -105,7 +106,7 @@ async function watch(context: Context, first: Queue, options: Options): Promise<
     if (lease && mayInclude(changes, lease.topic)) await lease.verify();
     for (const queue of queues) {
       const record = await scannerOf(queue).find(changes).catch(unlessUnreachable);
-      if (record !== undefined) return record;
+      if (record !== undefined) return { queue, record };
     }
   }
   lease?.lost.throwIfAborted();

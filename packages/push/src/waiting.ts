@@ -1,0 +1,101 @@
+// Reads which of some records and decisions wait for a person now.
+import { hasLiveWaiter } from "@watchbill/escalations/asking/sessions";
+import { askedByClusters, waitingForPerson } from "@watchbill/escalations/rules/audience";
+import { membersOf } from "@watchbill/escalations/rules/members";
+import { pinOf } from "@watchbill/shared/keep-open";
+import type { Decision } from "@watchbill/shared/schemas/decision";
+import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
+import { type ItemKey, keyText, newestByKey } from "@watchbill/shared/schemas/preparation";
+import type { Context, OpenRecords } from "@watchbill/storage";
+import { type Notice, type NoticeSource, noticeOf } from "./notice.ts";
+
+export interface Waiting {
+  /** By the `keyText` asked for. A decision that only parks a waiting record gives that record's notice. */
+  notices: Map<string, Notice>;
+  /** The keys that could not be read, which count as neither waiting nor closed. */
+  unknown: Set<string>;
+}
+
+export async function readWaiting({ storage, now }: Context, keys: readonly ItemKey[]): Promise<Waiting> {
+  const parked = keys.some(([kind]) => kind === "decision") ? await storage.decisions.open() : undefined;
+  const decisions = new Map(parked?.records.map(({ decision }) => [decision.id, decision]));
+  const queueIdOf = (key: ItemKey): string | undefined => {
+    if (key[0] === "esc") return key[1];
+    const decision = decisions.get(key[1]);
+    return decision?.escalation_id ? storage.queues.normalId(decision.escalations_dir) : undefined;
+  };
+  const queueIds = [...new Set(keys.flatMap((key) => queueIdOf(key) || []))];
+  const queues = await Promise.all(queueIds.map((id) => storage.queues.at(id)));
+  const [read, prepared] = await Promise.all([
+    storage.queues.readOpen(queues),
+    storage.preparations.read(queues.flatMap(({ projectRoot }) => projectRoot ?? [])),
+  ]);
+  const views = new Map(read.map((open, index) => [queueIds[index], new OpenQueue(open)]));
+  const preparations = newestByKey(prepared.records);
+
+  const waiting: Waiting = { notices: new Map(), unknown: new Set() };
+  const add = async (key: ItemKey): Promise<void> => {
+    const view = views.get(queueIdOf(key));
+    const source = await (key[0] === "esc" ? view?.asked(key[2]) : askedIn(decisions.get(key[1]), view));
+    if (source === undefined) {
+      const faults = key[0] === "esc" ? view?.open.unreadable : parked?.unreadable;
+      const storedAs = key[0] === "esc" ? key[2] : storage.decisions.keyOf(key[1]);
+      if (faults?.some(({ id = storedAs }) => id === storedAs)) waiting.unknown.add(keyText(key));
+      return;
+    }
+    const isPrompt = source.queue?.kind === "prompts";
+    // Once its hook has gone, nobody could act on the answer to a client's prompt.
+    if (isPrompt && !(source.ask && hasLiveWaiter(source.ask, now()))) return;
+    const preparation = isPrompt ? undefined : preparations.get(keyText(source.key));
+    // What is held open on purpose asks nothing of a person.
+    if (preparation?.standing || (source.record && pinOf(source.record))) return;
+    waiting.notices.set(keyText(key), noticeOf({ ...source, preparation }));
+  };
+  await Promise.all(keys.map((key) => add(key).catch(() => waiting.unknown.add(keyText(key)))));
+  return waiting;
+}
+
+async function askedIn(decision?: Decision, view?: OpenQueue): Promise<NoticeSource | undefined> {
+  if (decision === undefined) return undefined;
+  const own: NoticeSource = { key: ["decision", decision.id], decision };
+  const record = await view?.open.queue.get(decision.escalation_id ?? "");
+  if (view === undefined || record === undefined) return own;
+  if (isClosed(record) || (record.summary === decision.text && view.covered.has(record.id))) return undefined;
+  return (await view.asked(record.id)) ?? { ...(await view.sourceOf(record)), ...own };
+}
+
+class OpenQueue {
+  readonly open: OpenRecords;
+  readonly covered: Set<string>;
+  readonly #asked: Map<string, Escalation>;
+
+  constructor(open: OpenRecords) {
+    this.open = open;
+    this.covered = askedByClusters(open.queue, open.records);
+    this.#asked = new Map(waitingForPerson(open.queue, open.records).map((record) => [record.id, record]));
+  }
+
+  /** Undefined unless a person is asked this record itself. */
+  async asked(id: string): Promise<NoticeSource | undefined> {
+    const record = this.#asked.get(id);
+    return record && this.sourceOf(record);
+  }
+
+  async sourceOf(record: Escalation): Promise<NoticeSource> {
+    const { queue, asks } = this.open;
+    const members = await this.#membersOf(record);
+    const ask = asks.get(record.id);
+    const key: ItemKey = ["esc", queue.id, record.id];
+    return { key, queue, record, members, ask: ask?.asked_at === record.timestamp ? ask : undefined };
+  }
+
+  async #membersOf(cluster: Escalation): Promise<string[]> {
+    let ids = cluster.members;
+    for (let known = 0; ids.length > known; ) {
+      known = ids.length;
+      const { records } = await this.open.queue.getMany(ids);
+      ids = membersOf(cluster, (wanted) => wanted.flatMap((id) => records.get(id) ?? []));
+    }
+    return ids;
+  }
+}
