@@ -146,6 +146,9 @@ importers:
       '@watchbill/phone':
         specifier: workspace:*
         version: link:../phone
+      '@watchbill/push':
+        specifier: workspace:*
+        version: link:../push
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared

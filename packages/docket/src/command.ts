@@ -20,7 +20,8 @@ interface Options extends Sources {
 
 export async function run(options: Options): Promise<Outcome> {
   const publicUrl = options.publicUrl === undefined ? undefined : parsePublicUrl(options.publicUrl);
-  const live = new LiveSitting(await openContext(), options, { name: "docket", onResult: logResult });
+  const context = await openContext();
+  const live = new LiveSitting(context, options, { name: "docket", onResult: logResult });
   // A bad flag or ledger is reported here, not in a browser.
   await live.read();
   const token = publicUrl === undefined ? randomToken() : stableToken();
@@ -33,7 +34,7 @@ export async function run(options: Options): Promise<Outcome> {
   if (publicUrl !== undefined) note(`Point your tunnel at ${local.origin}.`);
   note("Whoever has this link can answer. Ctrl-C stops the page.");
 
-  await whileListening(live.context, () => stopped);
+  await whileListening(context, () => stopped);
   withdrawLink?.();
   await live.idle();
   return {};

@@ -53,7 +53,7 @@ export async function catchUpWithPhone(context: Context): Promise<void> {
   pushSoon([]);
 }
 
-function isPushing(): boolean {
+export function isPushing(): boolean {
   try {
     const { ntfy_url, notify_command } = readSettings();
     return Boolean(ntfy_url || notify_command);

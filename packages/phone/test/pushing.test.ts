@@ -45,7 +45,7 @@ test("whatever waits for a person is pushed once, whichever verbs it passes thro
   await box.run("decision-registry", ["park", id]);
   expect((await box.run("watcher-rearm", ["--timeout", "0", "--ntfy-url", ntfy.url])).exitCode).toBe(0);
   await box.run("queue-audit", ["forgotten", "--older-than", "0s", "--repeat-after", "1h"]);
-  const cluster = ["--member", id, "--root-cause", "one cause", "--evidence", "e", "--option", "Fix"];
+  const cluster = ["--member-ids", id, "--root-cause", "one cause", "--evidence", "e", "--options", "Fix"];
   await queue("promote", ...FILING, ...cluster, "--summary", "Promoted");
   const decision = ["--id", "d", "--project", "shop", "--escalations-dir", ".", "--text", "Decided"];
   for (let call = 0; call < 2; call++) await box.run("decision-registry", ["write-decision", ...decision]);
@@ -111,10 +111,11 @@ needs(["jq", "curl"], "the guide's commands", () => {
 
 test("set-up turns replies on only when a person says so", async () => {
   const ntfy = await ntfyStandIn();
-  const saying = (yes) => ({ confirm: async () => yes, text: async () => new URL(ntfy.url).origin });
-  for (const dialogue of [undefined, saying(false)]) expect(await offerPhone(dialogue)).toContain("notify");
+  const saying = (yes) => ({ confirm: async () => yes, prompt: async () => new URL(ntfy.url).origin });
+  for (const dialogue of [undefined, saying(false)])
+    expect(`${await offerPhone(dialogue)}`).toContain("notify");
   expect(ntfy.pushes).toEqual([]);
-  const shown = await offerPhone(saying(true));
+  const shown = (await offerPhone(saying(true))).join("\n");
   const saved = JSON.parse(readFileSync(join(process.env.CLAUDE_FLEET_ROOT, "watchbill.json"), "utf8"));
   expect(saved).toEqual({ ntfy_url: expect.stringMatching(/\/watchbill-\w{32}$/), ntfy_replies: true });
   expect(shown).toMatch(/[█▀▄]/);

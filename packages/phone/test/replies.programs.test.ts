@@ -102,12 +102,10 @@ needs("ntfy", "a tap", () => {
     expect(await watchbill("wait", id)).toMatchObject(answered("A: Keep"));
   });
 
-  test("answers a decision that has no record", async () => {
-    const { box, buttonsOf } = await withReplies();
-    box.write({ "data/escalations/.keep": "" });
-    const flags = ["--id", "d", "--project", "shop", "--escalations-dir", "data/escalations"];
-    await box.run("decision-registry", ["write-decision", ...flags, "--text", "Rename?", "--option", "Yes"]);
-    await tap((await buttonsOf("Rename?"))[0]);
+  test("answers a parked question, and closes its decision", async () => {
+    const { box, ask, buttonsOf } = await withReplies();
+    await box.run("decision-registry", ["park", await ask("Drop it?")]);
+    await tap((await buttonsOf("Drop it?"))[0]);
     await box.run("prepare-sitting", ["brief"]);
     const { stdout } = await box.run("decision-registry", ["list-decisions", "--all", "--json"]);
     expect(stdout).toContain('"answered"');
@@ -214,7 +212,8 @@ needs("ntfy", "notify", () => {
     expect(refused).toMatchObject({ exitCode: 1, json: { code: "replies_refused" } });
     for (const [, words] of refused.stderr.matchAll(/^ *ntfy (access .*)$/gm))
       await ntfy.administer(...words.replace("YOUR_USER", "me").split(" "));
-    expect((await watchbill("notify", ntfy.url, "--replies")).exitCode).toBe(0);
+    const { exitCode, stderr } = await watchbill("notify", ntfy.url, "--replies");
+    expect(exitCode, stderr).toBe(0);
 
     const agent = startAsking("Drop it?");
     const push = await until(async () => (await ntfy.events()).find(({ actions }) => actions));

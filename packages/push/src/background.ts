@@ -19,11 +19,6 @@ export function pushAfterWrites(): void {
   onWritten(pushSoon);
 }
 
-/** For a hook that runs on every tool call, and so must not use the network. */
-export function doNotPush(): void {
-  onWritten(undefined);
-}
-
 /** Brings the notifications of these questions up to date shortly, and at the latest before the exit. */
 export function pushSoon(keys: readonly ItemKey[]): void {
   for (const key of keys) requested.push(key);

@@ -6,7 +6,7 @@ type Listener = (keys: readonly ItemKey[]) => void;
 let listener: Listener | undefined;
 
 /** Replaces the last listener. It may be told while locks are held, so it must only take note. */
-export function onWritten(next: Listener | undefined): void {
+export function onWritten(next: Listener): void {
   listener = next;
 }
 

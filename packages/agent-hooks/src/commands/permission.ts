@@ -1,3 +1,4 @@
+import { hurryPushes } from "@watchbill/push/background";
 import type { Outcome } from "@watchbill/shared/cli";
 import { projectAround } from "@watchbill/shared/project/root";
 import { readHookEvent } from "@watchbill/shared/session/hook";
@@ -26,6 +27,7 @@ export async function run({ client }: HookOptions): Promise<Outcome> {
     const context = await contextOf(event, client);
     const queue = await context.storage.queues.prompts(projectAround(event.cwd));
     const decision = await carryStop(context, queue, stop, interrupted);
+    hurryPushes();
     if (decision?.behavior === "allow" && client === "claude-code") call.markAllowed();
     return decision ? hookReply("PermissionRequest", { decision }) : {};
   } finally {

@@ -1,3 +1,5 @@
+import { whileListening } from "@watchbill/phone/waiting";
+import { hurryPushes } from "@watchbill/push/background";
 import type { Outcome } from "@watchbill/shared/cli";
 import { note } from "@watchbill/shared/cli";
 import { findProjectRoot } from "@watchbill/shared/project/root";
@@ -30,7 +32,8 @@ export async function run({ client }: HookOptions): Promise<Outcome> {
   saveWaker(session, announced);
   const isReplaced = (): boolean => readWaker(session)?.pid !== process.pid;
   const signal = interruption(client, { isOver: isReplaced, folders: [sessionFolder(session)] });
-  const ready = await waitUntilReady(context, awaited, signal);
+  const ready = await whileListening(context, () => waitUntilReady(context, awaited, signal));
+  hurryPushes();
   if (isReplaced()) return {};
   if (ready.length === 0) {
     if (announced.length === 0) removeWaker(session);

@@ -1,11 +1,11 @@
 // Puts a stop to a person, and turns their answers into a decision.
+
 import { randomUUID } from "node:crypto";
 import {
   ask,
   beginCollecting,
   type FiledQuestion,
   markCollected,
-  waitForAnswer,
   withdraw,
 } from "@watchbill/escalations/asking";
 import type { Answered } from "@watchbill/escalations/asking/collect";
@@ -14,6 +14,7 @@ import { hasLiveWaiter } from "@watchbill/escalations/asking/sessions";
 import { promptCategory, promptRefusal } from "@watchbill/escalations/rules/prompts";
 import { isWithdrawn } from "@watchbill/escalations/rules/withdrawal";
 import { wordingOf } from "@watchbill/escalations/wording";
+import { waitWithPhone } from "@watchbill/phone/waiting";
 import { codeOf } from "@watchbill/shared/errors";
 import { isClosed } from "@watchbill/shared/schemas/escalation";
 import { DAY } from "@watchbill/shared/time";
@@ -54,7 +55,7 @@ async function waitForAll(
   const dismissed = new AbortController();
   const signal = AbortSignal.any([interrupted, dismissed.signal]);
   const waits = asked.map(async (question) => {
-    const latest = await waitForAnswer(context, question, { timeout: DAY, signal });
+    const latest = await waitWithPhone(context, question, { timeout: DAY, signal });
     if (latest.record.status === "dismissed") dismissed.abort();
     return latest;
   });

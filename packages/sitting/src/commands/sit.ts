@@ -1,3 +1,4 @@
+import { whileListening } from "@watchbill/phone/waiting";
 import type { AnswerResult } from "@watchbill/questions/answers/model";
 import type { Sources } from "@watchbill/questions/model";
 import { LiveSitting } from "@watchbill/questions/view/live-sitting";
@@ -18,11 +19,14 @@ export async function run(options: Sources & { json?: boolean; done?: boolean })
   process.on("SIGINT", stop);
 
   const results: AnswerResult[] = [];
-  const live = new LiveSitting(await openContext(), options, {
+  const context = await openContext();
+  const live = new LiveSitting(context, options, {
     name: "sit",
     onResult: (result) => results.push(result),
   });
-  const tally = await withKeyboard(stop, () => runSitting(live, ending.signal, options.done));
+  const tally = await withKeyboard(stop, () =>
+    whileListening(context, () => runSitting(live, ending.signal, options.done)),
+  );
 
   const payloads = results.flatMap((result) => result.payloads).map((payload) => printableJson(payload));
   if (payloads.length === 0 && !options.json && isTerminal("stdout")) return {};

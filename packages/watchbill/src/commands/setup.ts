@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline";
-import { lines, note, type Outcome, warn, writeStdout } from "@watchbill/shared/cli";
+import { offerPhone } from "@watchbill/phone/offer";
+import { isTerminal, lines, note, type Outcome, warn, writeStdout } from "@watchbill/shared/cli";
 import { writeStderr } from "@watchbill/shared/cli/streams";
 import { EXIT, WatchbillError } from "@watchbill/shared/errors";
 import { type Planned, planClients, type Wish } from "../setup/clients.ts";
@@ -22,7 +23,7 @@ export async function run(options: Options): Promise<Outcome> {
   const print = json ? writeStderr : writeStdout;
   print(preview.map((line) => `${line}\n`).join(""));
   for (const each of planned) reportTrouble(each);
-  if (changed.length > 0 && !yes && !(await confirm())) {
+  if (changed.length > 0 && !yes && !(await confirm("Make these changes?"))) {
     throw new WatchbillError("declined", "nothing was changed", { hint: "To go ahead, add --yes." });
   }
 
@@ -36,6 +37,8 @@ export async function run(options: Options): Promise<Outcome> {
     failure,
   }));
   const summary = remove ? afterRemoval(changed) : afterSetup(planned, changed);
+  const mayAsk = !yes && !json && isTerminal("stdin");
+  if (!remove) summary.push(...(await offerPhone(mayAsk ? { confirm, prompt } : undefined)));
   return {
     output: lines(summary, { clients, changed, other_clients: otherClientsEntry() }),
     exitCode: failed ? EXIT.failed : EXIT.done,
@@ -58,12 +61,18 @@ function reportTrouble(planned: Planned): void {
   if (planned.hint !== undefined) note(planned.hint);
 }
 
-async function confirm(): Promise<boolean> {
+async function confirm(question: string): Promise<boolean> {
+  return /^y(es)?$/i.test((await prompt(`\n${question} [y/N]`)) ?? "");
+}
+
+/** Undefined at the end of the input. */
+async function prompt(question: string): Promise<string | undefined> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
-  writeStderr("\nMake these changes? [y/N] ");
-  for await (const line of terminal) return /^y(es)?$/i.test(line.trim());
-  writeStderr("\n");
-  return false;
+  writeStderr(`${question} `);
+  const { value: line } = await terminal[Symbol.asyncIterator]().next();
+  terminal.close();
+  if (line === undefined) writeStderr("\n");
+  return line?.trim();
 }
 
 function afterRemoval(changed: readonly string[]): string[] {
