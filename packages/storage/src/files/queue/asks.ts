@@ -20,6 +20,7 @@ import { askSchema } from "@watchbill/shared/schemas/ask";
 import { validate } from "@watchbill/shared/validate";
 import { checkId, isUsableId } from "../../interface/ids.ts";
 import type { StoredAsk } from "../../interface/queue.ts";
+import { wasProjectRoot } from "../queues/moved.ts";
 import { fileNameFor } from "../table.ts";
 import type { QueueFolder } from "./layout.ts";
 
@@ -77,7 +78,7 @@ function readAskFile(queue: QueueFolder, id: string, path: string): StoredAsk | 
   try {
     const stored = readJson(path);
     if (stored === undefined) return undefined;
-    return { ...validate(askSchema, upgraded(stored, path.endsWith(".open")), path), id };
+    return { ...validate(askSchema, upgraded(queue, stored, path.endsWith(".open")), path), id };
   } catch (error) {
     if (codeOf(error) === "EIO") throw error;
     queue.fleet.warn(`cannot tell who asked ${id}: ${messageOf(error)}`);
@@ -86,11 +87,12 @@ function readAskFile(queue: QueueFolder, id: string, path: string): StoredAsk | 
 }
 
 /** The first release knew an asker only by the path of its worktree, and noted nothing on collection. */
-function upgraded(stored: unknown, isOpen: boolean): unknown {
+function upgraded(queue: QueueFolder, stored: unknown, isOpen: boolean): unknown {
   if (!isJsonObject(stored) || "asker" in stored) return stored;
   const unknown = { client: null, session: null, subagent: null, pid: null, worktree_id: null, branch: null };
   const collected = isOpen ? null : { at: stored.asked_at, by: "", as: "asker" };
-  return { ...stored, asker: { ...unknown, host: "", worktree: stored.worktree }, collected };
+  const worktree = wasProjectRoot(queue, `${stored.worktree}`) ? queue.projectRoot : stored.worktree;
+  return { ...stored, asker: { ...unknown, host: "", worktree }, collected };
 }
 
 export function saveAsks(queue: QueueFolder, asks: readonly StoredAsk[]): void {
@@ -129,18 +131,6 @@ export function moveOldAsks(queue: QueueFolder): void {
   }
   syncFolder(collectedFolder(queue));
   syncFolder(asksFolder(queue));
-}
-
-/** Ties the first release's asks from a project's main checkout to its id, so that they survive a move. */
-export function stampOldAsks(queue: QueueFolder, root: string, worktreeId: string): void {
-  const ids = new Set([...openAskIds(queue), ...idsEndingIn(queue, ".collected")]);
-  const old = [...ids]
-    .flatMap((id) => readAsk(queue, id) ?? [])
-    .filter(({ asker }) => asker.worktree_id === null && asker.worktree === root);
-  saveAsks(
-    queue,
-    old.map((ask) => ({ ...ask, asker: { ...ask.asker, worktree_id: worktreeId } })),
-  );
 }
 
 function idsWithKey(queue: QueueFolder, fingerprint: string): string[] {

@@ -7,6 +7,7 @@ export interface QueueFolder {
   /** Absolute, with symbolic links resolved. It may not exist yet. */
   readonly dir: string;
   readonly fleet: Fleet;
+  readonly projectRoot?: string;
 }
 
 export function isRecordName(name: string): boolean {

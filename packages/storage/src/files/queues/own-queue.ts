@@ -15,7 +15,6 @@ import {
 } from "@watchbill/shared/files";
 import { checkoutId, folderId, saveCheckoutId } from "@watchbill/shared/project/identity";
 import { labelOf, readableName } from "../../interface/ids.ts";
-import { stampOldAsks } from "../queue/asks.ts";
 import type { Fleet } from "../storage.ts";
 
 /** A project's id, then the one that its folder had before `git init`. */
@@ -58,7 +57,6 @@ export function claimOwnQueue(fleet: Fleet, root: string): void {
   saveCheckoutId(root);
   createFile(join(dir, ".project"), `${id}\n`);
   if (!ids.includes(ownerOf(dir) ?? "")) return;
-  stampOldAsks({ fleet, dir }, root, id);
   ensureFolder(pointersFolder(fleet));
   replaceFile(pointerPath(fleet, id), `${basename(dir)}\n`);
   if (formerId !== undefined) removeFile(pointerPath(fleet, formerId));

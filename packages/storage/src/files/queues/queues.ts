@@ -15,7 +15,7 @@ import type { Fleet } from "../storage.ts";
 import { knownQueuesFolder, readEntries } from "./known.ts";
 import { describeFolder, otherFolders, promptsPath, queuePathOf, usualFolders } from "./locate.ts";
 import { claimOwnQueue } from "./own-queue.ts";
-import { vanishedQueues } from "./vanished.ts";
+import { vanishedQueues } from "./moved.ts";
 
 export class FileQueues implements Queues {
   readonly topic: Topic;

@@ -1,11 +1,14 @@
-// A queue inside a project goes wherever its project goes, or goes altogether.
-import { relative } from "node:path";
+// Projects that have moved. A queue inside one goes wherever it goes, or goes altogether.
+import { basename, join, relative } from "node:path";
 import { isDirectory } from "@watchbill/shared/files";
 import { checkoutId } from "@watchbill/shared/project/identity";
 import type { KnownQueue } from "@watchbill/shared/schemas/known-queue";
 import type { QueueInfo } from "../../interface/queue.ts";
 import type { Unreadable } from "../../interface/results.ts";
 import { lastSeenPath, readLastSeen } from "../queue/last-seen.ts";
+import { readableName } from "../../interface/ids.ts";
+import type { QueueFolder } from "../queue/layout.ts";
+import { readEntry } from "./known.ts";
 import type { Fleet } from "../storage.ts";
 
 /** The known queues that had open records, and are neither where they were nor among `found` in a new place. */
@@ -25,6 +28,13 @@ export function vanishedQueues(
     ];
     return { path: dir, reason: reason.join(" ") };
   });
+}
+
+/** Whether the queue's project had its root at `path` before it moved. */
+export function wasProjectRoot({ fleet, dir, projectRoot }: QueueFolder, path: string): boolean {
+  if (projectRoot === undefined || projectRoot === path) return false;
+  if (!dir.startsWith(`${projectRoot}/`)) return basename(dir) === readableName(path);
+  return readEntry(fleet, join(path, relative(projectRoot, dir)))?.project_root === path;
 }
 
 function isMoved(
