@@ -30,7 +30,11 @@ test("a queue that moves with its project is a shortfall until a brief finds it 
   await ask("Ship it?");
   await brief();
   renameSync(box.path("work"), box.path("job"));
-  expect(await brief(".")).toEqual({ open: [], done: 0, reasons: [expect.stringMatching(/moved.*esc-ask-1/)] });
+  expect(await brief(".")).toEqual({
+    open: [],
+    done: 0,
+    reasons: [expect.stringMatching(/moved.*esc-ask-1/)],
+  });
   expect(await brief("job/app")).toMatchObject({ open: ["Ship it?"], reasons: [] });
   expect(await brief(".")).toMatchObject({ open: ["Ship it?"], reasons: [] });
 });
@@ -47,11 +51,13 @@ test("git clean and git stash leave a queue alone", async () => {
 test.for([
   ["git clean -fdx", (box) => box.git(["clean", "-fdx"])],
   ["rm of the record", (box) => rmSync(box.path(QUEUE, "esc-ask-1.json"))],
-  ["emptying the folder", (box) => [rmSync, mkdirSync].map((act) => act(box.path(QUEUE), { recursive: true }))],
+  [
+    "emptying the folder",
+    (box) => [rmSync, mkdirSync].map((act) => act(box.path(QUEUE), { recursive: true })),
+  ],
 ])("after %s the brief says so until told, and the id is not used again", async ([, remove]) => {
   const { box, ask, brief } = project();
   await ask("Ship it?");
-  await brief();
   remove(box);
   expect(await ask("Another?")).toBe("esc-ask-2");
   const { open, done, reasons } = await brief();
@@ -74,9 +80,14 @@ test("a record with an unknown status, or no real level beside an orchestrator, 
   const { box, brief } = project();
   const odd = [{ status: "Pending" }, { status: "open" }, { level: null }, { level: "high" }];
   box.write({ [CONFIG]: "{}" });
-  box.write(Object.fromEntries(odd.map((fields, n) => [`esc-7-${n}.json`, record(`esc-7-${n}`, fields)])), QUEUE);
+  box.write(
+    Object.fromEntries(odd.map((fields, n) => [`esc-7-${n}.json`, record(`esc-7-${n}`, fields)])),
+    QUEUE,
+  );
   expect((await brief()).reasons).toEqual(
-    [/"Pending"/, /"open"/, /level is null/, /level is "high"/].map((pattern) => expect.stringMatching(pattern)),
+    [/"Pending"/, /"open"/, /level is null/, /level is "high"/].map((pattern) =>
+      expect.stringMatching(pattern),
+    ),
   );
 });
 
@@ -102,26 +113,36 @@ test("a misspelt setting is named once, and ~ in a config is the home folder", a
   expect(stderr).toMatch(/^WARNING: .*"ntfy-url".*did you mean ntfy_url\?\n$/);
 });
 
-test.for([{ ntfy_url: "http://127.0.0.1:1/topic" }, undefined])("settings behind a link to %j stay there", async (old) => {
-  const { box, run } = project();
-  if (old) box.write({ "dotfile.json": old }, box.home);
-  mkdirSync(box.fleet);
-  symlinkSync("../home/dotfile.json", join(box.fleet, "watchbill.json"));
-  await run("escalation-queue", ["notify", "--off"]);
-  expect(lstatSync(join(box.fleet, "watchbill.json")).isSymbolicLink()).toBe(true);
-  if (old) expect(box.readJson(box.home, "dotfile.json")).toEqual({});
-});
+test.for([{ ntfy_url: "http://127.0.0.1:1/topic" }, undefined])(
+  "settings behind a link to %j stay there",
+  async (old) => {
+    const { box, run } = project();
+    if (old) box.write({ "dotfile.json": old }, box.home);
+    mkdirSync(box.fleet);
+    symlinkSync("../home/dotfile.json", join(box.fleet, "watchbill.json"));
+    await run("escalation-queue", ["notify", "--off"]);
+    expect(lstatSync(join(box.fleet, "watchbill.json")).isSymbolicLink()).toBe(true);
+    if (old) expect(box.readJson(box.home, "dotfile.json")).toEqual({});
+  },
+);
 
 test("a task may be named like a branch", async () => {
   const { run } = project();
   await run("escalation-queue", ["ask", "Ship it?", "--task-id", "feature/login"]);
-  expect((await run("escalation-queue", ["list", "--task-id", "feature/login", "--ids"])).lines).toEqual(["esc-feature-login-1"]);
+  expect((await run("escalation-queue", ["list", "--task-id", "feature/login", "--ids"])).lines).toEqual([
+    "esc-feature-login-1",
+  ]);
 });
 
-test.each(["escalation-queue ask Now?", "prepare-sitting brief", "watchbill wait esc-ask-1", "watcher-rearm --timeout 0"])(
-  "%s in a deleted folder names the cause",
-  async (command) => {
-    const { stderr, exitCode } = await sandbox().run("sh", ["-c", `mkdir gone; cd gone; rmdir ../gone; ${command}`]);
-    expect([exitCode, stderr]).toEqual([1, expect.stringContaining("the current folder has been deleted")]);
-  },
-);
+test.each([
+  "escalation-queue ask Now?",
+  "prepare-sitting brief",
+  "watchbill wait esc-ask-1",
+  "watcher-rearm --timeout 0",
+])("%s in a deleted folder names the cause", async (command) => {
+  const { stderr, exitCode } = await sandbox().run("sh", [
+    "-c",
+    `mkdir gone; cd gone; rmdir ../gone; ${command}`,
+  ]);
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining("the current folder has been deleted")]);
+});

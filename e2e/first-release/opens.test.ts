@@ -34,7 +34,11 @@ test("its open questions keep their numbers and preparations, and can be answere
     [5, "Raise the limit?", "mill-esc-ask-1"],
     [7, "Which licence?", "shop-licence"],
   ]);
-  expect(json.done.map(({ number }) => number)).toEqual([1, 2, 3, 6]);
+  const numbersOf = (items) => items.map(({ number }) => number);
+  expect([numbersOf(json.done), numbersOf(json.answered_not_done)]).toEqual([
+    [1, 2],
+    [3, 6],
+  ]);
 
   expect((await run(["prepare-sitting", "answer", "4=B", "5=A"])).exitCode).toBe(0);
   expect((await run(["escalation-queue", "wait", "esc-ask-4"])).json.resolution).toBe("B: Wait");
@@ -76,4 +80,6 @@ test("a project that has used its queue takes it along in a move, and a newcomer
   expect((await run(["escalation-queue", "list", "--status", "all"])).json).toEqual([]);
   rmSync(box.project, { recursive: true });
   expect((await run(["escalation-queue", "answers"], "../shop2")).json).toMatchObject([{ id: "esc-ask-3" }]);
+  renameSync(box.path("../mill"), box.path("../mill2"));
+  expect((await run(["escalation-queue", "answers"], "../mill2")).json).toMatchObject([{ id: "esc-ask-2" }]);
 });

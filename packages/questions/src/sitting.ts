@@ -102,7 +102,11 @@ export async function readSitting(
     undone,
     done,
     awaitingClose: gathered.awaitingClose,
-    shortfalls: [...ofQueues, ...gathered.shortfalls, ...lost],
+    shortfalls: [
+      ...ofQueues,
+      ...gathered.shortfalls,
+      ...lost.filter(({ path }) => !gathered.shortfalls.some((named) => named.path === path)),
+    ],
     queuesScanned: [...queues.values()].flatMap(({ queue }) => (queue.kind === "prompts" ? [] : queue.id)),
     topics: [
       allQueues.topic,

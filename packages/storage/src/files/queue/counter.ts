@@ -4,11 +4,16 @@ import { WatchbillError } from "@watchbill/shared/errors";
 import { readText, replaceFile } from "@watchbill/shared/files";
 import { withLock } from "@watchbill/shared/lock";
 import { checkId } from "../../interface/ids.ts";
-import { findInArchive, walkArchive } from "./archive.ts";
+import { archiveFolders, findInArchive, walkArchive } from "./archive.ts";
 import { type QueueFolder, rootPath } from "./layout.ts";
 import { recordNames } from "./read.ts";
 
 export const COUNTER_LOCK_SUFFIX = ".seq.json.lock";
+
+export interface Issued {
+  number: number;
+  at: number;
+}
 
 const counterPath = (dir: string, key: string): string => `${dir}/esc-${key}.seq`;
 
@@ -18,18 +23,20 @@ export function counterLockPath({ dir }: QueueFolder, key: string): string {
 
 /**
  * Issues the next id, to a caller that holds the counter's lock. Numbers carry on from the project's other
- * queues, so that an id which someone holds keeps its meaning, and from `floor`.
+ * queues, so that an id which someone holds keeps its meaning, and from the last that we issued.
  */
 export function issueId(
   queue: QueueFolder,
   key: string,
   others: readonly QueueFolder[],
-  floor: number,
+  ours: Issued,
 ): string {
   const counted = readCounter(queue.dir, key);
   const elsewhere = others.map((other) => lastIssued(other, key));
-  const last = Math.max(counted ?? 0, floor, ...elsewhere);
-  const isSound = counted !== undefined && !isUsed(queue, checkId(`esc-${key}-${last + 1}`));
+  const last = Math.max(counted ?? 0, ours.number, ...elsewhere);
+  // While the counter is as we left it, only a record that was closed since then can be ahead of it.
+  const since = counted === ours.number ? ours.at : undefined;
+  const isSound = counted !== undefined && !isUsed(queue, checkId(`esc-${key}-${last + 1}`), since);
   const next = (isSound ? last : highestUsed(queue, key, last)) + 1;
   const id = checkId(`esc-${key}-${next}`);
   writeCounter(queue.dir, key, next);
@@ -70,8 +77,10 @@ function writeCounter(dir: string, key: string, number: number): void {
   replaceFile(counterPath(dir, key), `${number}`, { underLock: true });
 }
 
-function isUsed(queue: QueueFolder, id: string): boolean {
-  return existsSync(rootPath(queue, id)) || findInArchive(queue, [id]).size > 0;
+function isUsed(queue: QueueFolder, id: string, since: number | undefined): boolean {
+  if (existsSync(rootPath(queue, id))) return true;
+  if (since === undefined) return findInArchive(queue, [id]).size > 0;
+  return archiveFolders(queue, since).some((folder) => existsSync(`${folder}/${id}.json`));
 }
 
 function highestUsed(queue: QueueFolder, key: string, floor: number): number {

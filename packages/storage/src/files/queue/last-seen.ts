@@ -1,15 +1,15 @@
 // What we filed in a queue and last saw open, kept in the fleet root. If something deletes records, a brief can
 // then say so, and their ids are not issued again. It is only a safeguard, so it takes no lock and no sync.
 import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { DAY } from "@watchbill/shared/time";
-import { readableName } from "../../interface/ids.ts";
+import { isUsableId, MAIN_QUEUE, readableName } from "../../interface/ids.ts";
 import type { Unreadable } from "../../interface/results.ts";
 import { readCache, writeCache } from "../cache.ts";
 import type { Fleet } from "../storage.ts";
 import { findInArchive } from "./archive.ts";
 import { openAskIds } from "./asks.ts";
-import { splitId } from "./counter.ts";
+import { type Issued, splitId } from "./counter.ts";
 import { type QueueFolder, rootPath } from "./layout.ts";
 import type { FileQueue } from "./queue.ts";
 
@@ -17,7 +17,7 @@ interface LastSeen {
   at: number;
   open: string[];
   /** The highest number issued under each key. */
-  issued: [key: string, number: number][];
+  issued: [key: string, last: Issued][];
 }
 
 /** The Python tools delete a closed record after this long, without our seeing it closed. */
@@ -30,11 +30,18 @@ export function lastSeenPath(fleet: Fleet, dir: string): string {
 export function readLastSeen(fleet: Fleet, dir: string): LastSeen {
   const stored = readCache(lastSeenPath(fleet, dir)) as LastSeen | null;
   const isSound = stored && Array.isArray(stored.open) && Array.isArray(stored.issued);
-  return isSound ? stored : { at: 0, open: [], issued: [] };
+  return isSound && stored.issued.every(Array.isArray) && stored.open.every(isUsableId)
+    ? stored
+    : { at: 0, open: [], issued: [] };
 }
 
-export function lastIssued(fleet: Fleet, dir: string, key: string): number {
-  return readLastSeen(fleet, dir).issued.find(([other]) => other === key)?.[1] ?? 0;
+/** A project whose `data/escalations` is deleted goes back to its queue in the fleet root, so both count. */
+export function lastNoted({ fleet, dir, kind, projectRoot }: FileQueue, key: string): Issued {
+  const issuedIn = (folder: string): Issued =>
+    readLastSeen(fleet, folder).issued.find(([other]) => other === key)?.[1] ?? { number: 0, at: 0 };
+  const own = issuedIn(dir);
+  const inProject = kind === "project" && projectRoot ? issuedIn(projectRoot + MAIN_QUEUE) : own;
+  return inProject.number > own.number ? inProject : own;
 }
 
 /** Call it after a write that has issued ids or archived records. */
@@ -45,7 +52,7 @@ export function noteSeen(queue: FileQueue, issuedIds: readonly string[]): void {
   const open = [...ids.filter((id) => isInRoot(queue, id)), ...missingIds(queue, seen)];
   const issued = new Map(seen.issued);
   for (const { key, number } of [...open, ...issuedIds].flatMap((id) => splitId(id) ?? [])) {
-    issued.set(key, Math.max(number, issued.get(key) ?? 0));
+    if (number > (issued.get(key)?.number ?? 0)) issued.set(key, { number, at: Date.now() });
   }
   if (issued.size > 0)
     writeCache(lastSeenPath(queue.fleet, queue.dir), { at: Date.now(), open, issued: [...issued] });
@@ -72,6 +79,6 @@ function missingIds(queue: FileQueue, { at, open }: LastSeen): string[] {
   return gone.filter((id) => !archived.has(id));
 }
 
-function isInRoot({ dir }: QueueFolder, id: string): boolean {
-  return existsSync(`${dir}/${basename(id)}.json`);
+function isInRoot(queue: QueueFolder, id: string): boolean {
+  return existsSync(rootPath(queue, id));
 }

@@ -12,7 +12,7 @@ import {
 import { fileVersion } from "@watchbill/shared/watch";
 import type { Topic } from "../../interface/changes.ts";
 import type { StoredText } from "../../interface/documents.ts";
-import { idKeyOf, MAIN_QUEUE } from "../../interface/ids.ts";
+import { idKeyOf } from "../../interface/ids.ts";
 import type {
   PastQuestion,
   Pruned,
@@ -32,7 +32,7 @@ import { readAnswer } from "./answers.ts";
 import { asksFolder, asksLockPath, findAsks, moveOldAsks, openAsks, readAsk } from "./asks.ts";
 import { clusterReader } from "./clusters.ts";
 import { counterLockPath, issueId } from "./counter.ts";
-import { lastIssued, noteSeen } from "./last-seen.ts";
+import { lastNoted, noteSeen } from "./last-seen.ts";
 import { isRecordName, lockPath, type QueueFolder, queueLockPath } from "./layout.ts";
 import { lookUp, readEach, readRecord, recordNames, scanAll, scanPending } from "./read.ts";
 import { FileWriter } from "./writer.ts";
@@ -146,7 +146,7 @@ export class FileQueue implements Queue, QueueFolder {
     const issued: string[] = [];
     const writer = new FileWriter(this, locks, async () => {
       if (key === undefined) throw new Error("an id is issued only under a task's lock");
-      const id = issueId(this, key, otherFolders(this), this.#lastIssued(key));
+      const id = issueId(this, key, otherFolders(this), lastNoted(this, key));
       issued.push(id);
       return id;
     });
@@ -175,13 +175,6 @@ export class FileQueue implements Queue, QueueFolder {
 
   async prune(cutoff: number, apply: boolean): Promise<Pruned> {
     return (await import("./prune.ts")).pruneQueue(this, cutoff, apply);
-  }
-
-  /** A project whose `data/escalations` is deleted goes back to its queue in the fleet root. */
-  #lastIssued(key: string): number {
-    const dirs =
-      this.kind === "project" && this.projectRoot ? [this.dir, this.projectRoot + MAIN_QUEUE] : [this.dir];
-    return Math.max(...dirs.map((dir) => lastIssued(this.fleet, dir, key)));
   }
 
   #cannotStore(cause: unknown): unknown {

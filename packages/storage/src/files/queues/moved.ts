@@ -3,13 +3,13 @@ import { basename, join, relative } from "node:path";
 import { isDirectory } from "@watchbill/shared/files";
 import { checkoutId } from "@watchbill/shared/project/identity";
 import type { KnownQueue } from "@watchbill/shared/schemas/known-queue";
+import { readableName } from "../../interface/ids.ts";
 import type { QueueInfo } from "../../interface/queue.ts";
 import type { Unreadable } from "../../interface/results.ts";
 import { lastSeenPath, readLastSeen } from "../queue/last-seen.ts";
-import { readableName } from "../../interface/ids.ts";
 import type { QueueFolder } from "../queue/layout.ts";
-import { readEntry } from "./known.ts";
 import type { Fleet } from "../storage.ts";
+import { readEntry } from "./known.ts";
 
 /** The known queues that had open records, and are neither where they were nor among `found` in a new place. */
 export function vanishedQueues(

@@ -14,8 +14,8 @@ import { FileQueue } from "../queue/queue.ts";
 import type { Fleet } from "../storage.ts";
 import { knownQueuesFolder, readEntries } from "./known.ts";
 import { describeFolder, otherFolders, promptsPath, queuePathOf, usualFolders } from "./locate.ts";
-import { claimOwnQueue } from "./own-queue.ts";
 import { vanishedQueues } from "./moved.ts";
+import { claimOwnQueue } from "./own-queue.ts";
 
 export class FileQueues implements Queues {
   readonly topic: Topic;
