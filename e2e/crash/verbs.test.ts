@@ -14,7 +14,7 @@ const STORE_NOTHING = {
   "lease-cli": "lease-show lease-list",
   "prepare-sitting": "summary route-finding",
   "queue-audit": "member-chain shadow-rulings invariants",
-  watchbill: "doctor",
+  watchbill: "doctor history",
 };
 
 const WALKED_ELSEWHERE = [

@@ -1,7 +1,9 @@
 import type { Choice, StoredAnswer } from "@watchbill/shared/schemas/answer";
-import type { ClosedHeadline, Escalation } from "@watchbill/shared/schemas/escalation";
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { Preparation } from "@watchbill/shared/schemas/preparation";
-import { type Wording, wordingOf } from "./wording.ts";
+import { type WordedRecord, type Wording, wordingOf } from "./wording.ts";
+
+type ClosedRecord = WordedRecord & Pick<Escalation, "timestamp" | "resolution" | "resolved_at" | "resolved_by">;
 
 const NOTE = "\n\nNote: ";
 
@@ -28,7 +30,7 @@ export function storedWording({ question, detail, options, digest }: Wording): S
  * close may have come first. Failing that, it is made from what the record itself says.
  */
 export function answerTo(
-  record: ClosedHeadline | Escalation,
+  record: ClosedRecord,
   stored?: StoredAnswer,
   preparation?: Preparation,
 ): StoredAnswer {

@@ -37,7 +37,7 @@ export interface Wording {
   digest: string;
 }
 
-type WordedRecord = Pick<Escalation, "summary" | "options"> &
+export type WordedRecord = Pick<Escalation, "summary" | "options"> &
   Partial<Pick<Escalation, "detail" | "amendments" | "members">>;
 
 export interface WordingSource {

@@ -1,6 +1,7 @@
 // A gathered sitting, as every surface sees it. All text here was written by agents and is raw:
 // whoever shows it makes it safe for that medium.
 
+import type { EarlierAnswer } from "@watchbill/escalations/earlier";
 import type { PromptKind } from "@watchbill/escalations/rules/prompts";
 import type { Option, Wording } from "@watchbill/escalations/wording";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
@@ -8,7 +9,7 @@ import type { Ledger, Ruling } from "@watchbill/shared/schemas/ledger";
 import type { ItemKey, Preparation, Standing } from "@watchbill/shared/schemas/preparation";
 import type { Topic } from "@watchbill/storage";
 
-export type { Option };
+export type { EarlierAnswer, Option };
 
 /** Where a sitting is read from, as the flags give it. Everything has a default. */
 export interface Sources {
@@ -33,14 +34,6 @@ export interface Asker {
   /** The client, the branch or worktree, and a short session name, in one line. */
   description: string;
   isWaiting: boolean;
-}
-
-/** What the project answered when it was last asked the same, or nearly. It is only ever shown. */
-export interface EarlierAnswer {
-  id: string;
-  question: string;
-  resolution: string;
-  answeredAt: string;
 }
 
 /** One open question: a pending escalation, an open decision, or both. */
@@ -134,6 +127,7 @@ export interface Item extends NumberedQuestion {
   ruledMembers: { id: string; resolution: string }[];
   /** The numbers of the other open items that ask the very same, in the same project. */
   sameAs: number[];
+  /** What the project answered when it was last asked the same, or nearly. */
   earlier?: EarlierAnswer;
 }
 

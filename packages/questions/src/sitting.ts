@@ -2,7 +2,7 @@
 import { isApproval } from "@watchbill/escalations/rules/prompts";
 import type { Ledger } from "@watchbill/shared/schemas/ledger";
 import type { Context } from "@watchbill/storage";
-import { readEarlierAnswers } from "./gather/earlier.ts";
+import { readEarlierAnswers } from "@watchbill/escalations/earlier";
 import { readFinished } from "./gather/finished.ts";
 import { type Gathered, gather, shortfallsOf } from "./gather/gather.ts";
 import { withHolds } from "./gather/holds.ts";

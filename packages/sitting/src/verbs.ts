@@ -1,5 +1,5 @@
 // The verbs that `watchbill` offers too.
-import { integer, type Verb } from "@watchbill/shared/cli";
+import { duration, instant, integer, type Verb } from "@watchbill/shared/cli";
 import { withActionFlag, withSourceFlags } from "./flags.ts";
 
 export function addAnswer(program: Verb): void {
@@ -16,6 +16,23 @@ export function addAnswer(program: Verb): void {
       `${program.name()} answer --change 3=B`,
     )
     .runs(() => import("./commands/answer.ts"));
+}
+
+export function addHistory(program: Verb): void {
+  program
+    .command("history")
+    .description("search past questions and their answers, newest first")
+    .argument("[words...]", "only those that mention all of these")
+    .option("--project <name>", "only this project's")
+    .option("--since <when>", "a date, a time, or how long ago, such as 2026-03-01 or 7d", since)
+    .option("--limit <count>", "at most this many (default: 20 on a terminal, else all)", integer(1))
+    .examples(`${program.name()} history`, `${program.name()} history migration --project shop --since 30d`)
+    .fixedOutput()
+    .runs(() => import("./commands/history.ts"));
+}
+
+function since(text: string): number {
+  return /^\d{4}-/.test(text) ? instant(text) : Date.now() - duration(text);
 }
 
 export function addSit(program: Verb): void {

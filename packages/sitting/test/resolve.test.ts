@@ -19,6 +19,16 @@ test.each([
   expect(parseToken(token)).toMatchObject([answer]);
 });
 
+test.each([
+  ["2-4=A", [2, 3, 4]],
+  [" 2 , 5 - 6,2 =A", [2, 5, 6]],
+  ["4-2=A", [undefined]],
+  ["1-99999999=A", [undefined]],
+  ["2,=A", [undefined]],
+])("the token %j names %j", (token, named) => {
+  expect(parseToken(token).map(({ number }) => number)).toEqual(named);
+});
+
 test("options run from A to Z, then by number, and may name an action", () => {
   const filed = [...Array(26).fill("x [action: fly]"), "Start over [action: restart]"];
   const { options } = wordingOf({ record: { summary: "", options: filed } });
@@ -135,7 +145,11 @@ test("the payloads come in the order of applying, with the old note kept and the
     `x_prepared: {"no_lean_reason": "", "prepared_at": "2026-03-02T05:10:00+00:00", "recommendation": "A", "sitting_id": "sitting-${NOW}"}`,
     `x_agreed: {"agreed": false, "answer": "B", "answer_rounds": 1, "at": "${NOW}"}`,
   ]);
-  expect(payloads[1].args.action).toBeNull();
+  expect(payloads[1].args).toMatchObject({ action: null, resolution_class: "actionable", ruled_by_human: true });
+  expect(payloads[4].args).toMatchObject({
+    content: expect.stringContaining("esc-1-1 (task 1)"),
+    entities: [{ kind: "task", id: "1" }],
+  });
   const { text } = payloads[2].args.metadata.x_ruling;
   expect(text).toHaveLength(600);
   expect(text).toMatch(/^B: Drop it.* … \[truncated; full ruling on esc-1-1\]$/s);

@@ -4,7 +4,7 @@ import { addAsk, addWait, addWithdraw } from "@watchbill/escalation-queue/verbs"
 import { addNotify } from "@watchbill/phone/verbs";
 import { pushAfterWrites } from "@watchbill/push/background";
 import { createProgram } from "@watchbill/shared/cli";
-import { addAnswer, addDocket, addSit } from "@watchbill/sitting/verbs";
+import { addAnswer, addDocket, addHistory, addSit } from "@watchbill/sitting/verbs";
 import { version } from "../package.json";
 import { addDb } from "./db/verbs.ts";
 import { addDoctor, addMcp, addSetup, addWaiting } from "./verbs.ts";
@@ -17,7 +17,7 @@ const program = createProgram(
   .helpCommand(false)
   .examples("watchbill sit", "watchbill answer 1=B");
 
-for (const add of [addSit, addAnswer, addDocket, addNotify, addAsk, addWait, addWithdraw, addDb])
+for (const add of [addSit, addAnswer, addDocket, addHistory, addNotify, addAsk, addWait, addWithdraw, addDb])
   add(program);
 
 for (const add of [addSetup, addDoctor, addWaiting, addMcp, addHooks]) add(program);

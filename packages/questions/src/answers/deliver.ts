@@ -122,8 +122,10 @@ function amend(context: Context, queue: Queue, job: Job, review: Reviewer): Prom
       throw new WatchbillError("closed_elsewhere", `${id} has just been answered by someone else`);
     }
     const { changes } = await review(job, record);
+    // A watcher passes over a record that was not updated after it was triaged.
+    const amended = rulingAsAmendments(record, ruling, context.now() + 1);
     await writer.update(
-      new Map([[id, { ...changes, ...rulingAsAmendments(record, ruling, context.now()) }]]),
+      new Map([[id, { ...changes, ...amended }]]),
     );
     job.wrote = true;
   });

@@ -135,9 +135,9 @@ export function evidenceOf(ruling: Ruling): string {
   return `${OPERATOR_EVIDENCE} at ${ruling.answered_at}.\n\n${resolutionOf(ruling)}`;
 }
 
-/** Whether a decision was closed on the operator's word, rather than by an agent on its own. */
-export function isOperatorEvidence(evidence: string): boolean {
-  return evidence.startsWith(OPERATOR_EVIDENCE);
+/** The answer in a decision's evidence. Undefined if an agent closed it on its own. */
+export function answerIn(evidence: string): string | undefined {
+  return evidence.startsWith(OPERATOR_EVIDENCE) ? evidence.replace(/^.*\n\n/, "") : undefined;
 }
 
 /** The state that the item's decision ends in. */

@@ -1,4 +1,4 @@
-import { isOperatorEvidence } from "@watchbill/questions/answers/rulings";
+import { answerIn } from "@watchbill/questions/answers/rulings";
 import { shortfallsOf } from "@watchbill/questions/gather/gather";
 import { inline, quoted } from "@watchbill/shared/markdown";
 import type { Decision } from "@watchbill/shared/schemas/decision";
@@ -21,7 +21,7 @@ export function autonomousCloses({ records, unreadable }: Found<StoredDecision>,
 }
 
 function isAutonomous({ state, closing_evidence }: Decision): boolean {
-  return state !== "open" && closing_evidence.trim() !== "" && !isOperatorEvidence(closing_evidence);
+  return state !== "open" && closing_evidence.trim() !== "" && answerIn(closing_evidence) === undefined;
 }
 
 function describe({ id, state, text, closing_evidence }: Decision): string {

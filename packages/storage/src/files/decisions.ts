@@ -51,6 +51,10 @@ export class FileDecisions implements Decisions {
     return this.#find(({ escalation_id }) => ids.has(escalation_id));
   }
 
+  async unlinked(): Promise<Found<StoredDecision>> {
+    return this.#find(({ escalation_id }) => !escalation_id);
+  }
+
   async all(): Promise<Found<StoredDecision>> {
     return this.#read(() => listFolder(this.#folder).filter((name) => name.endsWith(".json")));
   }

@@ -67,6 +67,8 @@ export interface Decisions {
   open(): Promise<Found<StoredDecision>>;
   /** In any state and any queue. */
   about(escalationIds: readonly string[]): Promise<Found<StoredDecision>>;
+  /** Those about no escalation, in any state. */
+  unlinked(): Promise<Found<StoredDecision>>;
   all(): Promise<Found<StoredDecision>>;
   /** Each `escalations_dir` that a readable decision in any state has, once, as it is spelled there. */
   queueStamps(): Promise<string[]>;

@@ -45,6 +45,7 @@ export function databaseDecisions(db: Database, keyOf: Decisions["keyOf"]): Deci
     },
     open: () => found(documents.list("is_open")),
     about: (ids) => found(Promise.all([...new Set(ids)].map(about)).then((rows) => rows.flat())),
+    unlinked: () => found(documents.list("about is null")),
     all: () => found(documents.list()),
     async queueStamps(): Promise<string[]> {
       // This steps from one value to the next in the index, where `distinct` would read every decision.

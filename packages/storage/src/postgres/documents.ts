@@ -39,7 +39,7 @@ export class Documents {
   }
 
   list(
-    condition: "true" | "is_open" | "about = $b" = "true",
+    condition: "true" | "is_open" | "about is null" | "about = $b" = "true",
     value?: string,
   ): Promise<{ key: string; body: string }[]> {
     return this.#db.read(

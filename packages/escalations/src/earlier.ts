@@ -1,14 +1,21 @@
 // What a project answered when it was asked the same before. Each queue has a bounded cache of its last
 // answers, which is brought up to date from the questions that have closed since.
-import { answerTo } from "@watchbill/escalations/answer";
-import { hasLowerTiers } from "@watchbill/escalations/rules/audience";
+import { answerTo } from "./answer.ts";
+import { hasLowerTiers } from "./rules/audience.ts";
 import { messageOf } from "@watchbill/shared/errors";
 import { ellipsize } from "@watchbill/shared/text";
 import { parseTimestamp } from "@watchbill/shared/time";
 import { validate } from "@watchbill/shared/validate";
 import type { Context, Queue, TableKind } from "@watchbill/storage";
 import * as z from "zod/mini";
-import type { EarlierAnswer } from "../model.ts";
+
+/** It is only ever shown. */
+export interface EarlierAnswer {
+  id: string;
+  question: string;
+  resolution: string;
+  answeredAt: string;
+}
 
 const ANSWERS_KEPT = 2000;
 const LONGEST_TEXT = 200;
