@@ -28,6 +28,13 @@ export const SITTING: Scenario[] = [
     refreshedBy: BRIEF,
   },
   {
+    title: "change the answer to a cluster",
+    command: verb("answer --change 1=A"),
+    files: { ...escalation("esc-8-1", { level: 1 }), ...escalation("esc-9-1", { members: ["esc-8-1"] }) },
+    arrange: after(BRIEF, verb("answer 1=B")),
+    refreshedBy: BRIEF,
+  },
+  {
     title: "answer a reconciliation record, and wake its watcher",
     command: verb("answer 1=B"),
     files: {

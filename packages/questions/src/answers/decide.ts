@@ -56,7 +56,7 @@ export function decide(
     choiceProblem(answer, chosen, question);
   if (objection) return objection;
 
-  const isRelayed = options.reader?.process === null;
+  const isRelayed = options.reader !== undefined && context.caller.session !== null;
   const ruling = rulingFor(question, answer, chosen, {
     ...options,
     sittingId: gathered.ledger.sitting_id,
