@@ -308,6 +308,9 @@ importers:
       '@watchbill/storage':
         specifier: workspace:*
         version: link:../storage
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/github:
     devDependencies:

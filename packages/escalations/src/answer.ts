@@ -3,7 +3,8 @@ import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { Preparation } from "@watchbill/shared/schemas/preparation";
 import { type WordedRecord, type Wording, wordingOf } from "./wording.ts";
 
-type ClosedRecord = WordedRecord & Pick<Escalation, "timestamp" | "resolution" | "resolved_at" | "resolved_by">;
+type ClosedRecord = WordedRecord &
+  Pick<Escalation, "timestamp" | "resolution" | "resolved_at" | "resolved_by">;
 
 const NOTE = "\n\nNote: ";
 

@@ -1,13 +1,14 @@
 // What a project answered when it was asked the same before. Each queue has a bounded cache of its last
 // answers, which is brought up to date from the questions that have closed since.
-import { answerTo } from "./answer.ts";
-import { hasLowerTiers } from "./rules/audience.ts";
+
 import { messageOf } from "@watchbill/shared/errors";
 import { ellipsize } from "@watchbill/shared/text";
 import { parseTimestamp } from "@watchbill/shared/time";
 import { validate } from "@watchbill/shared/validate";
 import type { Context, Queue, TableKind } from "@watchbill/storage";
 import * as z from "zod/mini";
+import { answerTo } from "./answer.ts";
+import { hasLowerTiers } from "./rules/audience.ts";
 
 /** It is only ever shown. */
 export interface EarlierAnswer {
@@ -63,7 +64,7 @@ export async function readEarlierAnswers(
 async function currentRows({ storage }: Context, queue: Queue, save: boolean): Promise<Row[]> {
   const caches = storage.table(CACHES);
   const cache = (await caches.get(queue.id).catch(() => undefined)) ?? { until: 0, rows: [] };
-  const closed = (await queue.closedSince(cache.until + 1)).records
+  const closed = (await queue.closedSince(cache.until + 1, 2 * ANSWERS_KEPT)).records
     .map((past) => ({ ...past, at: parseTimestamp(past.record.resolved_at) ?? 0 }))
     .filter(({ at }) => at > cache.until)
     .sort((left, right) => right.at - left.at);

@@ -1,8 +1,9 @@
 // The two ways to look at a sitting. Each call reads every store afresh.
+
+import { readEarlierAnswers } from "@watchbill/escalations/earlier";
 import { isApproval } from "@watchbill/escalations/rules/prompts";
 import type { Ledger } from "@watchbill/shared/schemas/ledger";
 import type { Context } from "@watchbill/storage";
-import { readEarlierAnswers } from "@watchbill/escalations/earlier";
 import { readFinished } from "./gather/finished.ts";
 import { type Gathered, gather, shortfallsOf } from "./gather/gather.ts";
 import { withHolds } from "./gather/holds.ts";

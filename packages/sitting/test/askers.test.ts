@@ -13,7 +13,8 @@ function shop() {
     box,
     as,
     person: (...args) => box.run("watchbill", args),
-    ask: async (session, question, ...flags) => (await as(session, ["ask", question, ...options, ...flags])).json.id,
+    ask: async (session, question, ...flags) =>
+      (await as(session, ["ask", question, ...options, ...flags])).json.id,
   };
 }
 
@@ -22,17 +23,26 @@ test("the same question is shown once, and a range gives each asker its own answ
   const ids = [await ask("s-aaaaaa", "Build for?", "--recommend", "B"), await ask("s-bbbbbb", "Build for?")];
   await ask("s-aaaaaa", "Ship to?");
   const brief = await text();
-  expect(brief).toMatch(/### 1\..*Claude Code aaaaaa on main.*not waiting.*### 2\..*Claude Code bbbbbb.*### 3\./s);
-  expect(brief.match(/\*\*B\.\*\* macOS.*/g)).toEqual(["**B.** macOS — recommended by the asker of 1", "**B.** macOS"]);
+  expect(brief).toMatch(
+    /### 1\..*Claude Code aaaaaa on main.*not waiting.*### 2\..*Claude Code bbbbbb.*### 3\./s,
+  );
+  expect(brief.match(/\*\*B\.\*\* macOS.*/g)).toEqual([
+    "**B.** macOS — recommended by the asker of 1",
+    "**B.** macOS",
+  ]);
   expect((await cli(["brief", "--json"])).json.live).toMatchObject([
     { same_as: [2], asker_recommends: "B", asker: { waiting: false } },
     { same_as: [1], asker_recommends: null },
     { same_as: [] },
   ]);
 
-  expect((await person("answer", "1-2=c")).json.results).toMatchObject(ids.map((id) => ({ id, status: "applied" })));
+  expect((await person("answer", "1-2=c")).json.results).toMatchObject(
+    ids.map((id) => ({ id, status: "applied" })),
+  );
   expect((await as("s-bbbbbb", ["wait", ids[1]])).json.choices).toEqual([{ label: "C", text: "Windows" }]);
-  expect(await text()).toMatch(/## Answered, not yet done\n\n- \*\*1\.\*\* .*aaaaaa.*\n\n## Done\n\n- \*\*2\.\*\*/);
+  expect(await text()).toMatch(
+    /## Answered, not yet done\n\n- \*\*1\.\*\* .*aaaaaa.*\n\n## Done\n\n- \*\*2\.\*\*/,
+  );
   await as("s-aaaaaa", ["wait", ids[0]]);
   expect(await text()).not.toContain("not yet done");
 });
@@ -62,7 +72,10 @@ test("an answer can be changed until it is collected, and history keeps both", a
   const history = async (...args) => (await person("history", ...args, "--json")).json;
   expect(await history()).toMatchObject([{ id, collected: false, replaced: [{ resolution: "A: Linux" }] }]);
 
-  expect((await as("s-aaaaaa", ["wait", id])).json).toMatchObject({ choices: [{ label: "B" }], note: "sorry" });
+  expect((await as("s-aaaaaa", ["wait", id])).json).toMatchObject({
+    choices: [{ label: "B" }],
+    note: "sorry",
+  });
   expect(await person("answer", "--change", "1=C")).toMatchObject({
     exitCode: 1,
     json: { error: expect.stringMatching(/Claude Code aaaaaa.* since 20\d\d-/) },
@@ -70,7 +83,11 @@ test("an answer can be changed until it is collected, and history keeps both", a
   expect(await history("BUILD sorry", "--project", "Shop", "--since", "1d")).toMatchObject([
     { question: "Build for?", surface: "answer", answered_by: expect.stringContaining("@"), collected: true },
   ]);
-  for (const args of [["build", "deploy"], ["--project", "till"], ["--since", "2999-01-01"]]) {
+  for (const args of [
+    ["build", "deploy"],
+    ["--project", "till"],
+    ["--since", "2999-01-01"],
+  ]) {
     expect(await history(...args)).toEqual([]);
   }
 });
@@ -87,12 +104,20 @@ test("a changed answer reaches the members of a cluster, and its decision", asyn
   for (const id of ["esc-1-1", "esc-2-1"]) {
     expect(record(id)).toMatchObject({ status: "dismissed", resolution: "Dismissed: moot" });
   }
-  expect(decision("shop-esc-2-1")).toMatchObject({ state: "dropped", closing_evidence: expect.stringContaining("moot") });
+  expect(decision("shop-esc-2-1")).toMatchObject({
+    state: "dropped",
+    closing_evidence: expect.stringContaining("moot"),
+  });
 });
 
 test("history lists questions and plain decisions, newest first, whoever closed them", async () => {
   const { answer, box, file, park, present } = desk();
-  file("esc-1-1", { status: "resolved", resolution: "Mine", resolved_by: "steward", resolved_at: "2026-01-05T10:00:00Z" });
+  file("esc-1-1", {
+    status: "resolved",
+    resolution: "Mine",
+    resolved_by: "steward",
+    resolved_at: "2026-01-05T10:00:00Z",
+  });
   park("ship");
   await present();
   await answer("1=:On Monday");
@@ -115,7 +140,9 @@ test("a project's earlier answer to the same question, or nearly, is shown and n
     undefined,
     undefined,
   ]);
-  expect(await text()).toMatch(/Answered before\*\* on 20\d\d-\d\d-\d\d, asked "Drop the old orders table now\?": B/);
+  expect(await text()).toMatch(
+    /Answered before\*\* on 20\d\d-\d\d-\d\d, asked "Drop the old orders table now\?": B/,
+  );
   expect(record("esc-2-1").status).toBe("pending");
 });
 

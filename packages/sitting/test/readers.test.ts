@@ -51,22 +51,26 @@ test.each([
   ["terminal", "agent's JSON", "agent", "applied"],
   ["agent's JSON", "agent", "agent", "applied"],
   ["bob", "terminal", "terminal", "applied"],
-])("%s reads, the options are swapped, %s reads, and %s answers: %s", async (first, second, answerer, outcome) => {
-  const { file, key, prepare, present, send } = desk();
-  file("esc-1-1");
-  await present({ audience: READERS[first] });
-  prepare(preparation(key("esc-1-1"), SWAPPED));
-  await present({ audience: READERS[second] });
-  const answer = () => send([{ number: 1, kind: "option", label: "A", note: "" }], { reader: READERS[answerer] });
-  const [result] = await answer();
-  expect(result.code ?? result.status).toBe(outcome);
-  if (outcome === "applied") return;
+])(
+  "%s reads, the options are swapped, %s reads, and %s answers: %s",
+  async (first, second, answerer, outcome) => {
+    const { file, key, prepare, present, send } = desk();
+    file("esc-1-1");
+    await present({ audience: READERS[first] });
+    prepare(preparation(key("esc-1-1"), SWAPPED));
+    await present({ audience: READERS[second] });
+    const answer = () =>
+      send([{ number: 1, kind: "option", label: "A", note: "" }], { reader: READERS[answerer] });
+    const [result] = await answer();
+    expect(result.code ?? result.status).toBe(outcome);
+    if (outcome === "applied") return;
 
-  expect(result.message).toContain("(A: Drop it) (B: Keep it)");
-  expect(await answer()).toMatchObject([{ code: "changed" }]);
-  await present({ audience: READERS[answerer] });
-  expect(await answer()).toMatchObject([{ message: "A: Drop it" }]);
-});
+    expect(result.message).toContain("(A: Drop it) (B: Keep it)");
+    expect(await answer()).toMatchObject([{ code: "changed" }]);
+    await present({ audience: READERS[answerer] });
+    expect(await answer()).toMatchObject([{ message: "A: Drop it" }]);
+  },
+);
 
 test("a preparer's JSON never counts as what a person read in a pager", async () => {
   const { box, cli, file, key, record } = desk();
@@ -109,20 +113,23 @@ test("an answer on record keeps the preparation that it answered, from a store t
   expect((await cli(["apply"])).json.results).toMatchObject([{ status: "applied", message: "A: Drop it" }]);
 });
 
-test.each(["amendment", "preparation"])("an %s that lands while the answer waits for its lock is seen", async (kind) => {
-  const { answer, context, file, key, ledger, prepare, present, queue, record } = desk();
-  file("esc-1-1");
-  await present();
-  let answering;
-  await (await (await context()).storage.queues.at(queue)).write({ records: ["esc-1-1"] }, async () => {
-    answering = answer("1=A");
-    await expect.poll(() => ledger().entries[0].answer, { timeout: 30_000 }).toBeDefined();
-    if (kind === "amendment") file("esc-1-1", { amendments: [{ summary: "Is it production?" }] });
-    else prepare(preparation(key("esc-1-1"), SWAPPED));
-  });
-  expect(await answering).toMatchObject([{ status: "ask_back", code: "changed" }]);
-  expect(record("esc-1-1")).toMatchObject({ status: "pending", triage_note: "" });
-});
+test.each(["amendment", "preparation"])(
+  "an %s that lands while the answer waits for its lock is seen",
+  async (kind) => {
+    const { answer, context, file, key, ledger, prepare, present, queue, record } = desk();
+    file("esc-1-1");
+    await present();
+    let answering;
+    await (await (await context()).storage.queues.at(queue)).write({ records: ["esc-1-1"] }, async () => {
+      answering = answer("1=A");
+      await expect.poll(() => ledger().entries[0].answer, { timeout: 30_000 }).toBeDefined();
+      if (kind === "amendment") file("esc-1-1", { amendments: [{ summary: "Is it production?" }] });
+      else prepare(preparation(key("esc-1-1"), SWAPPED));
+    });
+    expect(await answering).toMatchObject([{ status: "ask_back", code: "changed" }]);
+    expect(record("esc-1-1")).toMatchObject({ status: "pending", triage_note: "" });
+  },
+);
 
 test("a key and a wording's digest are enough, with no brief", async () => {
   const { context, file, key, send } = desk();
@@ -130,7 +137,10 @@ test("a key and a wording's digest are enough, with no brief", async () => {
   const { peekSitting } = await import("@watchbill/questions/sitting");
   const [{ digest }] = (await peekSitting(await context(), {})).numbered;
   const tap = (label, shown) =>
-    send([{ key: key("esc-1-1"), shown, kind: "option", label, note: "" }], { surface: "phone", reader: undefined });
+    send([{ key: key("esc-1-1"), shown, kind: "option", label, note: "" }], {
+      surface: "phone",
+      reader: undefined,
+    });
   expect(await tap("A", "0".repeat(16))).toMatchObject([{ code: "changed" }]);
   expect(await tap("B", digest)).toMatchObject([{ status: "applied", message: "B: Drop it" }]);
   expect(await tap("A", digest)).toMatchObject([{ status: "closed_elsewhere" }]);
@@ -140,7 +150,11 @@ needs("script", "on a terminal", () => {
   test("the present wording leads, the change is marked, and the detail is formatted", async () => {
     const { box, file } = desk();
     const detail = "## Plan\n\n- **drop** `orders`\n\n| a | b |\n|---|---|\n| 1 | 2 |";
-    file("esc-1-1", { summary: "Deploy to staging?", detail, amendments: [{ summary: "Deploy to production?" }] });
+    file("esc-1-1", {
+      summary: "Deploy to staging?",
+      detail,
+      amendments: [{ summary: "Deploy to production?" }],
+    });
     const { stdout } = await runOnTerminal(box, "prepare-sitting brief");
     expect(stdout).toMatch(/1\. Deploy to production\?.*First asked as: Deploy to staging\?.*Plan.*drop/s);
     expect(stdout).not.toMatch(/##|\*\*|\|---/);

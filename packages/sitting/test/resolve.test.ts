@@ -145,7 +145,11 @@ test("the payloads come in the order of applying, with the old note kept and the
     `x_prepared: {"no_lean_reason": "", "prepared_at": "2026-03-02T05:10:00+00:00", "recommendation": "A", "sitting_id": "sitting-${NOW}"}`,
     `x_agreed: {"agreed": false, "answer": "B", "answer_rounds": 1, "at": "${NOW}"}`,
   ]);
-  expect(payloads[1].args).toMatchObject({ action: null, resolution_class: "actionable", ruled_by_human: true });
+  expect(payloads[1].args).toMatchObject({
+    action: null,
+    resolution_class: "actionable",
+    ruled_by_human: true,
+  });
   expect(payloads[4].args).toMatchObject({
     content: expect.stringContaining("esc-1-1 (task 1)"),
     entities: [{ kind: "task", id: "1" }],

@@ -124,9 +124,7 @@ function amend(context: Context, queue: Queue, job: Job, review: Reviewer): Prom
     const { changes } = await review(job, record);
     // A watcher passes over a record that was not updated after it was triaged.
     const amended = rulingAsAmendments(record, ruling, context.now() + 1);
-    await writer.update(
-      new Map([[id, { ...changes, ...amended }]]),
-    );
+    await writer.update(new Map([[id, { ...changes, ...amended }]]));
     job.wrote = true;
   });
 }

@@ -7,7 +7,10 @@ import { historyLines, PLAIN } from "../results/history.ts";
 
 const ON_A_SCREEN = 20;
 
-export async function run(options: Omit<HistoryQuery, "words"> & { json?: boolean }, words: string[]): Promise<Outcome> {
+export async function run(
+  options: Omit<HistoryQuery, "words"> & { json?: boolean },
+  words: string[],
+): Promise<Outcome> {
   const context = await openContext();
   const onScreen = !options.json && isTerminal("stdout");
   const limit = options.limit ?? (onScreen ? ON_A_SCREEN : undefined);

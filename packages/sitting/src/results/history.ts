@@ -15,8 +15,11 @@ const fit = (text: string): string => oneLine(ellipsize(resolutionInOneLine(text
 
 export function historyLines(past: readonly PastAnswer[], total: number, style: Style): string[] {
   if (total === 0) return ["No past question matches."];
-  const more = total > past.length ? [style.dim(`${total - past.length} more. Add words, or raise --limit.`)] : [];
-  return [...past.map((one) => entryLines(one, style)), more].flatMap((run) => run.length > 0 ? ["", ...run] : []).slice(1);
+  const more =
+    total > past.length ? [style.dim(`${total - past.length} more. Add words, or raise --limit.`)] : [];
+  return [...past.map((one) => entryLines(one, style)), more]
+    .flatMap((run) => (run.length > 0 ? ["", ...run] : []))
+    .slice(1);
 }
 
 function entryLines({ project, record, answer, at, ask }: PastAnswer, { bold, dim, green }: Style): string[] {
