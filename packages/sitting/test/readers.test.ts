@@ -119,7 +119,7 @@ test.each(["amendment", "preparation"])(
     const { answer, context, file, key, ledger, prepare, present, queue, record } = desk();
     file("esc-1-1");
     await present();
-    let answering;
+    let answering = null;
     await (await (await context()).storage.queues.at(queue)).write({ records: ["esc-1-1"] }, async () => {
       answering = answer("1=A");
       await expect.poll(() => ledger().entries[0].answer, { timeout: 30_000 }).toBeDefined();
