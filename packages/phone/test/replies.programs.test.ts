@@ -222,3 +222,38 @@ needs("ntfy", "notify", () => {
     expect(await agent.finished).toMatchObject(answered("A: Drop"));
   });
 });
+
+needs("ntfy", "a client's permission prompt", () => {
+  async function prompted(flags) {
+    const shop = await withReplies({}, flags);
+    const event = { session_id: "s", cwd: shop.box.project, tool_name: "Bash", tool_input: { command: "make secret" } };
+    const started = Date.now();
+    const hook = shop.box.start("watchbill", ["hook", "permission", "--client", "codex"], {
+      input: JSON.stringify(event),
+      env: { WATCHBILL_UNATTENDED: "1" },
+    });
+    await shop.buttonsOf("Allow Bash");
+    expect(Date.now() - started).toBeGreaterThanOrEqual(30_000);
+    return { ...shop, hook, push: (await shop.pushesOf("Allow Bash"))[0] };
+  }
+
+  test("is pushed after 30 seconds, with its command and buttons only if approvals are on", async () => {
+    const [plain, approving] = await Promise.all([prompted([]), prompted(["--approvals"])]);
+    expect(JSON.stringify(plain.push)).not.toMatch(/make secret|actions/);
+    plain.hook.kill();
+    await plain.hook.finished;
+    await plain.watchbill();
+    expect(await plain.ntfy.showing()).toHaveLength(1);
+
+    expect(approving.push.message).toContain("make secret");
+    await tap(approving.push.actions[0]);
+    expect((await approving.hook.finished).json.hookSpecificOutput.decision).toEqual({ behavior: "allow" });
+  });
+
+  test("cannot be opened to a phone by an agent", async () => {
+    const [{ box }, ntfy] = [project(), await NtfyServer.start()];
+    const flags = ["notify", ntfy.url, "--replies", "--approvals"];
+    const refused = await box.run("watchbill", flags, { env: { CLAUDE_CODE_SESSION_ID: "s" } });
+    expect(refused).toMatchObject({ exitCode: 1, json: { code: "person_only" } });
+  });
+});
