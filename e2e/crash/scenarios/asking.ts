@@ -52,7 +52,5 @@ export const ASKING_VERBS: Scenario[] = [
     ...ASKING,
     arrange: savePushAddress,
     pushes: true,
-    // Without it, the question is pushed once more.
-    expendable: /\.push$/,
   },
 ];

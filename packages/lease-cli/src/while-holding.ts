@@ -88,6 +88,8 @@ async function acquire(
     const pid = claim?.holder.liveness === "alive" ? claim.holder.body?.pid : undefined;
     for (let check = 0; check < CHECKS_PER_CLAIM && (await pause(CHECK_PID_EVERY, signal)); check++) {
       if (pid !== undefined && !isRunning(pid)) break;
+      // A server can release the lease and live on.
+      if (!leases.remote && (await leases.read(holder.name)) === undefined) break;
     }
   }
   return undefined;

@@ -88,23 +88,20 @@ async function checkReplies(url: string, replyUrl: string): Promise<void> {
     );
   }
   const name = topicName(replyUrl);
-  const mends = [
+  const needed = [
     (await isAllowed(sendPush(replyUrl, TEST, { anonymous: true })))
       ? []
       : `ntfy access everyone ${name} write-only`,
     (await canRead(replyUrl)) ? [] : `ntfy access YOUR_USER ${name} read-only`,
   ].flat();
-  if (mends.length === 0) return;
+  if (needed.length === 0) return;
+  const commands = needed.map((command) => `\`${command}\``).join(" and ");
   throw new WatchbillError(
     "replies_refused",
     "the server would not let a tap through, so nothing was saved",
     {
-      hint: [
-        "A button holds no token, and this host reads taps with NTFY_TOKEN. On the server, run:",
-        ...mends.map((command) => `  ${command}`),
-        "Then repeat this command.",
-      ].join("\n"),
-      fields: { reply_topic: name },
+      hint: `A button holds no token, and this host reads taps with NTFY_TOKEN. On the server, run ${commands}. Then repeat this command.`,
+    fields: { reply_topic: name },
     },
   );
 }

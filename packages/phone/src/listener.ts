@@ -1,4 +1,5 @@
 // There is no daemon: of all the processes that wait on a host, one at a time does this for the rest.
+import { beforeExit } from "@watchbill/shared/cli";
 import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import { whileHolding } from "@watchbill/lease-cli";
@@ -28,8 +29,28 @@ const CATCH_UP_TIMEOUT = 3 * SECOND;
 const pause = (time: number, signal: AbortSignal): Promise<boolean> =>
   delay(time, true, { signal }).catch(() => false);
 
+let shared: { waits: number; ended: AbortController } | undefined;
+
+/** Returns what ends it. The waits of one process, such as an MCP server, share one listener. */
+export function startListening(context: Context): () => void {
+  if (shared === undefined) {
+    shared = { waits: 0, ended: new AbortController() };
+    const listening = listen(context, shared.ended.signal);
+    // At the exit it may be in the middle of another agent's answer.
+    void listening.then(beforeExit(() => listening));
+  }
+  const own = shared;
+  own.waits += 1;
+  return () => {
+    own.waits -= 1;
+    if (own.waits > 0) return;
+    own.ended.abort();
+    shared = undefined;
+  };
+}
+
 /** Retries pushes, and applies taps if replies are on, whenever this process has the lease. It never throws. */
-export async function listen(context: Context, signal: AbortSignal): Promise<void> {
+async function listen(context: Context, signal: AbortSignal): Promise<void> {
   do {
     await whileHolding(hostLeases(), LEASE, (held) => serve(context, held.signal), {
       signal,

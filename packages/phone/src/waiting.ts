@@ -1,8 +1,7 @@
 // What other surfaces call. With no push address, it reads the settings and loads nothing more.
 import type { FiledQuestion } from "@watchbill/escalations/asking/find";
 import { type WaitOptions, waitForAnswer } from "@watchbill/escalations/asking/wait";
-import { pushSoon } from "@watchbill/push/background";
-import { beforeExit } from "@watchbill/shared/cli";
+import { pushQuestion, pushSoon } from "@watchbill/push/background";
 import { isClosed } from "@watchbill/shared/schemas/escalation";
 import { readSettings } from "@watchbill/shared/settings";
 import { SECOND } from "@watchbill/shared/time";
@@ -25,22 +24,14 @@ export async function waitWithPhone(
   return timeout === 0 ? wait() : whileListening(context, wait);
 }
 
-/** For a call that finds a question already filed: it writes nothing, and the first push may have failed. */
-export function pushQuestion({ queue, record }: FiledQuestion): void {
-  pushSoon([["esc", queue.id, record.id]]);
-}
-
 /** Runs `work`. Meanwhile this process offers to hear taps and to retry pushes, for the whole host. */
 export async function whileListening<Result>(context: Context, work: () => Promise<Result>): Promise<Result> {
   if (!isPushing()) return work();
-  const ended = new AbortController();
-  const listening = import("./listener.ts").then(({ listen }) => listen(context, ended.signal));
-  // It may be in the middle of another agent's answer.
-  void listening.then(beforeExit(() => listening));
+  const release = (await import("./listener.ts")).startListening(context);
   try {
     return await work();
   } finally {
-    ended.abort();
+    release();
     // Whoever answered may have been unable to clear the notification.
     pushSoon([]);
   }

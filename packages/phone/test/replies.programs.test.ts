@@ -91,7 +91,7 @@ needs("ntfy", "a tap", () => {
     const { box, ask, watchbill, buttonsOf } = await withReplies();
     const id = await ask("Drop it?");
     const [stale] = await buttonsOf("Drop it?");
-    const { key } = (await box.run("prepare-sitting", ["brief", "--json"])).json.numbered[0];
+    const { key } = (await box.run("prepare-sitting", ["brief", "--json"])).json.items[0];
     const options = ["Keep", "Drop"].map((text, at) => ({ label: "AB"[at], text, ramification: "Final" }));
     const reworded = { item: key, question: "Keep it?", options, recommendation: { no_lean: "Either" } };
     const signed = { on_apply: "Closes", prepared_at: new Date().toISOString(), prepared_by: "test" };
@@ -210,7 +210,7 @@ needs("ntfy", "notify", () => {
     box.env.NTFY_TOKEN = ntfy.token;
     const refused = await watchbill("notify", ntfy.url, "--replies");
     expect(refused).toMatchObject({ exitCode: 1, json: { code: "replies_refused" } });
-    for (const [, words] of refused.stderr.matchAll(/^ *ntfy (access .*)$/gm))
+    for (const [, words] of refused.stderr.matchAll(/`ntfy (access .*?)`/g))
       await ntfy.administer(...words.replace("YOUR_USER", "me").split(" "));
     const { exitCode, stderr } = await watchbill("notify", ntfy.url, "--replies");
     expect(exitCode, stderr).toBe(0);

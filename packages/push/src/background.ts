@@ -1,4 +1,5 @@
 // Pushing, beside whatever this process is doing. Without a push address, this file is all that is loaded.
+import type { FiledQuestion } from "@watchbill/escalations/asking/find";
 import { beforeExit, warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
 import type { ItemKey } from "@watchbill/shared/schemas/preparation";
@@ -24,6 +25,11 @@ export function pushSoon(keys: readonly ItemKey[]): void {
   for (const key of keys) requested.push(key);
   timer ??= setTimeout(pushNow, GATHER_TIME);
   beforeExit(finish);
+}
+
+/** For a call that finds a question already filed: it writes nothing, and the first push may have failed. */
+export function pushQuestion({ queue, record }: FiledQuestion): void {
+  pushSoon([["esc", queue.id, record.id]]);
 }
 
 /** Syncs once the syncs before it have ended. A failure is a warning. */

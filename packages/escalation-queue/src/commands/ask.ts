@@ -1,7 +1,7 @@
 import { ask } from "@watchbill/escalations/asking/ask";
 import type { Question } from "@watchbill/escalations/asking/question";
 import { replyOf } from "@watchbill/escalations/asking/reply";
-import { pushQuestion } from "@watchbill/phone/waiting";
+import { pushQuestion } from "@watchbill/push/background";
 import { note, type Outcome, report, textOrStdin } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
 import { saveCheckoutId } from "@watchbill/shared/project/identity";

@@ -1,7 +1,8 @@
 import { ask, beginCollecting, type FiledQuestion, withdraw } from "@watchbill/escalations/asking";
 import { type Reply, replyOf } from "@watchbill/escalations/asking/reply";
 import { recordSession } from "@watchbill/escalations/asking/sessions";
-import { pushQuestion, waitWithPhone } from "@watchbill/phone/waiting";
+import { waitWithPhone } from "@watchbill/phone/waiting";
+import { pushQuestion } from "@watchbill/push/background";
 import { saveCheckoutId } from "@watchbill/shared/project/identity";
 import { isClosed } from "@watchbill/shared/schemas/escalation";
 import { SECOND } from "@watchbill/shared/time";
