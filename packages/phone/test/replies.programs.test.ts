@@ -91,7 +91,7 @@ needs("ntfy", "a tap", () => {
     const { box, ask, watchbill, buttonsOf } = await withReplies();
     const id = await ask("Drop it?");
     const [stale] = await buttonsOf("Drop it?");
-    const { key } = (await box.run("prepare-sitting", ["brief", "--json"])).json.items[0];
+    const key = ["esc", (await box.run("watcher-rearm", ["--check", "--json"])).json.queue_dir, id];
     const options = ["Keep", "Drop"].map((text, at) => ({ label: "AB"[at], text, ramification: "Final" }));
     const reworded = { item: key, question: "Keep it?", options, recommendation: { no_lean: "Either" } };
     const signed = { on_apply: "Closes", prepared_at: new Date().toISOString(), prepared_by: "test" };
