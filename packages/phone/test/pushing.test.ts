@@ -1,12 +1,10 @@
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { needs, REPOSITORY, until } from "@watchbill/testkit";
 import { ntfyStandIn } from "@watchbill/testkit/ntfy";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { offerPhone } from "../src/offer.ts";
-import { project } from "./support.ts";
+import { mcpClient, project } from "./support.ts";
 
 const FILING = ["--task-id", "7", "--agent-role", "dev", "--category", "design_concern"];
 
@@ -126,10 +124,7 @@ test("set-up turns replies on only when a person says so", async () => {
 
 test("the MCP tools push too, and the server need not exit first", async () => {
   const { box, sent } = await pushing();
-  const client = new Client({ name: "test", version: "1" });
-  const server = { command: "escalation-queue", args: ["mcp"], cwd: box.project, env: box.env };
-  await client.connect(new StdioClientTransport(server));
-  onTestFinished(() => client.close());
+  const client = await mcpClient(box);
   const blocker = { task_id: "7", agent_role: "dev", category: "design_concern", summary: "Blocked" };
   await client.callTool({ name: "escalate_blocker", arguments: blocker });
   await client.callTool({ name: "ask_human", arguments: { question: "Asked" } });

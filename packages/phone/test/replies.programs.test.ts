@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { needs, until } from "@watchbill/testkit";
 import { NtfyServer, tap } from "@watchbill/testkit/ntfy-server";
 import { expect, test } from "vitest";
-import { project, withReplies } from "./support.ts";
+import { mcpClient, project, withReplies } from "./support.ts";
 
 const answered = (resolution) => ({ exitCode: 0, json: { resolution } });
 
@@ -59,13 +59,14 @@ needs("ntfy", "a tap", () => {
   });
 
   test("that is replayed does not answer the same words asked again", async () => {
-    const { startAsking, buttonsOf } = await withReplies();
+    const { startAsking, buttonsOf, pushesOf } = await withReplies();
     const first = startAsking("Drop it?");
     const [drop] = await buttonsOf("Drop it?");
     await tap(drop);
     await first.finished;
     const second = startAsking("Drop it?");
     const [, keep] = await buttonsOf("Drop it?", 2);
+    expect((await pushesOf("Drop it?"))[1].message).toMatch(/Answered before, on [\d-]+: A: Drop/);
     await tap(drop);
     await tap(keep);
     expect(await second.finished).toMatchObject(answered("B: Keep"));
@@ -126,6 +127,20 @@ needs("ntfy", "the listener", () => {
       await tap((await buttonsOf(text))[0]);
       expect(await agent.finished).toMatchObject(answered("A: Drop"));
     }
+  });
+
+  test("serves an MCP server's waits, and passes on when they end though the server lives", async () => {
+    const { box, startAsking, buttonsOf } = await withReplies();
+    const client = await mcpClient(box);
+    const calls = ["One?", "Two?"].map((question) =>
+      client.callTool({ name: "ask_human", arguments: { question, options: ["Yes"], timeout_seconds: 50 } }),
+    );
+    await listenerOf(box);
+    const agent = startAsking("Three?");
+    for (const text of ["One?", "Two?"]) await tap((await buttonsOf(text))[0]);
+    for (const { content } of await Promise.all(calls)) expect(JSON.parse(content[0].text).resolution).toBe("A: Yes");
+    await tap((await buttonsOf("Three?"))[0]);
+    expect(await agent.finished).toMatchObject(answered("A: Drop"));
   });
 
   test("outlasts a restart of the server, and sends what was asked meanwhile", async () => {

@@ -1,6 +1,8 @@
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { sandbox, until } from "@watchbill/testkit";
 import { NtfyServer } from "@watchbill/testkit/ntfy-server";
-import { expect } from "vitest";
+import { expect, onTestFinished } from "vitest";
 
 export const OPTIONS = ["--option", "Drop", "--option", "Keep"];
 
@@ -30,4 +32,11 @@ export async function withReplies(serverSettings = {}, flags = []) {
   const buttonsOf = async (text, nth = 1) =>
     (await until(async () => (await pushesOf(text))[nth - 1])).actions;
   return { ...shop, ntfy, pushesOf, buttonsOf };
+}
+
+export async function mcpClient({ project: cwd, env }) {
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect(new StdioClientTransport({ command: "escalation-queue", args: ["mcp"], cwd, env }));
+  onTestFinished(() => client.close());
+  return client;
 }

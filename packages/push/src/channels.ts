@@ -53,7 +53,7 @@ function ntfyChannel(url: string, replies: Replies | undefined): Channel {
   return {
     name: topicChannel(url),
     signer: replies ? keyedDigest(replies.key, "signer") : null,
-    send(notice, nonce, signal): Promise<void> {
+    async send(notice, nonce, signal): Promise<void> {
       const tap = { pushId: notice.pushId, nonce, digest: notice.wording.digest };
       const requestFor =
         replies &&
@@ -61,8 +61,9 @@ function ntfyChannel(url: string, replies: Replies | undefined): Channel {
           url: withoutCredentials(replies.topicUrl),
           body: signTap(replies.key, { ...tap, label }),
         }));
-      const push = layOut(notice, { requestFor, approvals: replies?.approvals, link: docketLink(notice) });
-      return sendPush(url, push, { signal });
+      const extras = { link: docketLink(notice), earlier: await notice.earlier() };
+      const push = layOut(notice, { requestFor, approvals: replies?.approvals, ...extras });
+      await sendPush(url, push, { signal });
     },
     server: {
       clear: (pushId, signal) => clearPush(url, pushId, { signal }),
@@ -77,7 +78,7 @@ function commandChannel(command: string): Channel {
     name: `command-${sha256(command, 16)}`,
     signer: null,
     async send(notice, _nonce, signal): Promise<void> {
-      const input = `${JSON.stringify(commandInput(notice))}\n`;
+      const input = `${JSON.stringify(await commandInput(notice))}\n`;
       const options = { input, signal, env: process.env, timeout: COMMAND_TIMEOUT };
       const { failure } = await runProgram("sh", ["-c", command], options);
       if (failure !== undefined) throw new Error(`notify_command: ${oneLine(failure)}`);
@@ -85,9 +86,9 @@ function commandChannel(command: string): Channel {
   };
 }
 
-function commandInput(notice: Notice): object {
+async function commandInput(notice: Notice): Promise<object> {
   const { id, project, severity, wording, ask, isApproval } = notice;
-  const { title, message } = layOut(notice);
+  const { title, message } = layOut(notice, { earlier: await notice.earlier() });
   return {
     id,
     project,

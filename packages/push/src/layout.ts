@@ -1,4 +1,5 @@
 // How a question reads on a phone, and which of its options get a button.
+import type { EarlierAnswer } from "@watchbill/escalations/earlier";
 import type { Option } from "@watchbill/escalations/wording";
 import { describeAsker } from "@watchbill/shared/session/asker";
 import { severityRank } from "@watchbill/shared/severity";
@@ -21,8 +22,7 @@ export interface Layout {
   /** An approval may be shown whole. */
   approvals?: boolean;
   link?: string;
-  /** A line about an earlier answer to a like question. */
-  earlier?: string;
+  earlier?: EarlierAnswer;
 }
 
 export function layOut(notice: Notice, { requestFor, approvals, link, earlier }: Layout = {}): Push {
@@ -65,7 +65,7 @@ function questionText({ wording, isApproval }: Notice): string {
   );
 }
 
-function tail(notice: Notice, hasButtons: boolean, earlier: string | undefined): string {
+function tail(notice: Notice, hasButtons: boolean, earlier: EarlierAnswer | undefined): string {
   const { wording, ask, askerChoice, preparedChoice, isApproval, hasDetail } = notice;
   const options = wording.options.map(({ label, text, ramification, action }) => {
     const remarks = [
@@ -82,10 +82,16 @@ function tail(notice: Notice, hasButtons: boolean, earlier: string | undefined):
   const notes = [
     ask?.multi && "Several options may be chosen.",
     hidesDetail && "It has more detail, which `watchbill` shows.",
-    earlier,
+    earlier && earlierLine(earlier, wording.question),
     askerLine(notice),
   ];
   return paragraphs(options.join("\n"), notes.filter(Boolean).join("\n"));
+}
+
+/** A like question may ask the opposite, so its own words come with its answer. */
+function earlierLine({ question, resolution, answeredAt }: EarlierAnswer, asked: string): string {
+  const which = question === asked ? "" : ` to “${question}”`;
+  return oneLine(`Answered before, on ${answeredAt.slice(0, 10)}${which}: ${resolution}`);
 }
 
 /** Of a script, a push could say only that it is one. */

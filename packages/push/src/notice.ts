@@ -1,5 +1,6 @@
 // What a push is about: a question that waits for a person, as it reads now.
 
+import type { EarlierAnswer } from "@watchbill/escalations/earlier";
 import { isApproval, promptKindOf } from "@watchbill/escalations/rules/prompts";
 import {
   recommendedLabel,
@@ -37,6 +38,8 @@ export interface Notice {
   /** A client's request for a tool or a plan. Its question names the tool, and its detail is the command. */
   isApproval: boolean;
   dueAt: number;
+  /** Looked up only when it is sent. */
+  earlier: () => Promise<EarlierAnswer | undefined>;
 }
 
 export interface NoticeSource extends WordingSource {
@@ -45,6 +48,7 @@ export interface NoticeSource extends WordingSource {
   record?: Escalation;
   decision?: Decision;
   ask?: Ask;
+  earlier?: Notice["earlier"];
 }
 
 export function noticeOf(source: NoticeSource): Notice {
@@ -64,6 +68,7 @@ export function noticeOf(source: NoticeSource): Notice {
     ask,
     askerChoice: recommendedLabel(ask?.recommend, record, wording.options),
     preparedChoice: recommendation && "option" in recommendation ? recommendation.option.trim() : undefined,
+    earlier: source.earlier ?? (async () => undefined),
     needsAction: record !== undefined && queue?.orchestrated === true,
     isApproval: isApproval(prompt),
     dueAt: prompt === undefined ? 0 : (parseTimestamp(filed) ?? 0) + PROMPT_DELAY,

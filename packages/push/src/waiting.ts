@@ -1,4 +1,5 @@
 // Reads which of some records and decisions wait for a person now.
+import { type EarlierAnswer, readEarlierAnswers } from "@watchbill/escalations/earlier";
 import { hasLiveWaiter } from "@watchbill/escalations/asking/sessions";
 import { askedByClusters, waitingForPerson } from "@watchbill/escalations/rules/audience";
 import { membersOf } from "@watchbill/escalations/rules/members";
@@ -16,7 +17,8 @@ export interface Waiting {
   unknown: Set<string>;
 }
 
-export async function readWaiting({ storage, now }: Context, keys: readonly ItemKey[]): Promise<Waiting> {
+export async function readWaiting(context: Context, keys: readonly ItemKey[]): Promise<Waiting> {
+  const { storage, now } = context;
   const parked = keys.some(([kind]) => kind === "decision") ? await storage.decisions.open() : undefined;
   const decisions = new Map(parked?.records.map(({ decision }) => [decision.id, decision]));
   const queueIdOf = (key: ItemKey): string | undefined => {
@@ -49,7 +51,9 @@ export async function readWaiting({ storage, now }: Context, keys: readonly Item
     const preparation = isPrompt ? undefined : preparations.get(keyText(source.key));
     // What is held open on purpose asks nothing of a person.
     if (preparation?.standing || (source.record && pinOf(source.record))) return;
-    waiting.notices.set(keyText(key), noticeOf({ ...source, preparation }));
+    const { record } = source;
+    const earlier = view && record && !isPrompt ? () => view.earlierAnswer(context, record) : undefined;
+    waiting.notices.set(keyText(key), noticeOf({ ...source, preparation, earlier }));
   };
   await Promise.all(keys.map((key) => add(key).catch(() => waiting.unknown.add(keyText(key)))));
   return waiting;
@@ -68,6 +72,7 @@ class OpenQueue {
   readonly open: OpenRecords;
   readonly covered: Set<string>;
   readonly #asked: Map<string, Escalation>;
+  #findEarlier: ReturnType<typeof readEarlierAnswers> | undefined;
 
   constructor(open: OpenRecords) {
     this.open = open;
@@ -87,6 +92,11 @@ class OpenQueue {
     const ask = asks.get(record.id);
     const key: ItemKey = ["esc", queue.id, record.id];
     return { key, queue, record, members, ask: ask?.asked_at === record.timestamp ? ask : undefined };
+  }
+
+  async earlierAnswer(context: Context, { summary }: Escalation): Promise<EarlierAnswer | undefined> {
+    this.#findEarlier ??= readEarlierAnswers(context, this.open.queue, { save: await context.storage.mayRule() });
+    return (await this.#findEarlier)(summary);
   }
 
   async #membersOf(cluster: Escalation): Promise<string[]> {
