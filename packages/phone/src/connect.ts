@@ -101,7 +101,7 @@ async function checkReplies(url: string, replyUrl: string): Promise<void> {
     "the server would not let a tap through, so nothing was saved",
     {
       hint: `A button holds no token, and this host reads taps with NTFY_TOKEN. On the server, run ${commands}. Then repeat this command.`,
-    fields: { reply_topic: name },
+      fields: { reply_topic: name },
     },
   );
 }

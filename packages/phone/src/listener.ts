@@ -1,5 +1,5 @@
 // There is no daemon: of all the processes that wait on a host, one at a time does this for the rest.
-import { beforeExit } from "@watchbill/shared/cli";
+
 import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import { whileHolding } from "@watchbill/lease-cli";
@@ -10,6 +10,7 @@ import { readOutbox } from "@watchbill/push/outbox";
 import { type Replies, usableReplies } from "@watchbill/push/replies";
 import { verifyTap } from "@watchbill/push/signing";
 import { isSyncDue } from "@watchbill/push/sync";
+import { beforeExit } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
 import { readSettings } from "@watchbill/shared/settings";
 import { SECOND } from "@watchbill/shared/time";

@@ -138,7 +138,8 @@ needs("ntfy", "the listener", () => {
     await listenerOf(box);
     const agent = startAsking("Three?");
     for (const text of ["One?", "Two?"]) await tap((await buttonsOf(text))[0]);
-    for (const { content } of await Promise.all(calls)) expect(JSON.parse(content[0].text).resolution).toBe("A: Yes");
+    for (const { content } of await Promise.all(calls))
+      expect(JSON.parse(content[0].text).resolution).toBe("A: Yes");
     await tap((await buttonsOf("Three?"))[0]);
     expect(await agent.finished).toMatchObject(answered("A: Drop"));
   });
@@ -241,7 +242,12 @@ needs("ntfy", "notify", () => {
 needs("ntfy", "a client's permission prompt", () => {
   async function prompted(flags) {
     const shop = await withReplies({}, flags);
-    const event = { session_id: "s", cwd: shop.box.project, tool_name: "Bash", tool_input: { command: "make secret" } };
+    const event = {
+      session_id: "s",
+      cwd: shop.box.project,
+      tool_name: "Bash",
+      tool_input: { command: "make secret" },
+    };
     const started = Date.now();
     const hook = shop.box.start("watchbill", ["hook", "permission", "--client", "codex"], {
       input: JSON.stringify(event),

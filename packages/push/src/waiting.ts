@@ -1,6 +1,7 @@
 // Reads which of some records and decisions wait for a person now.
-import { type EarlierAnswer, readEarlierAnswers } from "@watchbill/escalations/earlier";
+
 import { hasLiveWaiter } from "@watchbill/escalations/asking/sessions";
+import { type EarlierAnswer, readEarlierAnswers } from "@watchbill/escalations/earlier";
 import { askedByClusters, waitingForPerson } from "@watchbill/escalations/rules/audience";
 import { membersOf } from "@watchbill/escalations/rules/members";
 import { pinOf } from "@watchbill/shared/keep-open";
@@ -95,7 +96,9 @@ class OpenQueue {
   }
 
   async earlierAnswer(context: Context, { summary }: Escalation): Promise<EarlierAnswer | undefined> {
-    this.#findEarlier ??= readEarlierAnswers(context, this.open.queue, { save: await context.storage.mayRule() });
+    this.#findEarlier ??= readEarlierAnswers(context, this.open.queue, {
+      save: await context.storage.mayRule(),
+    });
     return (await this.#findEarlier)(summary);
   }
 

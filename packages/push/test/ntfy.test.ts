@@ -88,7 +88,7 @@ test.each(["HTTPS_PROXY", "https_proxy"])("%s is asked for a tunnel, and may han
   const proxy = createServer().on("connect", (request, socket) => tunnels.push({ request, socket }));
   await once(proxy.listen(0, "127.0.0.1"), "listening");
   const address = `127.0.0.1:${proxy.address().port}`;
-  vi.stubEnv(name, `http://${address}`);
+  vi.stubEnv(name, name === "HTTPS_PROXY" ? `http://${address}` : address);
   await expect(sendPush(`https://${address}/topic`, push, { timeout: 200 })).rejects.toThrow("no reply");
   const { request, socket } = await until(() => tunnels[0]);
   socket.destroy();

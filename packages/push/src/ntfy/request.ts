@@ -72,8 +72,10 @@ async function send(topicUrl: string, options: Request): Promise<IncomingMessage
 }
 
 async function agentFor(url: URL): Promise<Agent | false> {
-  const proxy = getProxyForUrl(url.href);
-  if (proxy === "") return false;
+  const found = getProxyForUrl(url.href);
+  if (found === "") return false;
+  // The library gives a bare `host:port` the scheme of the target, where curl and others assume http.
+  const proxy = Object.values(process.env).includes(found) ? found : found.replace(/^https:/, "http:");
   return url.protocol === "https:"
     ? new (await import("https-proxy-agent")).HttpsProxyAgent(proxy)
     : new (await import("http-proxy-agent")).HttpProxyAgent(proxy);
