@@ -10,6 +10,7 @@ export { safeName } from "@watchbill/storage/interface/leases";
 export { claimLease } from "./claiming.ts";
 export { type Change, RENEW_EVERY, releaseLease, renewLease } from "./holding.ts";
 export { type Claimant, identify, isOwner } from "./identity.ts";
+export { pause } from "./keeping.ts";
 export { callerLeases, listLeases, readLease } from "./listing.ts";
 export { describeContention, describeHolder, describeTakeover } from "./messages.ts";
 export { type Lease, type LeaseState, type Liveness, stateOf } from "./staleness.ts";

@@ -1,8 +1,7 @@
 // There is no daemon: of all the processes that wait on a host, one at a time does this for the rest.
 
 import { once } from "node:events";
-import { setTimeout as delay } from "node:timers/promises";
-import { whileHolding } from "@watchbill/lease-cli";
+import { pause, whileHolding } from "@watchbill/lease-cli";
 import { pushNow, warnOnce } from "@watchbill/push/background";
 import { PushError } from "@watchbill/push/ntfy/request";
 import { readTopic } from "@watchbill/push/ntfy/subscribe";
@@ -26,9 +25,6 @@ const TICKS_PER_SYNC = 15;
 const RECONNECT_TIME = 5 * SECOND;
 const FAILURES_BEFORE_YIELDING = 5;
 const CATCH_UP_TIMEOUT = 3 * SECOND;
-
-const pause = (time: number, signal: AbortSignal): Promise<boolean> =>
-  delay(time, true, { signal }).catch(() => false);
 
 let shared: { waits: number; ended: AbortController } | undefined;
 
