@@ -1,8 +1,8 @@
-import { ensureQueue, locateQueue, type QueueOptions } from "@watchbill/escalations";
+import { openContext, type QueueOptions } from "@watchbill/storage";
 import { type Outcome, report, type Terminal } from "@watchbill/shared/cli";
 import { formatAge, formatSeconds, formatTimestamp } from "@watchbill/shared/time";
 import { type Absence, absenceAt, type Return } from "../memory/posture.ts";
-import { readPresence, recordAway, recordHumanTurn } from "../memory/presence-store.ts";
+import { readPresence, recordAway, recordHumanTurn } from "../memory/presence.ts";
 
 interface Options extends QueueOptions {
   humanTurn?: boolean;
@@ -10,13 +10,14 @@ interface Options extends QueueOptions {
   now?: number;
 }
 
-export async function run({ humanTurn, away, now = Date.now(), ...place }: Options): Promise<Outcome> {
-  const queue = await locateQueue(place);
-  if (humanTurn || away) ensureQueue(queue);
-  const returned = humanTurn ? recordHumanTurn(queue.dir, now) : undefined;
-  if (away) recordAway(queue.dir, now);
+export async function run({ humanTurn, away, now: given, ...place }: Options): Promise<Outcome> {
+  const context = await openContext();
+  const queue = await context.storage.queues.locate(place);
+  const now = given ?? context.now();
+  const returned = humanTurn ? await recordHumanTurn(context, queue, now) : undefined;
+  if (away) await recordAway(context, queue, now);
 
-  const presence = readPresence(queue.dir);
+  const presence = await readPresence(context, queue);
   const absence = absenceAt(presence, now);
   const value = {
     posture: absence === undefined ? "attended" : "away",

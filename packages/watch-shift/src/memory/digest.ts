@@ -4,12 +4,25 @@ import { describeRelease } from "@watchbill/questions/rules/standing";
 import { inline } from "@watchbill/shared/markdown";
 import { ellipsize } from "@watchbill/shared/text";
 import { formatAge, formatSeconds } from "@watchbill/shared/time";
-import type { WatchedItem } from "./watch.ts";
+import type { Watch, WatchedItem } from "./watch.ts";
 
 const OUTCOMES_HEADING = "## Gate outcomes";
 const OUTCOME = /^\s*(?:[-*•]\s+)?[`*]*B3[`*]*\s+\S+\s+[—–-]+\s+\S/;
 const COLUMNS = ["#", "id", "task", "category", "severity", "age", "why it waits"];
 const LONGEST_CELL = 300;
+
+export async function writeDigest(
+  { queue, sitting, items }: Watch,
+  added: readonly string[] = [],
+): Promise<{ path: string; waiting: number; outcomes: number }> {
+  const stored = queue.text("afk-digest.md");
+  let outcomes: string[] = [];
+  await stored.update((old = "") => {
+    outcomes = addOutcomes(keptOutcomes(old), added);
+    return renderDigest(items, outcomes, sitting.generatedAt);
+  });
+  return { path: stored.location, waiting: items.length, outcomes: outcomes.filter(isOutcome).length };
+}
 
 export function isOutcome(line: string): boolean {
   return OUTCOME.test(line);
@@ -23,12 +36,12 @@ export function keptOutcomes(digest: string): string[] {
 }
 
 /** Adding an outcome that is there already changes nothing, so a call can be repeated. */
-export function addOutcomes(kept: readonly string[], added: readonly string[]): string[] {
+function addOutcomes(kept: readonly string[], added: readonly string[]): string[] {
   const lines = added.map((outcome) => `- ${inline(outcome.replace(/^\s*[-*•]\s+/, ""))}`);
   return [...kept, ...new Set(lines.filter((line) => !kept.includes(line)))];
 }
 
-export function renderDigest(
+function renderDigest(
   items: readonly WatchedItem[],
   outcomes: readonly string[],
   now: number,

@@ -1,12 +1,12 @@
 // What one watcher looks after: the open items of its queue, as the sitting sees them.
-import { ensureQueue, locateQueue, type Queue, type QueueOptions, scanPending } from "@watchbill/escalations";
 import type { Item, Sitting, Sources } from "@watchbill/questions/model";
 import { peekSitting } from "@watchbill/questions/sitting";
-import { warn } from "@watchbill/shared/cli";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
-import { openContext } from "@watchbill/storage";
+import { type Context, openContext, type Queue, type QueueOptions } from "@watchbill/storage";
 
-export type WatchOptions = QueueOptions & Pick<Sources, "ledger" | "preparation" | "now">;
+type WatchSources = Pick<Sources, "ledger" | "preparation" | "now">;
+
+export type WatchOptions = QueueOptions & WatchSources;
 
 export interface WatchedItem {
   item: Item;
@@ -16,6 +16,7 @@ export interface WatchedItem {
 }
 
 export interface Watch {
+  context: Context;
   queue: Queue;
   sitting: Sitting;
   items: WatchedItem[];
@@ -23,26 +24,29 @@ export interface Watch {
   pending: Escalation[];
 }
 
-export async function readWatch(options: WatchOptions): Promise<Watch> {
-  const { queueDir, ledger, preparation, now } = options;
-  const queue = await locateQueue(options);
+/** For a verb that needs no lease. */
+export async function openWatch({ ledger, preparation, now, ...place }: WatchOptions): Promise<Watch> {
+  const context = await openContext();
+  const queue = await context.storage.queues.locate(place);
   // A sitting finds a queue through its project, or else among those that the fleet root knows.
-  if (queueDir !== undefined) ensureQueue(queue);
-  const projectRoot = queueDir === undefined && queue.projectRoot ? [queue.projectRoot] : undefined;
-  const sitting = await peekSitting(await openContext(), { projectRoot, ledger, preparation, now });
-  for (const { source, reason } of sitting.shortfalls) warn(`${source}: ${reason}`);
+  if (place.queueDir !== undefined) await queue.ensure();
+  const watch = await readWatch(context, queue, { ledger, preparation, now });
+  warnOfShortfalls(watch);
+  return watch;
+}
 
-  const pending = scanPending(queue).records;
-  const records = new Map(pending.map((record) => [record.id, record]));
-  const shown = new Set(
-    sitting.ledger.entries.flatMap((entry) => (entry.shown === null ? [] : entry.number)),
-  );
+/** It saves nothing, so what a watcher reads never counts as shown to a person. */
+export async function readWatch(context: Context, queue: Queue, sources: WatchSources = {}): Promise<Watch> {
+  const ofProject = queue.projectRoot ? await peekSitting(context, { ...sources, projectRoot: [queue.projectRoot] }) : undefined;
+  const isEnough = ofProject && (ofProject.queuesScanned.includes(queue.id) || !(await queue.exists()));
+  const sitting = isEnough ? ofProject : await peekSitting(context, sources);
+  const shown = new Set(sitting.ledger.entries.flatMap((entry) => (entry.shown === null ? [] : entry.number)));
   const items = [...sitting.numbered, ...sitting.standing]
-    .filter((item) => (item.queueDir === null ? item.project === queue.project : item.queueDir === queue.dir))
-    .map((item) => ({
-      item,
-      record: records.get(item.escalationId ?? ""),
-      number: shown.has(item.number) ? item.number : undefined,
-    }));
-  return { queue, sitting, items, pending };
+    .filter((item) => (item.queueDir === null ? item.project === queue.project : item.queueDir === queue.id))
+    .map((item) => ({ item, record: item.record, number: shown.has(item.number) ? item.number : undefined }));
+  return { context, queue, sitting, items, pending: (await queue.pending()).records };
+}
+
+export function warnOfShortfalls({ context, sitting }: Watch): void {
+  for (const { source, reason } of sitting.shortfalls) context.warn(`${source}: ${reason}`);
 }

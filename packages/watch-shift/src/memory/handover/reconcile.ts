@@ -4,7 +4,7 @@ import { type Entry, isCurrent, type SectionName, writtenFacts } from "./documen
 import type { Handover, Paragraph } from "./parse.ts";
 
 /** What has become of an id that is in no live entry. */
-export interface Fate {
+export interface UnlistedState {
   gone: boolean;
   /** Empty for a record that is pending and unchanged, but not a person's to answer. */
   what: string;
@@ -40,7 +40,7 @@ export function mentionsIn({ paragraphs }: Handover): Map<string, Paragraph> {
 export function reconcile(
   handover: Handover,
   entries: readonly Entry[],
-  fateOf: (id: string) => Fate,
+  stateOf: (id: string) => UnlistedState,
 ): Reconciliation {
   const result: Reconciliation = { unchanged: [], changed: [], gone: [], new: [], notes: notesIn(handover) };
   const live = new Map(entries.map((entry) => [inline(entry.id), entry]));
@@ -49,10 +49,10 @@ export function reconcile(
   for (const [id, { section = null, item }] of mentionsIn(handover)) {
     const entry = live.get(id);
     live.delete(id);
-    const fate = entry ? undefined : fateOf(id);
+    const state = entry ? undefined : stateOf(id);
     const changes = entry && (item ? changedFacts(item, entry) : [editSince(entry.touchedAt, writtenAt)]);
-    const what = (changes ?? [fate?.what ?? ""]).filter((text) => text !== "");
-    const kind = fate?.gone ? "gone" : what.length > 0 ? "changed" : "unchanged";
+    const what = (changes ?? [state?.what ?? ""]).filter((text) => text !== "");
+    const kind = state?.gone ? "gone" : what.length > 0 ? "changed" : "unchanged";
     result[kind].push({ id, summary: entry?.summary ?? item?.summary ?? "", section, what });
   }
   for (const { id, summary, section, filedAt } of live.values()) {
