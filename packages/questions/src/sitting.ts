@@ -1,9 +1,10 @@
 // The two ways to look at a sitting. Each call reads every store afresh.
-
 import { readEarlierAnswers } from "@watchbill/escalations/earlier";
+import { openRegistry } from "@watchbill/decision-registry";
 import { isApproval } from "@watchbill/escalations/rules/prompts";
 import type { Ledger } from "@watchbill/shared/schemas/ledger";
 import type { Context } from "@watchbill/storage";
+import { markBriefShown } from "./brief-due.ts";
 import { readFinished } from "./gather/finished.ts";
 import { type Gathered, gather, shortfallsOf } from "./gather/gather.ts";
 import { withHolds } from "./gather/holds.ts";
@@ -34,6 +35,10 @@ export function presentSitting(
     const items = [...sitting.numbered, ...sitting.standing, ...sitting.closeable];
     const ledger = recordShowing(sitting.ledger, items, audience, sitting.generatedAt);
     if (audience !== "screen" || JSON.stringify(ledger) !== JSON.stringify(stored)) await save(ledger);
+    if (typeof audience !== "string") {
+      const spell = (name: string): string => openRegistry(context).spell.project(name);
+      await markBriefShown(context, (queueId, project) => sitting.queuesScanned.includes(queueId) && spell(sources.project ?? project) === spell(project));
+    }
     return { ...sitting, ledger };
   });
 }
@@ -67,7 +72,7 @@ export async function readSitting(
   );
   const [questions, { undone, done, lost }, earlierAnswers] = await Promise.all([
     withHolds(context, sources, gathered, ledger.entries, { withHandover: true }),
-    readFinished(gathered),
+    readFinished(context, gathered),
     Promise.all(
       withHistory.map(
         async ({ queue }) => [queue.id, await readEarlierAnswers(context, queue, { save })] as const,

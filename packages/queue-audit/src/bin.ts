@@ -2,6 +2,7 @@
 import { pushAfterWrites } from "@watchbill/push/background";
 import { collect, createProgram, duration, instant, PROJECT_ROOT_FLAG, seconds } from "@watchbill/shared/cli";
 import { version } from "../package.json";
+import { REAPER } from "./reaper-name.ts";
 
 const program = createProgram("queue-audit", "Find what an escalation queue is hiding", version).examples(
   "queue-audit forgotten --no-push",
@@ -33,7 +34,7 @@ program
   .option("--queue-dir <dir>", "the queue (default: data/reconciliation/escalations in this project)")
   .option("--project-root <dir>", "another project that records may name; repeatable", collect)
   .option("--apply", "close them")
-  .option("--resolved-by <name>", "who the closes are credited to", "orphaned-recon-escalation-reaper")
+  .option("--resolved-by <name>", "who the closes are credited to", REAPER)
   .examples(
     "queue-audit orphans",
     "queue-audit orphans --project-root ../shop --project-root ../blog --apply",

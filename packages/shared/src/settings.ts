@@ -18,6 +18,8 @@ const settingsSchema = z.looseObject({
   ntfy_approvals: z.optional(z.boolean()),
   /** A shell command that is run for each question, with its JSON on stdin. */
   notify_command: z.optional(z.string()),
+  /** A shell command that opens an interactive session, for `watch-shift spawn`. */
+  spawn_command: z.optional(z.string()),
   /** Other spellings of a project's name, each mapped to the name to use. */
   project_aliases: z.optional(z.record(z.string(), z.string())),
   /** Names that are deliberately not aliases, each mapped to the name that its decisions go by. */

@@ -1,8 +1,5 @@
-import { type Resolved, type Route, resolveEscalation } from "@watchbill/escalations/operations/resolve";
-import { carriesRuling } from "@watchbill/escalations/rules/ruling";
+import { checkApplied, stateOf, type Route, resolveEscalation } from "@watchbill/escalations/operations/resolve";
 import { type Outcome, textOrStdin } from "@watchbill/shared/cli";
-import { WatchbillError } from "@watchbill/shared/errors";
-import { isPending } from "@watchbill/shared/schemas/escalation";
 import type { QueueOptions } from "@watchbill/storage";
 import { confirmation } from "../describe.ts";
 import { openQueue } from "../open-queue.ts";
@@ -36,22 +33,9 @@ export async function run(options: Options, id: string): Promise<Outcome> {
     escalate_model: options.escalateModel,
   };
   const result = await resolveEscalation(context, queue, ruling, options);
-  if (!result.applied && !carriesRuling(result, ruling)) throw beaten(result);
+  checkApplied(result, ruling);
   const related = result.related_pending?.map((record) => record.id).join(", ");
   const sentence = `${id} is ${stateOf(result)}.${related ? ` Related, and still pending: ${related}.` : ""}`;
   return { output: confirmation(result, sentence) };
 }
 
-function stateOf(result: Resolved): string {
-  return isPending(result) ? "parked" : result.status;
-}
-
-function beaten(result: Resolved): WatchbillError {
-  const by = result.resolved_by ? ` by ${result.resolved_by}` : "";
-  const fate = result.late_resolution_captured ? "was kept as a late resolution" : "was not applied";
-  return new WatchbillError(
-    isPending(result) ? "already_parked" : "already_closed",
-    `${result.id} was already ${stateOf(result)}${by}, so this ruling ${fate}`,
-    { hint: "`escalation-queue show` prints the ruling that stands.", fields: result },
-  );
-}

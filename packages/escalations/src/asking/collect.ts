@@ -10,6 +10,7 @@ import { type Context, isUnreachable, type Queue, type QueueWriter } from "@watc
 import type { FiledQuestion } from "./find.ts";
 import { type Answered, readAnswers } from "./read-answers.ts";
 import { updateSession } from "./sessions.ts";
+import { addTaken, removeTaken } from "./taken.ts";
 
 export type { Answered };
 
@@ -81,6 +82,7 @@ function collectedNow(context: Context, who: Omit<Collected, "at">): Collected {
 
 /**
  * Gives an answer to a watcher, or marks it done, in place of its asker, who is told so if it comes back.
+ * One that a watcher has taken can still be marked done.
  * `applied` is false if it was collected already (`collected` says by whom), is pending, or came from no ask.
  */
 export async function markCollected(
@@ -95,6 +97,7 @@ export async function markCollected(
     if (record === undefined || stored?.asked_at !== record.timestamp)
       return { ask: undefined, applied: false };
     if (!isClosed(record) || stored.collected) return { ask: stored, applied: false };
+    if (who.as === "watcher") await addTaken(context, queue, id);
     const marked = { ...stored, collected: collectedNow(context, who) };
     await writer.saveAsks([marked]);
     return { ask: marked, applied: true };
@@ -102,5 +105,6 @@ export async function markCollected(
   if (applied && ask !== undefined) {
     await updateSession(context, ask.asker, ({ taken }) => ({ taken: [...taken, { queue: queue.id, id }] }));
   }
-  return { applied, collected: ask?.collected ?? null };
+  const isFinished = who.as === "done" && ask?.collected?.as === "watcher" && (await removeTaken(context, queue, id));
+  return { applied: applied || isFinished, collected: ask?.collected ?? null };
 }

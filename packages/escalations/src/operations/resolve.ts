@@ -1,4 +1,6 @@
-import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import { WatchbillError } from "@watchbill/shared/errors";
+import { type Escalation, isPending } from "@watchbill/shared/schemas/escalation";
+import { carriesRuling, type Ruling } from "../rules/ruling.ts";
 import { formatTimestamp } from "@watchbill/shared/time";
 import { type Context, type Queue, type QueueInfo, skippingUnreadable } from "@watchbill/storage";
 import { answerTo } from "../answer.ts";
@@ -105,4 +107,20 @@ function resolved({ record, applied, late }: Applied, action: Request["action"])
     ...(action !== "park" && { late_resolution_captured: late }),
     granted_files_delivery: applied && record.granted_files.length > 0 ? "recorded" : null,
   };
+}
+
+export function stateOf(result: Resolved): string {
+  return isPending(result) ? "parked" : result.status;
+}
+
+/** Throws if another ruling came first. A repeat of the one that stands passes. */
+export function checkApplied(result: Resolved, ruling: Ruling): void {
+  if (result.applied || carriesRuling(result, ruling)) return;
+  const by = result.resolved_by ? ` by ${result.resolved_by}` : "";
+  const fate = result.late_resolution_captured ? "was kept as a late resolution" : "was not applied";
+  throw new WatchbillError(
+    isPending(result) ? "already_parked" : "already_closed",
+    `${result.id} was already ${stateOf(result)}${by}, so this ruling ${fate}`,
+    { hint: "`escalation-queue show` prints the ruling that stands.", fields: result },
+  );
 }

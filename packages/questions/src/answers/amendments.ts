@@ -48,3 +48,11 @@ export function rulingAsAmendments(record: Escalation, ruling: Ruling, now: numb
 export function endsInRuling({ amendments }: Escalation): boolean {
   return String(amendments.at(-1)?.summary).startsWith(RULING_TITLE);
 }
+
+/** The ruling that a record ends in, with its parts joined. */
+export function rulingText(record: Escalation): string | undefined {
+  if (!endsInRuling(record)) return undefined;
+  const [title = ""] = String(record.amendments.at(-1)?.summary).split(", part ");
+  const parts = record.amendments.filter(({ summary }) => String(summary).includes(title));
+  return `${title}:\n${parts.map(({ detail }) => detail).join("")}`;
+}

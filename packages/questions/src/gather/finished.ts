@@ -1,6 +1,8 @@
 // What has left the numbered list: done, answered but not yet acted on, or lost.
 
 import { answerTo } from "@watchbill/escalations/answer";
+import { takenAsks } from "@watchbill/escalations/asking/taken";
+import { type Context, unreadableAt } from "@watchbill/storage";
 import type { LedgerEntry } from "@watchbill/shared/schemas/ledger";
 import { type ItemKey, keyText } from "@watchbill/shared/schemas/preparation";
 import { compareText } from "@watchbill/shared/text";
@@ -11,6 +13,7 @@ import { askerOf } from "./questions.ts";
 import type { QueueIndex } from "./queue-index.ts";
 
 export async function readFinished(
+  context: Context,
   gathered: Gathered,
 ): Promise<{ undone: UndoneAnswer[]; done: DoneItem[]; lost: Shortfall[] }> {
   const { ledger, queues, questions, isWanted } = gathered;
@@ -18,7 +21,7 @@ export async function readFinished(
   const unattended = [...queues.values()].filter(
     ({ queue }) => queue.kind === "project" && !queue.orchestrated && isWanted(queue.project),
   );
-  const undone = (await Promise.all(unattended.map((index) => undoneIn(index, gathered)))).flat();
+  const undone = (await Promise.all(unattended.map((index) => undoneIn(context, index, gathered)))).flat();
   const undoneKeys = new Set(undone.map(({ key }) => keyText(key)));
   const left = ledger.entries.filter(
     (entry) =>
@@ -35,10 +38,15 @@ export async function readFinished(
   };
 }
 
-async function undoneIn(index: QueueIndex, { ledger, preparations, now }: Gathered): Promise<UndoneAnswer[]> {
-  const { queue, asks } = index;
-  await index.fetch([...asks.keys()]);
-  const answered = [...asks.values()].flatMap((ask) => {
+async function undoneIn(context: Context, index: QueueIndex, { ledger, preparations, now }: Gathered): Promise<UndoneAnswer[]> {
+  const { queue } = index;
+  const taken = await takenAsks(context, queue).catch((error: unknown) => {
+    index.unreadable.push({ ...unreadableAt(queue.id, error), id: "" });
+    return [];
+  });
+  const asks = [...index.asks.values(), ...taken];
+  await index.fetch(asks.map(({ id }) => id));
+  const answered = asks.flatMap((ask) => {
     const record = index.find(ask.id);
     return record?.status === "resolved" && record.timestamp === ask.asked_at ? { ask, record } : [];
   });

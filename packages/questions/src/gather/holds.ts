@@ -6,11 +6,12 @@ import { isUnapplied } from "../ledger/numbering.ts";
 import type { NumberedQuestion, Question, Sources } from "../model.ts";
 import { probeOwnership } from "../rules/ownership.ts";
 import { findHold, type Statuses } from "../rules/standing.ts";
+import { runningSessions, spawnKey } from "../spawned.ts";
 import { EvidenceReader } from "./evidence.ts";
 import type { Gathered } from "./gather.ts";
 
 /** The open questions among `entries`, in their order. */
-export function withHolds(
+export async function withHolds(
   context: Context,
   sources: Sources,
   gathered: Gathered,
@@ -20,6 +21,8 @@ export function withHolds(
   const evidence = new EvidenceReader(context, sources, gathered);
   // A caller that names a source of probes or preparations wants to hear of them.
   const namesSources = [sources.sessionsRoot, sources.handover, sources.preparation].some(Boolean);
+
+  const spawned = await runningSessions(context, gathered.now);
 
   const withHold = async (question: Question, entry: LedgerEntry): Promise<NumberedQuestion> => {
     const { number } = entry;
@@ -35,7 +38,8 @@ export function withHolds(
       project,
       filedAt,
     };
-    const probes = probeOwnership(subject, { sessions: evidence.sessions(), tasks, handover });
+    const session = spawned.get(spawnKey(question.queueDir ?? "", subject.escalationId));
+    const probes = probeOwnership({ ...subject, session }, { sessions: evidence.sessions(), tasks, handover });
 
     const standings = { ledger: entry.standing, preparation: preparation?.standing ?? null };
     for (const { release } of Object.values(standings).filter((standing) => standing !== null)) {

@@ -48,6 +48,8 @@ export interface Subject {
   taskId: string;
   project: string;
   filedAt: number | undefined;
+  /** The running session that a watcher started for it. */
+  session?: string;
 }
 
 type Finding = Omit<Probe, "probe">;
@@ -65,7 +67,9 @@ export function probeOwnership(subject: Subject, { sessions, tasks, handover }: 
       ? { probe, result: "unavailable", evidence: source.unavailable, absent: source.absent }
       : { probe, ...look(subject, source) };
   return [
-    run("spawned_session", sessions, spawnedSession),
+    subject.session === undefined
+      ? run("spawned_session", sessions, spawnedSession)
+      : { probe: "spawned_session", ...ownedBySession(subject.session, "running") },
     run("unblock_run", sessions, unblockRun),
     run("coalesce_fold", tasks, coalesceFold),
     run("task_ruling", tasks, taskRuling),
@@ -87,13 +91,17 @@ function unblockRun({ taskId, project, filedAt }: Subject, { unblocksByTask }: S
 function judge(sessions: readonly SessionFacts[] = []): Finding {
   const findings = sessions.map(({ slug, status, ended, outcome }): Finding => {
     const owner = `session ${slug}`;
-    if (!ended) return { result: "owns", owner, evidence: `${owner} is ${status}` };
+    if (!ended) return ownedBySession(slug, status);
     const said = outcome();
     const evidence = `${owner} has ended (${status}), ${said ? `outcome ${said}` : "with no outcome"}`;
     const finished = said === "done" || said === "handed-off";
     return finished ? { result: "owns", owner, evidence } : { result: "mentions", evidence };
   });
   return findings.find(({ result }) => result === "owns") ?? findings.at(-1) ?? EMPTY;
+}
+
+function ownedBySession(name: string, status: string): Finding {
+  return { result: "owns", owner: `session ${name}`, evidence: `session ${name} is ${status}` };
 }
 
 function ownedByTask(id: string, evidence: string): Finding {

@@ -1,10 +1,7 @@
-import { type Request, type Resolved, resolveEscalations } from "@watchbill/escalations/operations/resolve";
 import { note, type Outcome, progress, report, type Terminal, warn } from "@watchbill/shared/cli";
-import { codeOf, EXIT, messageOf, WatchbillError } from "@watchbill/shared/errors";
+import { EXIT, WatchbillError } from "@watchbill/shared/errors";
 import { checkName } from "@watchbill/shared/limits";
-import { findProjectRoot, listedProjectRoots } from "@watchbill/shared/project/root";
-import type { Escalation } from "@watchbill/shared/schemas/escalation";
-import { counted } from "@watchbill/shared/text";
+import { findProjectRoot } from "@watchbill/shared/project/root";
 import {
   type Context,
   openContext,
@@ -12,13 +9,10 @@ import {
   RECONCILIATION_QUEUE,
   skippingUnreadable,
 } from "@watchbill/storage";
-import { BUCKETS, classify, type Finding, isCandidate, isOrphan, projectOf } from "../orphans.ts";
-import { pinFinder } from "../pins.ts";
-import { statusReader } from "../store/projects.ts";
+import { BUCKETS } from "../orphans.ts";
+import { type Row, reapOrphans, surveyOrphans } from "../reap-orphans.ts";
 
 const PARTIAL = { errors: 3, unresolvable: 4 } as const;
-
-const CLOSED_AT_ONCE = 100;
 
 interface Options {
   queueDir?: string;
@@ -27,29 +21,18 @@ interface Options {
   resolvedBy: string;
 }
 
-interface Row extends Finding {
-  id: string;
-  fate: "kept" | "pinned" | "reapable" | "reaped" | "closed by another" | "failed";
-}
-
 export async function run(options: Options): Promise<Outcome> {
   const resolvedBy = checkName("--resolved-by", options.resolvedBy);
   const context = await openContext();
   const queue = await openQueue(context, options);
   if (options.apply) await queue.archiveClosed();
   const pending = skippingUnreadable(await queue.pending(), warn);
-  const rows = await survey(pending, knownRoots(queue, options.projectRoot));
+  const rows = await surveyOrphans(context, queue, pending, options.projectRoot);
   const reapable = rows.filter(({ fate }) => fate === "reapable");
-  for (let start = 0; options.apply && start < reapable.length; start += CLOSED_AT_ONCE) {
-    const batch = reapable.slice(start, start + CLOSED_AT_ONCE);
-    progress(`Closing ${start + batch.length} of ${reapable.length}`);
-    const rulings = batch.map((row) => rulingOn(row, resolvedBy));
-    const results = await resolveEscalations(context, queue, rulings).catch((reason: unknown) =>
-      batch.map(() => ({ status: "rejected", reason }) as const),
-    );
-    for (const [index, row] of batch.entries()) row.fate = fateOf(row, results[index]);
-  }
+  const onBatch = (count: number): void => progress(`Closing ${count} of ${reapable.length}`);
+  if (options.apply) await reapOrphans(context, queue, rows, resolvedBy, onBatch);
   progress("");
+  for (const { id, fault } of rows) if (fault !== undefined) note(`error: cannot close ${id}: ${fault}`);
 
   const has = (bucket: Row["bucket"]): number => rows.filter((row) => row.bucket === bucket).length;
   const idsOf = (fate: Row["fate"]): string[] => rows.filter((row) => row.fate === fate).map(({ id }) => id);
@@ -84,45 +67,6 @@ async function openQueue({ storage }: Context, { queueDir, apply }: Options): Pr
     );
   }
   return queue;
-}
-
-function knownRoots(queue: Queue, given: readonly string[] | undefined): string[] {
-  return [queue.projectRoot, ...(given ?? listedProjectRoots()), findProjectRoot()].flatMap(
-    (root) => root || [],
-  );
-}
-
-async function survey(pending: readonly Escalation[], roots: readonly string[]): Promise<Row[]> {
-  const statusesOf = await statusReader(roots);
-  const pinOf = pinFinder(pending);
-  const rows: Row[] = [];
-  for (const record of pending.filter(isCandidate)) {
-    const finding = classify(record, await statusesOf(projectOf(record) ?? ""));
-    const ifOrphan = pinOf(record) === undefined ? "reapable" : "pinned";
-    rows.push({ id: record.id, ...finding, fate: isOrphan(finding) ? ifOrphan : "kept" });
-  }
-  const causes = rows.filter(({ bucket }) => bucket in PARTIAL).map(({ seen }) => seen);
-  for (const cause of new Set(causes)) {
-    warn(`left ${counted(causes.filter((other) => other === cause).length, "record")} open: ${cause}`);
-  }
-  return rows;
-}
-
-function rulingOn({ id, seen }: Row, resolvedBy: string): Request {
-  return {
-    escalation_id: id,
-    action: null,
-    resolution: `Closed as moot: ${seen}.`,
-    resolution_class: "moot-terminal-subject",
-    resolved_by: resolvedBy,
-  };
-}
-
-function fateOf({ id }: Row, result: PromiseSettledResult<Resolved> | undefined): Row["fate"] {
-  if (result?.status === "fulfilled") return result.value.applied ? "reaped" : "closed by another";
-  if (codeOf(result?.reason) === "declared_pin_refused") return "pinned";
-  note(`error: cannot close ${id}: ${messageOf(result?.reason)}`);
-  return "failed";
 }
 
 function summarise(rows: readonly Row[], { table, colour }: Terminal): string {

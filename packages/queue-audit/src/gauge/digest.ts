@@ -1,5 +1,6 @@
 import { oneLine } from "@watchbill/shared/text";
-import type { GaugeChain, GaugeRoot, Scalar } from "./fetch.ts";
+import { canonicalPath } from "@watchbill/shared/files";
+import type { Gauge, GaugeChain, GaugeRoot, Scalar } from "./fetch.ts";
 
 export interface Entry {
   line: string;
@@ -7,7 +8,14 @@ export interface Entry {
   findings: string[];
 }
 
-export function digestRoot(record: GaugeRoot): Entry[] {
+/** For one project root, or else for all. */
+export function digestGauge({ INVARIANTS: roster }: Gauge, filter: string | undefined): Entry[] {
+  if (filter === undefined) return roster.flatMap(digestRoot);
+  const matching = roster.filter(({ root }) => canonicalPath(root) === canonicalPath(filter));
+  return matching.length > 0 ? matching.flatMap(digestRoot) : [absentRoot(filter, roster)];
+}
+
+function digestRoot(record: GaugeRoot): Entry[] {
   const { root } = record;
   const where = `${show(record.project)} (${root})`;
   if (record.status === "blind")
@@ -37,7 +45,7 @@ function digestChain(chain: GaugeChain, root: string, where: string): Entry[] {
   return [pins?.length === 0 ? entry(line, identity) : entry(line)];
 }
 
-export function absentRoot(filter: string, roster: readonly GaugeRoot[]): Entry {
+function absentRoot(filter: string, roster: readonly GaugeRoot[]): Entry {
   const roots = roster.map(({ root }) => root).join(" ");
   return entry(`FINDING absent ${filter}: no record in roster (roots: ${roots})`, `absent ${filter}`);
 }

@@ -1,4 +1,4 @@
-import { underlyingMessage } from "@watchbill/shared/errors";
+import { UsageError, underlyingMessage } from "@watchbill/shared/errors";
 import { parseJson } from "@watchbill/shared/json";
 import { SECOND } from "@watchbill/shared/time";
 import { validate } from "@watchbill/shared/validate";
@@ -54,3 +54,12 @@ export async function fetchGauge(url: string, timeoutSeconds: number): Promise<G
     throw new Error(underlyingMessage(error) || "no connection");
   }
 }
+
+/** Never repeats the address, which may hold a password. `fetch` would, in refusing it. */
+export function checkGaugeUrl(flag: string, text: string): void {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url === undefined || !/^https?:$/.test(url.protocol) || url.username || url.password) {
+    throw new UsageError(`${flag} must be an http:// or https:// address with no user or password in it`);
+  }
+}
+

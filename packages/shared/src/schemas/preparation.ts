@@ -6,6 +6,9 @@ import { ACTIONS, type Action } from "./escalation.ts";
 export const ANSWER_ACTIONS: typeof ACTIONS = ACTIONS;
 export type AnswerAction = Action;
 
+/** Stands for an empty ramification, which other readers of the store would refuse. */
+export const NO_RAMIFICATION = "Not stated.";
+
 const text = z.string().check(z.refine((value) => value.trim() !== "", "is blank"));
 const taskId = z.string().check(z.regex(/^\d+(\.\d+)*$/, "expected a task id, such as 14 or 14.2"));
 const escalationId = z.string().check(z.regex(/^esc-[\w-]+-\d+$/, "expected an id such as esc-12-1"));

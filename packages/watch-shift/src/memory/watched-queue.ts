@@ -1,7 +1,7 @@
-import { openRegistry } from "@watchbill/decision-registry/legacy";
-import { knownQueues, locateQueue, type Queue, uniqueWatcherLease } from "@watchbill/escalations";
+import { openRegistry } from "@watchbill/decision-registry";
+import { uniqueWatcherLease } from "@watchbill/escalations/watchers";
+import { type Context, openContext, type Queue } from "@watchbill/storage";
 import { callerLeases, safeName } from "@watchbill/lease-cli";
-import { isDirectory } from "@watchbill/shared/files";
 import { configuredIds } from "@watchbill/shared/project/ids";
 import { findProjectRoot } from "@watchbill/shared/project/root";
 import { openLeases } from "@watchbill/storage/leases";
@@ -9,7 +9,7 @@ import { openLeases } from "@watchbill/storage/leases";
 const LEASE_PREFIX = "watcher-";
 
 /** The existing queue whose watcher's lease a session holds, if there is one. */
-export async function queueWatchedBy(sessionId: string, cwd: string): Promise<Queue | undefined> {
+export async function queueWatchedBy(sessionId: string, cwd: string): Promise<{ context: Context; queue: Queue } | undefined> {
   const watched = (
     await callerLeases(await openLeases(), { ...process.env, CLAUDE_CODE_SESSION_ID: sessionId })
   )
@@ -17,7 +17,9 @@ export async function queueWatchedBy(sessionId: string, cwd: string): Promise<Qu
     .filter((name) => name.startsWith(LEASE_PREFIX));
   if (watched.length === 0) return undefined;
 
-  const { spell } = openRegistry();
+  const context = await openContext();
+  const { queues } = context.storage;
+  const { spell } = openRegistry(context);
   const projects = new Set(watched.map((name) => spell.project(name.slice(LEASE_PREFIX.length))));
   const isLeased = async (queue: Queue): Promise<boolean> => {
     if (queue.kind !== "project") return false;
@@ -26,10 +28,11 @@ export async function queueWatchedBy(sessionId: string, cwd: string): Promise<Qu
     return names.some((name) => projects.has(spell.project(safeName(name))));
   };
 
-  const here = await locateQueue({ projectRoot: findProjectRoot(undefined, cwd) });
-  if (await isLeased(here)) return isDirectory(here.dir) ? here : undefined;
+  const here = await queues.locate({ projectRoot: findProjectRoot(undefined, cwd) });
+  if (await isLeased(here)) return (await here.exists()) ? { context, queue: here } : undefined;
   // The watcher has stepped into another folder. A lease that names only a project may fit several.
   const elsewhere: Queue[] = [];
-  for (const queue of (await knownQueues()).queues) if (await isLeased(queue)) elsewhere.push(queue);
-  return elsewhere.length === 1 ? elsewhere[0] : undefined;
+  for (const queue of (await queues.list()).records) if (await isLeased(queue)) elsewhere.push(queue);
+  const [queue, another] = elsewhere;
+  return queue && !another ? { context, queue } : undefined;
 }

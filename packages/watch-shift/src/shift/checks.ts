@@ -22,10 +22,15 @@ export async function runCheck(check: string, state: ShiftState, run: () => Prom
   try {
     return { ...state, findings: [...others, ...(await run())] };
   } catch (error) {
-    if (isUnreachable(error)) throw error;
-    const fault = findingOf(check, `the check failed: ${messageOf(error)}`, codeOf(error) ?? "failed");
+    const fault = findingOf(check, `the check failed: ${faultOf(error)}`, codeOf(error) ?? "failed");
     return { ...state, findings: [...state.findings.filter(({ id }) => id !== fault.id), fault] };
   }
+}
+
+/** Losing the database or the lease is no fault of one check or item, so that is thrown again. */
+export function faultOf(error: unknown): string {
+  if (isUnreachable(error) || codeOf(error) === "lease_lost") throw error;
+  return messageOf(error);
 }
 
 export function unreadableFindings(check: string, unreadable: readonly Unreadable[]): Finding[] {

@@ -1,11 +1,9 @@
 // One look for what takes judgement: a due brief, the new findings, and one record or answer.
 import { isBriefDue } from "@watchbill/questions/brief-due";
 import { hasSessionEnded, type SpawnedSession, spawnedSessions, spawnKey } from "@watchbill/questions/spawned";
-import { codeOf, messageOf } from "@watchbill/shared/errors";
 import { severityRank } from "@watchbill/shared/severity";
-import { isUnreachable } from "@watchbill/storage";
 import { takeAnswer, undoneAnswers } from "./answers.ts";
-import { findingOf, runCheck } from "./checks.ts";
+import { faultOf, findingOf, runCheck } from "./checks.ts";
 import { BRIEF, describeAnswer, describeFinding, describeRecord, type Offered } from "./items.ts";
 import { PLAYBOOKS } from "./playbooks.ts";
 import { type UnhandledRecord, unhandledRecords } from "./records.ts";
@@ -125,8 +123,3 @@ async function saveLook(
   });
 }
 
-/** Losing the database or the lease is no fault of one item. */
-function faultOf(error: unknown): string {
-  if (isUnreachable(error) || codeOf(error) === "lease_lost") throw error;
-  return messageOf(error);
-}

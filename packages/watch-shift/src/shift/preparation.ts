@@ -1,8 +1,8 @@
 // Turns the flags of `prepare` into the preparation that the brief and the Python tools read.
-import { findOption, labelOptions, NO_RAMIFICATION, type Option, type Wording, withActionTag } from "@watchbill/escalations/wording";
+import { findOption, labelOptions, type Option, type Wording, withActionTag } from "@watchbill/escalations/wording";
 import { citedEscalations, citedTasks } from "@watchbill/questions/rules/citations";
 import { messageOf, UsageError } from "@watchbill/shared/errors";
-import { type Preparation, preparationSchema } from "@watchbill/shared/schemas/preparation";
+import { NO_RAMIFICATION, type Preparation, preparationSchema } from "@watchbill/shared/schemas/preparation";
 import { validate } from "@watchbill/shared/validate";
 
 export interface PreparationFlags {

@@ -89,7 +89,7 @@ export function rulingEntries({ queue, sitting }: Watch, since: number): Entry[]
   return sitting.ledger.entries.flatMap(({ number, key, answer }): Entry[] => {
     if (!answer?.applied_at || answer.kind === "carve_out") return [];
     const { question, project, queue_dir, task_id, escalation_id, decision_id } = answer.subject;
-    const isOurs = queue_dir === null ? project === queue.project : queue_dir === queue.dir;
+    const isOurs = queue_dir === null ? project === queue.project : queue_dir === queue.id;
     if (!isOurs || (parseTimestamp(answer.applied_at) ?? since) < since) return [];
     const facts = {
       Number: String(number),

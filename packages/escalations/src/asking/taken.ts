@@ -1,0 +1,33 @@
+// The answers that a watcher has taken and not yet carried out. Their asks are no longer among the open ones.
+import { validate } from "@watchbill/shared/validate";
+import type { Context, Queue, StoredAsk, Table } from "@watchbill/storage";
+import * as z from "zod/mini";
+
+const idsSchema = z.array(z.string());
+
+/** By queue id. */
+function takenIds({ storage }: Context): Table<string[]> {
+  return storage.table({ name: "taken-answers", parse: (value, source) => validate(idsSchema, value, source) });
+}
+
+export async function takenAsks(context: Context, queue: Queue): Promise<StoredAsk[]> {
+  const ids = await takenIds(context).get(queue.id);
+  const asks = ids === undefined ? [] : [...(await queue.getAsks(ids)).values()];
+  return asks.filter(({ collected }) => collected?.as === "watcher");
+}
+
+/** Call it before the ask is marked, so that a kill in between loses nothing. */
+export async function addTaken(context: Context, queue: Queue, id: string): Promise<void> {
+  await takenIds(context).update(queue.id, (ids = []) => (ids.includes(id) ? ids : [...ids, id]));
+}
+
+/** Returns whether it was there. */
+export async function removeTaken(context: Context, queue: Queue, id: string): Promise<boolean> {
+  let wasThere = false;
+  await takenIds(context).update(queue.id, (ids) => {
+    wasThere = ids?.includes(id) ?? false;
+    const rest = wasThere ? ids?.filter((other) => other !== id) : ids;
+    return rest?.length ? rest : undefined;
+  });
+  return wasThere;
+}
