@@ -26,22 +26,11 @@ export class Agent {
     return result;
   }
 
-  /** Runs a watcher's `where` fence, and keeps what the skill says to take from it. */
-  async locate(script) {
-    const facts = Object.fromEntries((await this.run(script)).lines.map((line) => line.split("=")));
-    Object.assign(this.values, {
-      QUEUE: facts.queue_dir,
-      PROJECT: facts.project,
-      LEASE: facts.watcher_lease,
-    });
-    return facts;
-  }
-
-  /** Starts a watcher's `arm` fence, and returns once it is watching. */
-  async arm(script) {
-    const watcher = this.start(script);
-    await watcher.printed(/WATCHER_REARM_ARMED/);
-    return watcher;
+  /** Runs a watcher's `next` fence without waiting, and returns its items. */
+  async next(script) {
+    const result = await this.start(script.replace("540", "0")).finished;
+    expect(result.exitCode, result.stderr).toBe(result.json.items?.length > 0 ? 0 : 124);
+    return result.json.items;
   }
 
   async show(id) {

@@ -2,9 +2,9 @@
 import { sandbox, serveOnLoopback } from "@watchbill/testkit";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
 import { expect, onTestFinished, test } from "vitest";
-import { Agent, idsOf, queueFiles, stepsOf } from "./agent.ts";
+import { Agent, queueFiles } from "./agent.ts";
+import { playbook, SKILL } from "./watcher.ts";
 
-const playbook = (name, ...steps) => stepsOf(`escalation-watcher/${name}.md`, ...steps);
 
 function watching(records, values = {}) {
   const agent = new Agent(sandbox(queueFiles("data/escalations", records)));
@@ -30,43 +30,38 @@ test("a shadow ruling keeps the triage note, and is scored against the operator'
   });
 });
 
-test("resolving one cluster shows its twin, which the sweep finds and the ruling is attached to", async () => {
-  const { resolve, sideways, route } = playbook("resolving", "resolve", "sideways", "route");
-  const { sweep, attach } = playbook("ruled-elsewhere", "sweep", "attach");
+test("resolving one cluster brings back its twin, which the ruling is attached to", async () => {
+  const { resolve, route } = playbook("resolving", "resolve", "route");
+  const { attach } = playbook("ruled-elsewhere", "attach");
   const { grant } = playbook("categories", "grant");
+  const { prepare } = playbook("question", "prepare");
   const cluster = { members: ["esc-5-1"] };
   const agent = watching({ "esc-5-1": { level: 1 }, "esc-7-1": cluster, "esc-7-2": cluster });
   agent.box.write({ "ruling.txt": "It ran.", "finding.txt": "Drops a row." });
   const tasks = new TaskStore(agent.box.project, [{ id: 7 }]);
   onTestFinished(() => tasks.connection.close());
 
-  expect(idsOf((await agent.run(resolve)).json.related_pending)).toEqual(["esc-7-2"]);
-  expect(idsOf((await agent.run(sideways)).json)).toEqual(["esc-7-2"]);
-  expect((await agent.run(sweep)).stdout).toContain("[RULED] Confirmed that the migration ran");
-  expect((await agent.run(attach, { ID: "esc-7-2" })).json.amendments).toMatchObject([{ detail: "It ran." }]);
+  await agent.run(SKILL.start);
+  await agent.run(prepare, { ID: "esc-7-2" });
+  expect((await agent.run(resolve)).json.related).toEqual(["esc-7-2"]);
+  expect(await agent.next(SKILL.next)).toMatchObject([
+    { id: "esc-7-2", playbook: "escalation-watcher/ruled-elsewhere.md", ruled_members: [expect.stringContaining("the migration ran")] },
+  ]);
   expect((await agent.run(route)).json.tool).toBe("update_task");
-  expect((await agent.run(grant, { ID: "esc-7-2" })).json.granted_files).toEqual(["src/cart.ts"]);
+  expect((await agent.run(attach, { ID: "esc-7-2" })).json.amendments).toMatchObject([{ detail: "It ran." }]);
+  expect((await agent.start(grant, { ID: "esc-7-2" }).finished).json.code).toBe("changed");
+  await agent.next(SKILL.next);
+  await agent.run(grant, { ID: "esc-7-2" });
+  expect((await agent.show("esc-7-2")).granted_files).toEqual(["src/cart.ts"]);
 });
 
-test("while the operator is away, a fix passes the gate once and reaches the digest", async () => {
-  const away = playbook("away", "announce", "digest");
-  const gate = playbook("gate", "check", "anchor", "launch", "charge", "outcome");
-  const agent = watching({ "esc-7-1": {} }, { WORKTREE: "../fix", CATEGORY: "task_failure" });
-  agent.box.repository({ "cart.ts": "" });
-  agent.box.git(["worktree", "add", "--quiet", "../fix"]);
-  expect((await agent.run(away.announce)).json.posture).toBe("away");
-
-  const found = { proposal_text: "Import it.", risk_label: "low", files_referenced: ["cart.ts"] };
-  agent.box.write({ "proposal.json": { ...(await agent.run(gate.anchor)).json, ...found } });
-  const { verdict, head_sha, investigated_at } = (await agent.run(gate.check)).json;
-  expect(verdict).toBe("fresh");
-  const launched = await agent.run(gate.launch, { HEAD_SHA: head_sha, INVESTIGATED_AT: investigated_at });
-  expect(launched.json.recorded).toBe(true);
-  expect((await agent.run(gate.check)).json).toMatchObject({ verdict: "fresh", already_attempted: true });
-  expect((await agent.run(gate.charge)).json.charged).toBe(true);
-
-  await agent.run(gate.outcome);
-  expect(agent.box.read((await agent.run(away.digest)).json.path)).toMatch(/esc-7-1.*B3 7 — merged/s);
+test("a held item stands aside until it is prepared again", async () => {
+  const { hold } = playbook("pins", "pin", "hold");
+  const agent = watching({ "esc-7-1": {} });
+  await agent.run(`${SKILL.start}; ${hold}`);
+  expect((await agent.run(SKILL.brief)).stdout).toMatch(/Standing.*esc-7-1.*the operator lifts the hold/s);
+  await agent.run(playbook("question", "prepare").prepare);
+  expect((await agent.run(SKILL.brief)).stdout).not.toContain("lifts the hold");
 });
 
 test("a red main is previewed, then moved back", async () => {
@@ -79,19 +74,21 @@ test("a red main is previewed, then moved back", async () => {
   expect(agent.box.read("cart.ts")).toBe("good");
 });
 
-test("the health checks notice a lost task and a project missing from the gauge", async () => {
-  const { database, gauge } = playbook("health", "database", "gauge");
+test("each finding of the health checks is offered until it is dealt with, and then no more", async () => {
+  const { done, prepare } = playbook("health", "done", "prepare");
   const agent = new Agent(sandbox());
   const tasks = new TaskStore(agent.box.project, [{ id: 1 }, { id: 2 }]);
   onTestFinished(() => tasks.connection.close());
-  await agent.run(database);
-  tasks.connection.exec("DELETE FROM tasks WHERE id = 2");
-  expect(await agent.start(database).finished).toMatchObject({ exitCode: 1, json: { status: "tasks_lost" } });
-
   const body = JSON.stringify({ served_at: "2026-03-02T09:15:00+00:00", INVARIANTS: [] });
-  const origin = await serveOnLoopback((_, response) => response.end(body));
-  const values = { PROJECT_ROOT: agent.box.project, GAUGE_URL: origin };
-  expect((await agent.run(gauge, values)).json.lines).toContainEqual(
-    expect.stringMatching(/^FINDING absent/),
-  );
+  await agent.run(`${SKILL.start} --gauge ${await serveOnLoopback((_, response) => response.end(body))}`);
+  const [absent] = await agent.next(SKILL.next);
+  expect(absent).toMatchObject({ check: "gauge", text: expect.stringMatching(/^FINDING absent/) });
+
+  tasks.connection.exec("DELETE FROM tasks WHERE id = 2");
+  const [again, lost] = await agent.next(SKILL.next);
+  expect([again, lost]).toMatchObject([absent, { check: "tasks-db", text: expect.stringContaining("master#2") }]);
+  await agent.run(done, { ID: absent.id });
+  await agent.run(prepare, { ID: lost.id });
+  expect(await agent.next(SKILL.next)).toEqual([]);
+  expect((await agent.run(SKILL.brief)).stdout).toContain("has lost these tasks");
 });

@@ -5,6 +5,7 @@ import { LEASES } from "./leases.ts";
 import { QUEUE_VERBS } from "./queue.ts";
 import { SITTING } from "./sitting.ts";
 import { TOOLS } from "./tools.ts";
+import { WATCH_SHIFT } from "./watch-shift.ts";
 
 export const SCENARIOS: Scenario[] = [
   ...LEASES,
@@ -12,5 +13,6 @@ export const SCENARIOS: Scenario[] = [
   ...ASKING_VERBS,
   ...DECISIONS,
   ...SITTING,
+  ...WATCH_SHIFT,
   ...TOOLS,
 ];

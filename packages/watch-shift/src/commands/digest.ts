@@ -1,7 +1,7 @@
+import { type Outcome, report } from "@watchbill/shared/cli";
 import { UsageError } from "@watchbill/shared/errors";
 import { counted, oneLine } from "@watchbill/shared/text";
 import { isOutcome, writeDigest } from "../memory/digest.ts";
-import { rewriteDigest } from "../memory/files.ts";
 import { openWatch, type WatchOptions } from "../memory/watch.ts";
 
 export async function run({

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { briefsDue } from "@watchbill/questions/brief-due";
 import { jsonLine, type Outcome } from "@watchbill/shared/cli";
-import { EXIT } from "@watchbill/shared/errors";
+import { EXIT, WatchbillError } from "@watchbill/shared/errors";
 import { SECOND } from "@watchbill/shared/time";
 import { isUnreachable, mayInclude } from "@watchbill/storage";
 import { writeDigest } from "../memory/digest.ts";
@@ -28,7 +28,7 @@ export async function run(options: Options): Promise<Outcome> {
   for (;;) {
     try {
       const shift = await openShift(options);
-      return await outcomeOf(shift, await waitForItems(shift, options.skip ?? [], timeLeft));
+      return await outcomeOf(shift, await waitForItems(shift, options, timeLeft));
     } catch (error) {
       if (!isUnreachable(error) || timeLeft() === 0) throw error;
       await delay(Math.min(RECONNECT_AFTER, timeLeft()));
@@ -37,8 +37,9 @@ export async function run(options: Options): Promise<Outcome> {
 }
 
 /** While nothing can be stored, it keeps its items until the time is up, or its caller would spin on them. */
-async function waitForItems(shift: Shift, skipped: readonly string[], timeLeft: () => number): Promise<Look> {
+async function waitForItems(shift: Shift, options: Options, timeLeft: () => number): Promise<Look> {
   const { context, queue, leases, holder } = shift;
+  const skipped = options.skip ?? [];
   const upkeep = new Upkeep(shift);
   const topics = [queue.topic, leases.topic(holder.name), briefsDue(context).topic];
   const isFinal = ({ items, cannotStore }: Look): boolean => items.length > 0 && cannotStore === undefined;
@@ -49,12 +50,23 @@ async function waitForItems(shift: Shift, skipped: readonly string[], timeLeft: 
     // A write that fails may still count as a change.
     for await (const changes of context.storage.changes(cannotStore ? [] : topics, { timeout })) {
       if (changes !== "everything" && !topics.some((topic) => mayInclude(changes, topic))) continue;
-      await requireLease(shift);
+      await Promise.all([requireLease(shift), requireSameQueue(shift, options)]);
       latest = await look(shift, upkeep, skipped);
       if (isFinal(latest) || latest.awaitsProcess !== awaitsProcess || !latest.cannotStore !== !cannotStore) break;
     }
   }
   return latest;
+}
+
+/** A project's queue changes when it gets a `data/escalations` or an orchestrator, and so does the lease. */
+async function requireSameQueue({ context, queue }: Shift, options: Options): Promise<void> {
+  // A config that is half written says nothing about where the queue is.
+  const { id } = await context.storage.queues.locate(options).catch(() => queue);
+  if (id === queue.id) return;
+  throw new WatchbillError("queue_changed", `the project now files to ${id}`, {
+    exitCode: EXIT.held,
+    hint: "Run `watch-shift start` again.",
+  });
 }
 
 async function outcomeOf({ context, queue }: Shift, { items, more, backingOff, cannotStore }: Look): Promise<Outcome> {
