@@ -3,7 +3,7 @@ import type { Scenario } from "../scenario.ts";
 import { after, closed, escalation, storeDecision } from "./records.ts";
 
 const verb = (words: string): string => `watch-shift ${words} --slug watcher`;
-const START = verb("start");
+const START = verb("start --pid 1");
 const NEXT = verb("next --timeout 0");
 const files = escalation("esc-7-1");
 

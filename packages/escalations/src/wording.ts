@@ -2,7 +2,7 @@
 import { sha256 } from "@watchbill/shared/digest";
 import type { Decision } from "@watchbill/shared/schemas/decision";
 import { ACTIONS, type Action, type Escalation } from "@watchbill/shared/schemas/escalation";
-import type { Preparation } from "@watchbill/shared/schemas/preparation";
+import { NO_RAMIFICATION, type Preparation } from "@watchbill/shared/schemas/preparation";
 import { parseTimestamp } from "@watchbill/shared/time";
 
 export interface Option {
@@ -65,7 +65,7 @@ export function wordingOf({ record, decision, preparation, members }: WordingSou
   // A preparation that only records a standing has no options of its own.
   const options = (
     preparation?.options.length
-      ? preparation.options.map((option) => ({ ...option, label: option.label.trim() }))
+      ? preparation.options.map((option) => ({ ...option, label: option.label.trim(), ramification: option.ramification === NO_RAMIFICATION ? "" : option.ramification }))
       : labelOptions(decision?.options ?? record?.options ?? [], amendments)
   ).map(readActionTag);
   const choices = options.map(({ label, text, ramification, action }) => [label, text, ramification, action]);

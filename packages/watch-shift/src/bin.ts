@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { pushAfterWrites } from "@watchbill/push/background";
 import { collect, createProgram, integer, seconds, type Verb } from "@watchbill/shared/cli";
 import { version } from "../package.json";
 
@@ -66,4 +67,5 @@ shiftVerb("stop", "reap, write the handover, then release the lease")
   .examples("watch-shift stop --reason 'low context' --note 'traps=The nightly job logs in local time'")
   .runs(() => import("./commands/stop.ts"));
 
+pushAfterWrites();
 program.start();

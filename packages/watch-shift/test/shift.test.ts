@@ -1,4 +1,5 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { openFiles } from "@watchbill/storage/files/storage";
 import { expect, test, vi } from "vitest";
 import { PREPARE, QUEUE, recordFile, watching } from "./support.ts";
 
@@ -47,6 +48,28 @@ test("a bad preparation stores nothing, and one that cannot be stored is held ba
   expect((await shift("done", "esc-8-1", "--resolution", "Fine")).json.code).toBe("declared_pin_refused");
   expect((await shift("next", "--timeout", "0")).json).toMatchObject({ items: [{ id: "esc-8-1", pin: "declared by task 3" }], backing_off: 1 });
   expect(await next("--skip", "esc-8-1")).toEqual([]);
+});
+
+test("while nothing can be stored, it waits out its time before it offers", async () => {
+  const { box, shift } = await watching(recordFile("esc-7-1"));
+  const [state] = readdirSync(`${box.fleet}/tables/watch-shifts`);
+  mkdirSync(`${box.fleet}/tables/watch-shifts/${state}.lock`);
+  const started = Date.now();
+  expect((await shift("next", "--timeout", "1.5")).json).toMatchObject({ items: [{ id: "esc-7-1" }], cannot_store: expect.stringContaining(".lock") });
+  expect(Date.now() - started).toBeGreaterThanOrEqual(1500);
+});
+
+test("a client's prompt is neither offered nor within reach", async () => {
+  const { box, shift, next } = await watching();
+  const prompts = await openFiles(() => {}, box.fleet).queues.prompts(box.project);
+  await prompts.ensure();
+  const [record] = Object.values(recordFile("esc-ask-1", { category: "prompt_permission", options: ["Allow", "Deny"] }));
+  box.write({ "esc-ask-1.json": record }, prompts.id);
+  expect(await next()).toEqual([]);
+  for (const call of [["start"], ["done", "esc-ask-1", "--resolution", "A: Allow"]]) {
+    expect((await shift(...call, "--queue-dir", prompts.id)).exitCode).not.toBe(0);
+  }
+  expect((await prompts.get("esc-ask-1")).status).toBe("pending");
 });
 
 test("a due brief is offered until one is shown", async () => {

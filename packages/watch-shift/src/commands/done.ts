@@ -28,7 +28,7 @@ export async function run(options: Options, id: string): Promise<Outcome> {
   const isTaken = (await shift.queue.getAsks([id])).get(id)?.collected?.as === "watcher";
   if (resolution !== undefined && !isTaken) {
     const { offered } = progressOf(state, id);
-    return { output: jsonLine(await close(shift, id, offered, { ...options, resolution })) };
+    return { output: jsonLine(await backingOffOnFailure(shift, id, () => close(shift, id, offered, { ...options, resolution }))) };
   }
   await backingOffOnFailure(shift, id, () => markCarriedOut(shift, record));
   return { output: jsonLine({ id, done: true }) };

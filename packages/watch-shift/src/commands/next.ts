@@ -1,15 +1,16 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { whileListening } from "@watchbill/phone/waiting";
 import { briefsDue } from "@watchbill/questions/brief-due";
 import { jsonLine, type Outcome } from "@watchbill/shared/cli";
-import { EXIT, WatchbillError } from "@watchbill/shared/errors";
+import { EXIT } from "@watchbill/shared/errors";
 import { SECOND } from "@watchbill/shared/time";
-import { isUnreachable, mayInclude } from "@watchbill/storage";
+import { isUnreachable, mayInclude, openContext } from "@watchbill/storage";
 import { writeDigest } from "../memory/digest.ts";
 import { absenceAt } from "../memory/posture.ts";
 import { readPresence } from "../memory/presence.ts";
 import { readWatch } from "../memory/watch.ts";
 import { type Look, look } from "../shift/look.ts";
-import { openShift, requireLease, type Shift, type ShiftOptions } from "../shift/shift.ts";
+import { mustStartAgain, openShift, requireLease, type Shift, type ShiftOptions } from "../shift/shift.ts";
 import { Upkeep } from "../shift/upkeep.ts";
 
 interface Options extends ShiftOptions {
@@ -36,37 +37,46 @@ export async function run(options: Options): Promise<Outcome> {
   }
 }
 
-/** While nothing can be stored, it keeps its items until the time is up, or its caller would spin on them. */
+/** While nothing can be stored, the items are kept until the time is up, or the caller would spin on them. */
+function isReady({ items, cannotStore }: Look): boolean {
+  return items.length > 0 && cannotStore === undefined;
+}
+
 async function waitForItems(shift: Shift, options: Options, timeLeft: () => number): Promise<Look> {
   const { context, queue, leases, holder } = shift;
   const skipped = options.skip ?? [];
   const upkeep = new Upkeep(shift);
-  const topics = [queue.topic, leases.topic(holder.name), briefsDue(context).topic];
-  const isFinal = ({ items, cannotStore }: Look): boolean => items.length > 0 && cannotStore === undefined;
   let latest = await look(shift, upkeep, skipped);
-  while (!isFinal(latest) && timeLeft() > 0) {
-    const { awaitsProcess, cannotStore } = latest;
-    const timeout = Math.min(timeLeft(), awaitsProcess ? LOOK_FOR_PROCESS_EVERY : LOOK_EVERY);
-    // A write that fails may still count as a change.
-    for await (const changes of context.storage.changes(cannotStore ? [] : topics, { timeout })) {
-      if (changes !== "everything" && !topics.some((topic) => mayInclude(changes, topic))) continue;
-      await Promise.all([requireLease(shift), requireSameQueue(shift, options)]);
-      latest = await look(shift, upkeep, skipped);
-      if (isFinal(latest) || latest.awaitsProcess !== awaitsProcess || !latest.cannotStore !== !cannotStore) break;
+  if (isReady(latest) || timeLeft() === 0) return latest;
+
+  // The taps that it hears are a person's answers, so they are not written under the watcher's lease.
+  return whileListening(await openContext(), async () => {
+    while (!isReady(latest) && timeLeft() > 0) {
+      const pace = paceOf(latest);
+      const timeout = Math.min(timeLeft(), pace === "poll" ? LOOK_FOR_PROCESS_EVERY : LOOK_EVERY);
+      const topics = pace === "sleep" ? [] : [queue.topic, leases.topic(holder.name), briefsDue(context).topic];
+      for await (const changes of context.storage.changes(topics, { timeout })) {
+        if (changes !== "everything" && !topics.some((topic) => mayInclude(changes, topic))) continue;
+        await Promise.all([requireLease(shift), requireSameQueue(shift, options)]);
+        latest = await look(shift, upkeep, skipped);
+        if (isReady(latest) || paceOf(latest) !== pace) break;
+      }
     }
-  }
-  return latest;
+    return latest;
+  });
+}
+
+/** A write that fails may still count as a change, so then it watches nothing. */
+function paceOf({ cannotStore, awaitsProcess }: Look): "sleep" | "poll" | "watch" {
+  if (cannotStore !== undefined) return "sleep";
+  return awaitsProcess ? "poll" : "watch";
 }
 
 /** A project's queue changes when it gets a `data/escalations` or an orchestrator, and so does the lease. */
 async function requireSameQueue({ context, queue }: Shift, options: Options): Promise<void> {
   // A config that is half written says nothing about where the queue is.
   const { id } = await context.storage.queues.locate(options).catch(() => queue);
-  if (id === queue.id) return;
-  throw new WatchbillError("queue_changed", `the project now files to ${id}`, {
-    exitCode: EXIT.held,
-    hint: "Run `watch-shift start` again.",
-  });
+  if (id !== queue.id) throw mustStartAgain("queue_changed", `the project now files to ${id}`);
 }
 
 async function outcomeOf({ context, queue }: Shift, { items, more, backingOff, cannotStore }: Look): Promise<Outcome> {

@@ -76,12 +76,14 @@ export async function closeOrphans(
   { context, queue }: Shift,
   pending: readonly Escalation[],
   otherProjects: readonly string[] | undefined,
-): Promise<Finding[]> {
+): Promise<{ findings: Finding[]; closed: Set<string> }> {
   const { reapOrphans, surveyOrphans } = await import("@watchbill/queue-audit/reap-orphans");
   const findings: Finding[] = [];
   const warn = (text: string): void => void findings.push(findingOf("orphans", text, text.replace(/\d+ records?/, "")));
   const rows = await surveyOrphans({ ...context, warn }, queue, pending, otherProjects);
   await reapOrphans(context, queue, rows);
   const failed = rows.find(({ fault }) => fault !== undefined);
-  return failed ? [...findings, findingOf("orphans", `cannot close ${failed.id}: ${failed.fault}`)] : findings;
+  if (failed) findings.push(findingOf("orphans", `cannot close ${failed.id}: ${failed.fault}`));
+  const closed = rows.filter(({ fate }) => fate === "reaped" || fate === "closed by another");
+  return { findings, closed: new Set(closed.map(({ id }) => id)) };
 }

@@ -2,7 +2,7 @@ import { hasLowerTiers } from "@watchbill/escalations/rules/audience";
 import { notFound } from "@watchbill/escalations/refusal";
 import { watcherLease } from "@watchbill/escalations/watchers";
 import { type Claimant, describeHolder, identify, isOwner, type Lease, RENEW_EVERY, readLease, renewLease } from "@watchbill/lease-cli";
-import { codeOf, EXIT, WatchbillError } from "@watchbill/shared/errors";
+import { codeOf, EXIT, isBadData, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { type Context, checkId, type Leases, openContext, type Queue, type QueueOptions } from "@watchbill/storage";
 import { openLeases } from "@watchbill/storage/leases";
@@ -27,10 +27,17 @@ export interface Shift {
 export async function openShift(options: ShiftOptions): Promise<Shift> {
   const [context, leases] = await Promise.all([openContext(), openLeases()]);
   const queue = await context.storage.queues.locate(options);
-  const state = await shiftStates(context).get(queue.id);
+  const state = await shiftStates(context).get(queue.id).catch((error: unknown) => {
+    throw isBadData(error) ? mustStartAgain("bad_state", messageOf(error)) : error;
+  });
   const holder = identify(state?.lease ?? watcherLease(queue), { slug: options.slug });
   const { token } = await requireLease({ leases, holder });
   return fencedShift(context, options, { leases, holder, token });
+}
+
+export function mustStartAgain(code: string, message: string): WatchbillError {
+  const hint = "Run `watch-shift start`, and stand down if that exits 75 too.";
+  return new WatchbillError(code, message, { exitCode: EXIT.held, hint });
 }
 
 export async function fencedShift(
@@ -53,10 +60,7 @@ export async function requireLease({
   const lease = await readLease(leases, holder.name);
   if (lease?.token === undefined || !isOwner(holder, lease.body) || lease.token !== (token ?? lease.token)) {
     const other = lease === undefined ? "nobody" : describeHolder(lease);
-    throw new WatchbillError("lease_lost", `you are not the watcher: ${holder.name} is held by ${other}`, {
-      exitCode: EXIT.held,
-      hint: "Run `watch-shift start`, and stand down if that exits 75 too.",
-    });
+    throw mustStartAgain("lease_lost", `you are not the watcher: ${holder.name} is held by ${other}`);
   }
   if (lease.age >= RENEW_EVERY / 2) await renewLease(leases, holder);
   return { ...lease, token: lease.token };
@@ -84,12 +88,15 @@ export async function markHandled(shift: Shift, id: string, currentVersion: stri
   await updateProgress(shift, id, ({ offered }) => ({ offered, handled: offered ?? currentVersion }));
 }
 
+/** The watcher can mend these at once, by calling again in another way. */
+const REFUSALS = /^(usage|changed|collected|declared_pin_refused|park_on_info|illegal_transition|invalid_\w*class)$/;
+
 /** If `store` fails, `next` holds the item back for a while, since trying at once would fail again. */
 export async function backingOffOnFailure<T>(shift: Shift, id: string, store: () => Promise<T>): Promise<T> {
   try {
     return await store();
   } catch (error) {
-    if (codeOf(error) !== "usage") {
+    if (!REFUSALS.test(codeOf(error) ?? "")) {
       const failed_at = shift.context.now();
       // If this fails too, so will the note that `next` makes of an offer, which has the same effect.
       await updateProgress(shift, id, (old) => ({ ...old, failures: (old.failures ?? 0) + 1, failed_at })).catch(() => {});

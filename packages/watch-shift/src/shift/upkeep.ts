@@ -34,20 +34,20 @@ export class Upkeep {
       state = await runCheck("gauge", { ...state, gauge_read_at: now }, () => readGauge(shift, gauge));
     }
 
-    let found = await shift.queue.pending();
-    if (shift.queue.kind === "reconciliation") {
-      const candidates = found.records.filter(isCandidate).map(({ id }) => id);
-      if (candidates.length === 0 || candidates.some((id) => !this.#surveyed.has(id))) {
-        this.#surveyed = new Set(candidates);
-        state = await runCheck("orphans", state, () => closeOrphans(shift, found.records, other_projects));
-        // A record that has arrived meanwhile waits for its own survey.
-        const surveyed = new Set(found.records.map(({ id }) => id));
-        found = await shift.queue.pending();
-        found.records = found.records.filter(({ id }) => surveyed.has(id));
-      }
+    const found = await shift.queue.pending();
+    let pending = found.records;
+    const candidates = shift.queue.kind === "reconciliation" ? pending.filter(isCandidate) : [];
+    if (candidates.length === 0) state = await runCheck("orphans", state, async () => []);
+    else if (candidates.some(({ id }) => !this.#surveyed.has(id))) {
+      this.#surveyed = new Set(candidates.map(({ id }) => id));
+      state = await runCheck("orphans", state, async () => {
+        const { findings, closed } = await closeOrphans(shift, pending, other_projects);
+        pending = pending.filter(({ id }) => !closed.has(id));
+        return findings;
+      });
     }
     state = await runCheck("records", state, async () => unreadableFindings("records", found.unreadable));
     state = await runCheck("decisions", state, async () => (await reap(shift)).findings);
-    return { state, pending: found.records };
+    return { state, pending };
   }
 }

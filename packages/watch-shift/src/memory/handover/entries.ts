@@ -11,9 +11,9 @@ import type { Entry, SectionName } from "./document.ts";
 const STANDING_SECTIONS = { pin: "pins", hold: "holds", leo_owned: "holds", owned: "in_flight" } as const;
 
 export function openEntries({ items, pending, sitting }: Watch): Entry[] {
-  const listed = new Set(items.map(({ record }) => record));
+  const listed = new Set(items.map(({ record }) => record?.id));
   // A pin below level 2 is in no brief, and a successor must still not close it.
-  const lowerPins = pending.filter((record) => !listed.has(record)).flatMap(pinEntry);
+  const lowerPins = pending.filter((record) => !listed.has(record.id)).flatMap(pinEntry);
   return [...items.map((item) => itemEntry(item, sitting.generatedAt)), ...lowerPins];
 }
 
