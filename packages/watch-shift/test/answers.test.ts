@@ -1,13 +1,15 @@
 import { expect, test } from "vitest";
 import { watching } from "./support.ts";
 
+const ASK = ["ask", "Drop the table?", "--option", "Yes"];
+
 /** A question of a session whose client still runs, and a person's yes to it. */
 async function answered() {
   const watch = await watching();
   const { box, shift, brief } = watch;
   const client = box.start("cat");
   const asker = (pid = client.pid) => ({ env: { CLAUDE_CODE_SESSION_ID: "asker", CLAUDE_PID: `${pid}` } });
-  await box.run("escalation-queue", ["ask", "Drop the table?", "--option", "Yes"], asker());
+  await box.run("escalation-queue", ASK, asker());
   await shift("prepare", "esc-ask-1", "--question", "Drop the empty table?");
   await brief();
   await box.run("prepare-sitting", ["answer", "1=A"]);
@@ -25,8 +27,8 @@ test("an answer goes to the watcher once its asker has ended, and is undone unti
   ]);
   expect(await brief()).toContain("Answered, not yet done");
 
-  const resumed = await box.run("escalation-queue", ["wait", "esc-ask-1"], asker(process.ppid));
-  expect(resumed.json.notice).toContain("The watcher took this answer");
+  const resumed = await box.run("escalation-queue", ASK, asker(process.ppid));
+  expect(resumed.json).toMatchObject({ id: "esc-ask-1", notice: expect.stringContaining("The watcher took this answer") });
   expect(await next()).toEqual(items);
   await shift("done", "esc-ask-1");
   expect(await next()).toEqual([]);

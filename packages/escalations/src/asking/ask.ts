@@ -1,4 +1,5 @@
 import { WatchbillError } from "@watchbill/shared/errors";
+import type { AskerSession } from "@watchbill/shared/schemas/ask";
 import { type Escalation, isClosed, isPending } from "@watchbill/shared/schemas/escalation";
 import { isAskerOf } from "@watchbill/shared/session/asker";
 import { severityRank } from "@watchbill/shared/severity";
@@ -8,7 +9,7 @@ import { type Context, isUnreachable, type Queue, type QueueWriter } from "@watc
 import { isWithdrawn } from "../rules/withdrawal.ts";
 import { type FiledQuestion, readQuestions } from "./find.ts";
 import { type Draft, draftQuestion, type Question } from "./question.ts";
-import { recordSession, waiterFor } from "./sessions.ts";
+import { readSession, recordSession, updateSession, waiterFor } from "./sessions.ts";
 
 /** How long an uncollected answer serves a repeat of an ask that has no key. */
 const ANSWER_LIFETIME = 7 * DAY;
@@ -31,12 +32,14 @@ export async function ask(
   const now = context.now();
   const draft = draftQuestion(question, context.caller, now);
   if (question.waitFor) draft.ask.waiter = waiterFor(now, question.waitFor);
-  await recordSession(context, queue);
+  // `recordSession` says so if the session cannot be read.
+  const [session] = await Promise.all([readSession(context, context.caller).catch(() => {}), recordSession(context, queue)]);
+  const taken = session?.taken ?? [];
 
   let expired: FiledQuestion[] = [];
   const asked = await queue
     .write({ asks: true, task: draft.record.task_id }, async (writer): Promise<Asked> => {
-      const earlier = await findEarlier(context, queue, others, draft, writer);
+      const earlier = await findEarlier(context, queue, others, draft, writer, taken);
       expired = earlier.filter((found) => !draft.ask.keyed && hasExpired(found.record, now));
       const same = earlier.find((found) => !expired.includes(found));
       if (same !== undefined) return { ...same, joined: true };
@@ -57,6 +60,8 @@ export async function ask(
   }
   if (!asked.joined) return asked;
   checkSameQuestion(asked.record, draft.record);
+  const isOther = (one: AskerSession["taken"][number]): boolean => one.id !== asked.record.id || one.queue !== asked.queue.id;
+  if (!taken.every(isOther)) await updateSession(context, context.caller, (latest) => ({ taken: latest.taken.filter(isOther) }));
   return { ...asked, record: await raiseSeverity(asked, draft.record.severity, now) };
 }
 
@@ -72,10 +77,14 @@ async function findEarlier(
   others: readonly Queue[],
   { ask: { keyed, fingerprint }, oldFingerprint }: Draft,
   writer: QueueWriter,
+  taken: AskerSession["taken"],
 ): Promise<FiledQuestion[]> {
   const earlier: FiledQuestion[] = [];
   for (const holder of [...others, queue]) {
     const stored = await (keyed ? holder.findAsks([fingerprint, oldFingerprint()]) : holder.openAsks());
+    // A session that comes back and asks again is told who took its answer, and no second one is sought.
+    const takenHere = keyed ? [] : taken.flatMap((one) => (one.queue === holder.id ? one.id : []));
+    if (takenHere.length > 0) stored.push(...(await holder.getAsks(takenHere)).values());
     const asks = stored.filter(
       (one) =>
         isAskerOf(context.caller, one, holder) &&
