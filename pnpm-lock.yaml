@@ -586,6 +586,10 @@ importers:
         version: 4.6.7
 
   packages/watch-shift:
+    dependencies:
+      '@photostructure/sqlite':
+        specifier: 'catalog:'
+        version: 1.2.1
     devDependencies:
       '@watchbill/decision-registry':
         specifier: workspace:*
@@ -596,15 +600,27 @@ importers:
       '@watchbill/lease-cli':
         specifier: workspace:*
         version: link:../lease-cli
+      '@watchbill/phone':
+        specifier: workspace:*
+        version: link:../phone
+      '@watchbill/push':
+        specifier: workspace:*
+        version: link:../push
       '@watchbill/questions':
         specifier: workspace:*
         version: link:../questions
+      '@watchbill/queue-audit':
+        specifier: workspace:*
+        version: link:../queue-audit
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../shared
       '@watchbill/storage':
         specifier: workspace:*
         version: link:../storage
+      '@watchbill/testkit':
+        specifier: workspace:*
+        version: link:../../testkit
       zod:
         specifier: 'catalog:'
         version: 4.6.7

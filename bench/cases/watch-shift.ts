@@ -1,7 +1,18 @@
 import type { Case, Figure } from "../measure.ts";
 
 const QUESTIONS = 20;
-const PREPARATION = ["--question", "Retry?", "--option", "Yes", "--option", "No", "--recommend", "A", "--evidence", "It is back"];
+const PREPARATION = [
+  "--question",
+  "Retry?",
+  "--option",
+  "Yes",
+  "--option",
+  "No",
+  "--recommend",
+  "A",
+  "--evidence",
+  "It is back",
+];
 
 const withinBudget = (work: string, value: number, budget: number, unit: string): Figure => ({
   work,

@@ -30,7 +30,10 @@ test("beside an orchestrator it takes level 2 only, and closes through the serve
   await agent.run(`${resolve}\n${SKILL.brief}; ${answer}`, { ID: "esc-8-1" });
   expect(await agent.next(SKILL.next)).toEqual([]);
   expect(await agent.show("esc-7-1")).toMatchObject({ status: "resolved", resolution_action: "resume" });
-  expect(await agent.show("esc-8-1")).toMatchObject({ status: "resolved", resolved_by: "escalation-watcher" });
+  expect(await agent.show("esc-8-1")).toMatchObject({
+    status: "resolved",
+    resolved_by: "escalation-watcher",
+  });
 });
 
 test("a second watcher stands down and reports a dead holder, whose lease it cannot use", async () => {
@@ -42,7 +45,11 @@ test("a second watcher stands down and reports a dead holder, whose lease it can
 
   const agent = new Agent(box);
   const { exitCode, json } = await agent.start(SKILL.start).finished;
-  expect([exitCode, json.holder_liveness, json.holder]).toEqual([75, "orphaned", `${json.lease}-${holder.pid}`]);
+  expect([exitCode, json.holder_liveness, json.holder]).toEqual([
+    75,
+    "orphaned",
+    `${json.lease}-${holder.pid}`,
+  ]);
   await agent.run(reportOrphan, { LEASE: json.lease, PROJECT: json.project, QUEUE: json.queue_dir });
   expect((await agent.run(SKILL.brief)).stdout).toContain("nobody may be watching");
   expect((await agent.start(SKILL.next).finished).exitCode).toBe(75);

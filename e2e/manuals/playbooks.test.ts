@@ -5,7 +5,6 @@ import { expect, onTestFinished, test } from "vitest";
 import { Agent, queueFiles } from "./agent.ts";
 import { playbook, SKILL } from "./watcher.ts";
 
-
 function watching(records, values = {}) {
   const agent = new Agent(sandbox(queueFiles("data/escalations", records)));
   Object.assign(
@@ -45,7 +44,11 @@ test("resolving one cluster brings back its twin, which the ruling is attached t
   await agent.run(prepare, { ID: "esc-7-2" });
   expect((await agent.run(resolve)).json.related).toEqual(["esc-7-2"]);
   expect(await agent.next(SKILL.next)).toMatchObject([
-    { id: "esc-7-2", playbook: "escalation-watcher/ruled-elsewhere.md", ruled_members: [expect.stringContaining("the migration ran")] },
+    {
+      id: "esc-7-2",
+      playbook: "escalation-watcher/ruled-elsewhere.md",
+      ruled_members: [expect.stringContaining("the migration ran")],
+    },
   ]);
   expect((await agent.run(route)).json.tool).toBe("update_task");
   expect((await agent.run(attach, { ID: "esc-7-2" })).json.amendments).toMatchObject([{ detail: "It ran." }]);
@@ -86,7 +89,10 @@ test("each finding of the health checks is offered until it is dealt with, and t
 
   tasks.connection.exec("DELETE FROM tasks WHERE id = 2");
   const [again, lost] = await agent.next(SKILL.next);
-  expect([again, lost]).toMatchObject([absent, { check: "tasks-db", text: expect.stringContaining("master#2") }]);
+  expect([again, lost]).toMatchObject([
+    absent,
+    { check: "tasks-db", text: expect.stringContaining("master#2") },
+  ]);
   await agent.run(done, { ID: absent.id });
   await agent.run(prepare, { ID: lost.id });
   expect(await agent.next(SKILL.next)).toEqual([]);

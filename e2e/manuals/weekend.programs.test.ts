@@ -59,7 +59,8 @@ class Watcher extends Agent {
   handle({ kind, playbook, question, task, category, worktree }, values) {
     if (kind !== "record") return this.run({ brief: SKILL.brief, answer: done }[kind], values);
     if (playbook.endsWith("/pins.md")) return this.run(pin, values);
-    if (playbook.endsWith("/failures.md")) return this.fix({ ...values, TASK: task, CATEGORY: category, WORKTREE: worktree });
+    if (playbook.endsWith("/failures.md"))
+      return this.fix({ ...values, TASK: task, CATEGORY: category, WORKTREE: worktree });
     this.read("resolving.md");
     return this.run(question.startsWith("Confirm") ? resolve : prepare, values);
   }
@@ -83,7 +84,8 @@ needs(["git", "flock"], "a weekend", () => {
     box.git(["worktree", "add", "--quiet", "../fix"]);
     const file = (records) => {
       box.write(queueFiles("staged", records));
-      for (const name of readdirSync(box.path("staged"))) renameSync(box.path("staged", name), box.path("data/escalations", name));
+      for (const name of readdirSync(box.path("staged")))
+        renameSync(box.path("staged", name), box.path("data/escalations", name));
     };
     // One asker's client ends on Saturday. The other is still there on Monday.
     const clients = { ended: box.start("cat"), living: box.start("cat") };
@@ -102,7 +104,11 @@ needs(["git", "flock"], "a weekend", () => {
 
     const events = {
       20: () => {
-        file({ "esc-901-1": { level: 1 }, "esc-902-1": { level: 1 }, "esc-900-1": { members: ["esc-901-1", "esc-902-1"] } });
+        file({
+          "esc-901-1": { level: 1 },
+          "esc-902-1": { level: 1 },
+          "esc-900-1": { members: ["esc-901-1", "esc-902-1"] },
+        });
         expected.push("record esc-900-1");
       },
       40: () => {
@@ -117,7 +123,12 @@ needs(["git", "flock"], "a weekend", () => {
         file({ "esc-930-1": {} });
         expect(await first.next(SKILL.next)).toMatchObject([{ id: "esc-930-1" }]);
         // With this lock held, `prepare` stops between its decision and its preparation.
-        const lock = box.start("flock", [`${box.fleet}/sitting/preparation.json.lock`, "sh", "-c", "echo held; cat"]);
+        const lock = box.start("flock", [
+          `${box.fleet}/sitting/preparation.json.lock`,
+          "sh",
+          "-c",
+          "echo held; cat",
+        ]);
         await lock.printed(/held/);
         const preparing = first.start(prepare, { ID: "esc-930-1" });
         await vi.waitFor(() => box.read(box.fleet, "decisions/shop-esc-930-1.json"), { timeout: 60_000 });
@@ -130,7 +141,11 @@ needs(["git", "flock"], "a weekend", () => {
         await first.run(SKILL.stop);
         file({ "esc-940-1": {} });
         expected.push("record esc-940-1");
-        expect(await second.launch()).toMatchObject({ new: { count: 1 }, gone: { count: 0 }, notes: [{ section: "traps" }] });
+        expect(await second.launch()).toMatchObject({
+          new: { count: 1 },
+          gone: { count: 0 },
+          notes: [{ section: "traps" }],
+        });
         await second.run(announce);
         expect((await first.start(SKILL.next).finished).exitCode).toBe(75);
         watcher = second;
@@ -145,7 +160,8 @@ needs(["git", "flock"], "a weekend", () => {
         expected.push(`record ${asked[name].at(-1)}`);
       }
       for (let task = count + 2; task < count + BURST; task++) {
-        const summary = task % 4 === 0 ? `Confirm that migration ${task} ran` : `Is upload ${task} worth another try?`;
+        const summary =
+          task % 4 === 0 ? `Confirm that migration ${task} ran` : `Is upload ${task} worth another try?`;
         file({ [`esc-${task}-1`]: { category: "question", summary, detail: DETAIL } });
         expected.push(`record esc-${task}-1`);
       }
@@ -161,7 +177,10 @@ needs(["git", "flock"], "a weekend", () => {
     await second.run("prepare-sitting posture --human-turn");
     await second.drain(handled);
     const { numbered } = (await box.run("prepare-sitting", ["brief", "--json"])).json;
-    const answered = await box.run("prepare-sitting", ["answer", ...numbered.map(({ number }) => `${number}=A`)]);
+    const answered = await box.run("prepare-sitting", [
+      "answer",
+      ...numbered.map(({ number }) => `${number}=A`),
+    ]);
     expect(answered.exitCode, answered.stderr).toBe(0);
     await second.drain(handled);
     await second.run(SKILL.stop);
@@ -169,9 +188,13 @@ needs(["git", "flock"], "a weekend", () => {
 
     expect(handled.toSorted()).toEqual(expected.toSorted());
     expect((await box.run("escalation-queue", ["list", "--ids"])).lines).toEqual(["esc-910-1"]);
-    expect((await box.run("decision-registry", ["list-decisions"])).json).toMatchObject([{ escalation_id: "esc-910-1" }]);
+    expect((await box.run("decision-registry", ["list-decisions"])).json).toMatchObject([
+      { escalation_id: "esc-910-1" },
+    ]);
     const { answered_not_done } = (await box.run("prepare-sitting", ["brief", "--json"])).json;
-    expect(JSON.stringify(answered_not_done).match(/esc-ask-\d+/g)).toEqual(expect.arrayContaining(asked.living));
+    expect(JSON.stringify(answered_not_done).match(/esc-ask-\d+/g)).toEqual(
+      expect.arrayContaining(asked.living),
+    );
     expect(answered_not_done).toHaveLength(asked.living.length);
     expect(box.git(["show", "main:cart.ts"])).toBe("fixed");
     process.stderr.write(`The weekend's watchers read ${first.bytes + second.bytes} bytes.\n`);

@@ -17,14 +17,25 @@ async function abandonAnswer(box: Sandbox): Promise<void> {
 export const WATCH_SHIFT: Scenario[] = [
   { title: "start a watch", command: START, files },
   { title: "offer a record", command: NEXT, files, arrange: after(START), delivers: /esc-7-1/ },
-  { title: "take an answer", command: NEXT, files: closed("esc-7-1"), arrange: abandonAnswer, delivers: /Drop it/ },
+  {
+    title: "take an answer",
+    command: NEXT,
+    files: closed("esc-7-1"),
+    arrange: abandonAnswer,
+    delivers: /Drop it/,
+  },
   {
     title: "prepare a question",
     command: verb("prepare esc-7-1 --question Keep? --recommend A --evidence Checked"),
     files,
     arrange: after(START, NEXT),
   },
-  { title: "close a clear-cut record", command: verb("done esc-7-1 --resolution Checked"), files, arrange: after(START) },
+  {
+    title: "close a clear-cut record",
+    command: verb("done esc-7-1 --resolution Checked"),
+    files,
+    arrange: after(START),
+  },
   {
     title: "mark an answer as carried out",
     command: verb("done esc-ask-1"),

@@ -65,7 +65,11 @@ export function wordingOf({ record, decision, preparation, members }: WordingSou
   // A preparation that only records a standing has no options of its own.
   const options = (
     preparation?.options.length
-      ? preparation.options.map((option) => ({ ...option, label: option.label.trim(), ramification: option.ramification === NO_RAMIFICATION ? "" : option.ramification }))
+      ? preparation.options.map((option) => ({
+          ...option,
+          label: option.label.trim(),
+          ramification: option.ramification === NO_RAMIFICATION ? "" : option.ramification,
+        }))
       : labelOptions(decision?.options ?? record?.options ?? [], amendments)
   ).map(readActionTag);
   const choices = options.map(({ label, text, ramification, action }) => [label, text, ramification, action]);

@@ -1,6 +1,7 @@
 // The two ways to look at a sitting. Each call reads every store afresh.
-import { readEarlierAnswers } from "@watchbill/escalations/earlier";
+
 import { openRegistry } from "@watchbill/decision-registry";
+import { readEarlierAnswers } from "@watchbill/escalations/earlier";
 import { isApproval } from "@watchbill/escalations/rules/prompts";
 import type { Ledger } from "@watchbill/shared/schemas/ledger";
 import type { Context } from "@watchbill/storage";
@@ -37,7 +38,11 @@ export function presentSitting(
     if (audience !== "screen" || JSON.stringify(ledger) !== JSON.stringify(stored)) await save(ledger);
     if (typeof audience !== "string") {
       const spell = (name: string): string => openRegistry(context).spell.project(name);
-      await markBriefShown(context, (queueId, project) => sitting.queuesScanned.includes(queueId) && spell(sources.project ?? project) === spell(project));
+      await markBriefShown(
+        context,
+        (queueId, project) =>
+          sitting.queuesScanned.includes(queueId) && spell(sources.project ?? project) === spell(project),
+      );
     }
     return { ...sitting, ledger };
   });

@@ -22,7 +22,10 @@ export type SpawnedSession = z.output<typeof spawnedSchema>;
 
 /** By `spawnKey`. */
 export function spawnedSessions({ storage }: Context): Table<SpawnedSession> {
-  return storage.table({ name: "spawned-sessions", parse: (value, source) => validate(spawnedSchema, value, source) });
+  return storage.table({
+    name: "spawned-sessions",
+    parse: (value, source) => validate(spawnedSchema, value, source),
+  });
 }
 
 export function spawnKey(queueId: string, recordId: string): string {
@@ -37,5 +40,7 @@ export function hasSessionEnded({ pid, pid_space, started_at }: SpawnedSession, 
 /** The names of the sessions that have not ended, by `spawnKey`. One that cannot be read owns nothing. */
 export async function runningSessions(context: Context, now: number): Promise<Map<string, string>> {
   const { records } = await spawnedSessions(context).list();
-  return new Map(records.flatMap(({ key, value }) => (hasSessionEnded(value, now) ? [] : [[key, value.name]])));
+  return new Map(
+    records.flatMap(({ key, value }) => (hasSessionEnded(value, now) ? [] : [[key, value.name]])),
+  );
 }

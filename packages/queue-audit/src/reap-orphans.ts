@@ -5,8 +5,8 @@ import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { counted } from "@watchbill/shared/text";
 import type { Context, Queue } from "@watchbill/storage";
 import { classify, type Finding, isCandidate, isOrphan, projectOf } from "./orphans.ts";
-import { REAPER } from "./reaper-name.ts";
 import { pinFinder } from "./pins.ts";
+import { REAPER } from "./reaper-name.ts";
 import { statusReader } from "./store/projects.ts";
 
 const CLOSED_AT_ONCE = 100;
@@ -25,7 +25,9 @@ export async function surveyOrphans(
   pending: readonly Escalation[],
   otherRoots: readonly string[] = listedProjectRoots(),
 ): Promise<Row[]> {
-  const statusesOf = await statusReader([queue.projectRoot, ...otherRoots, findProjectRoot()].flatMap((root) => root || []));
+  const statusesOf = await statusReader(
+    [queue.projectRoot, ...otherRoots, findProjectRoot()].flatMap((root) => root || []),
+  );
   const pinOf = pinFinder(pending);
   const rows: Row[] = [];
   for (const record of pending.filter(isCandidate)) {
@@ -33,7 +35,9 @@ export async function surveyOrphans(
     const ifOrphan = pinOf(record) === undefined ? "reapable" : "pinned";
     rows.push({ id: record.id, ...finding, fate: isOrphan(finding) ? ifOrphan : "kept" });
   }
-  const causes = rows.filter(({ bucket }) => bucket === "errors" || bucket === "unresolvable").map(({ seen }) => seen);
+  const causes = rows
+    .filter(({ bucket }) => bucket === "errors" || bucket === "unresolvable")
+    .map(({ seen }) => seen);
   for (const cause of new Set(causes)) {
     warn(`left ${counted(causes.filter((other) => other === cause).length, "record")} open: ${cause}`);
   }

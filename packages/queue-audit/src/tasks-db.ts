@@ -68,4 +68,3 @@ function compare(
     missing,
   };
 }
-

@@ -58,12 +58,19 @@ shiftVerb("done", "close a clear-cut record, or mark an answer as carried out or
 shiftVerb("spawn", "start an interactive session for a record, which then shows as owned")
   .argument("<id>", "a record")
   .option("--command <command>", "a shell command that starts it (default: spawn_command, else tmux)")
-  .examples("watch-shift spawn esc-7-1", `watch-shift spawn esc-7-1 --command 'kitty codex "$WATCHBILL_PROMPT"'`)
+  .examples(
+    "watch-shift spawn esc-7-1",
+    `watch-shift spawn esc-7-1 --command 'kitty codex "$WATCHBILL_PROMPT"'`,
+  )
   .runs(() => import("./commands/spawn.ts"));
 
 shiftVerb("stop", "reap, write the handover, then release the lease")
   .requiredOption("--reason <text>", "why the watch is ending")
-  .option("--note <section=text>", "add to pins, holds, in_flight, untriaged, decisions, rulings or traps; repeatable", collect)
+  .option(
+    "--note <section=text>",
+    "add to pins, holds, in_flight, untriaged, decisions, rulings or traps; repeatable",
+    collect,
+  )
   .examples("watch-shift stop --reason 'low context' --note 'traps=The nightly job logs in local time'")
   .runs(() => import("./commands/stop.ts"));
 

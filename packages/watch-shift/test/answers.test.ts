@@ -23,12 +23,20 @@ test("an answer goes to the watcher once its asker has ended, and is undone unti
   client.kill();
   const { items } = (await waiting.finished).json;
   expect(items).toMatchObject([
-    { kind: "answer", question: "Drop the empty table?", answer: "A: Yes", notice: expect.stringContaining("another agent's question") },
+    {
+      kind: "answer",
+      question: "Drop the empty table?",
+      answer: "A: Yes",
+      notice: expect.stringContaining("another agent's question"),
+    },
   ]);
   expect(await brief()).toContain("Answered, not yet done");
 
   const resumed = await box.run("escalation-queue", ASK, asker(process.ppid));
-  expect(resumed.json).toMatchObject({ id: "esc-ask-1", notice: expect.stringContaining("The watcher took this answer") });
+  expect(resumed.json).toMatchObject({
+    id: "esc-ask-1",
+    notice: expect.stringContaining("The watcher took this answer"),
+  });
   expect(await next()).toEqual(items);
   await shift("done", "esc-ask-1");
   expect(await next()).toEqual([]);

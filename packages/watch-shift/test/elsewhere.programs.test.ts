@@ -32,7 +32,11 @@ needsPostgres("a watch on a database", (newDatabase) => {
     const { box, begin, shift, next, brief, started } = await watching({}, env);
     const client = box.start("cat");
     const waiting = begin("next");
-    const asker = { CLAUDE_CODE_SESSION_ID: "asker", CLAUDE_PID: `${client.pid}`, WATCHBILL_DATABASE_URL: database.url("agent") };
+    const asker = {
+      CLAUDE_CODE_SESSION_ID: "asker",
+      CLAUDE_PID: `${client.pid}`,
+      WATCHBILL_DATABASE_URL: database.url("agent"),
+    };
     const { id } = (await box.run("escalation-queue", ["ask", "Upload again?"], { env: asker })).json;
     expect((await waiting.finished).json.items).toMatchObject([{ id }]);
     await shift("prepare", id, ...PREPARE);

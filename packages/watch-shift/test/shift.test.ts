@@ -7,14 +7,19 @@ test("it shares the single-purpose watcher's lease, and writes nothing once that
   const { box, begin, shift, started } = await watching();
   const rival = ["--name", started.lease, "--slug", "rival"];
   expect((await box.run("lease-cli", ["lease-claim", ...rival])).lines[0]).toBe("decision=stand-down");
-  expect((await box.run("watch-shift", ["start", "--slug", "rival", "--lease", "watcher-x"])).exitCode).toBe(75);
+  expect((await box.run("watch-shift", ["start", "--slug", "rival", "--lease", "watcher-x"])).exitCode).toBe(
+    75,
+  );
 
   const waiting = begin("next");
   await box.run("lease-cli", ["lease-release", ...rival, "--force"]);
   await box.run("lease-cli", ["lease-claim", ...rival]);
   expect((await waiting.finished).exitCode).toBe(75);
   box.write(recordFile("esc-7-1"));
-  expect(await shift("prepare", "esc-7-1", ...PREPARE)).toMatchObject({ exitCode: 75, stderr: expect.stringContaining("rival") });
+  expect(await shift("prepare", "esc-7-1", ...PREPARE)).toMatchObject({
+    exitCode: 75,
+    stderr: expect.stringContaining("rival"),
+  });
   expect(existsSync(`${box.fleet}/decisions`)).toBe(false);
 });
 
@@ -23,14 +28,20 @@ test("a record is offered until it is prepared, and again for a change that the 
   const waiting = begin("next");
   await box.run("escalation-queue", ["ask", "Upload again?"]);
   const { items } = (await waiting.finished).json;
-  expect(items).toMatchObject([{ id: "esc-ask-1", question: "Upload again?", playbook: "escalation-watcher/question.md" }]);
+  expect(items).toMatchObject([
+    { id: "esc-ask-1", question: "Upload again?", playbook: "escalation-watcher/question.md" },
+  ]);
   expect(await next("--skip", "esc-ask-1")).toEqual([]);
 
   await box.run("escalation-queue", ["amend", "esc-ask-1", "--detail", "It costs $40."]);
   await shift("prepare", "esc-ask-1", ...PREPARE);
   expect(await next()).toMatchObject([{ changed: true, detail: "Amended: It costs $40." }]);
   await shift("prepare", "esc-ask-1", ...PREPARE);
-  expect(await shift("next", "--timeout", "0.05")).toMatchObject({ exitCode: 124, stdout: '{"items":[],"posture":"attended"}\n', stderr: "" });
+  expect(await shift("next", "--timeout", "0.05")).toMatchObject({
+    exitCode: 124,
+    stdout: '{"items":[],"posture":"attended"}\n',
+    stderr: "",
+  });
   expect((await box.run("watcher-rearm", ["--timeout", "0"])).exitCode).toBe(124);
 
   // Nothing that the watcher read was a showing.
@@ -39,14 +50,23 @@ test("a record is offered until it is prepared, and again for a change that the 
 });
 
 test("a bad preparation stores nothing, and one that cannot be stored is held back without hiding the rest", async () => {
-  const { box, shift, next } = await watching({ ...recordFile("esc-7-1"), ...recordFile("esc-8-1", { pin_declared_by: ["task 3"] }) });
-  expect(await shift("prepare", "esc-7-1", ...PREPARE, "--recommend", "C")).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("A, B") });
+  const { box, shift, next } = await watching({
+    ...recordFile("esc-7-1"),
+    ...recordFile("esc-8-1", { pin_declared_by: ["task 3"] }),
+  });
+  expect(await shift("prepare", "esc-7-1", ...PREPARE, "--recommend", "C")).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("A, B"),
+  });
   expect(existsSync(`${box.fleet}/decisions`)).toBe(false);
 
   box.write({ "sitting/preparation.json": "{" }, box.fleet);
   expect((await shift("prepare", "esc-7-1", ...PREPARE)).exitCode).toBe(1);
   expect((await shift("done", "esc-8-1", "--resolution", "Fine")).json.code).toBe("declared_pin_refused");
-  expect((await shift("next", "--timeout", "0")).json).toMatchObject({ items: [{ id: "esc-8-1", pin: "declared by task 3" }], backing_off: 1 });
+  expect((await shift("next", "--timeout", "0")).json).toMatchObject({
+    items: [{ id: "esc-8-1", pin: "declared by task 3" }],
+    backing_off: 1,
+  });
   expect(await next("--skip", "esc-8-1")).toEqual([]);
 });
 
@@ -55,7 +75,10 @@ test("while nothing can be stored, it waits out its time before it offers", asyn
   const [state] = readdirSync(`${box.fleet}/tables/watch-shifts`);
   mkdirSync(`${box.fleet}/tables/watch-shifts/${state}.lock`);
   const started = Date.now();
-  expect((await shift("next", "--timeout", "1.5")).json).toMatchObject({ items: [{ id: "esc-7-1" }], cannot_store: expect.stringContaining(".lock") });
+  expect((await shift("next", "--timeout", "1.5")).json).toMatchObject({
+    items: [{ id: "esc-7-1" }],
+    cannot_store: expect.stringContaining(".lock"),
+  });
   expect(Date.now() - started).toBeGreaterThanOrEqual(1500);
 });
 
@@ -63,7 +86,9 @@ test("a client's prompt is neither offered nor within reach", async () => {
   const { box, shift, next } = await watching();
   const prompts = await openFiles(() => {}, box.fleet).queues.prompts(box.project);
   await prompts.ensure();
-  const [record] = Object.values(recordFile("esc-ask-1", { category: "prompt_permission", options: ["Allow", "Deny"] }));
+  const [record] = Object.values(
+    recordFile("esc-ask-1", { category: "prompt_permission", options: ["Allow", "Deny"] }),
+  );
   box.write({ "esc-ask-1.json": record }, prompts.id);
   expect(await next()).toEqual([]);
   for (const call of [["start"], ["done", "esc-ask-1", "--resolution", "A: Allow"]]) {

@@ -1,7 +1,18 @@
 import { escalationBuilder, sandbox } from "@watchbill/testkit";
 
 export const QUEUE = "data/escalations";
-export const PREPARE = ["--question", "Retry?", "--option", "Yes", "--option", "No", "--recommend", "a", "--evidence", "It is back"];
+export const PREPARE = [
+  "--question",
+  "Retry?",
+  "--option",
+  "Yes",
+  "--option",
+  "No",
+  "--recommend",
+  "a",
+  "--evidence",
+  "It is back",
+];
 
 const record = escalationBuilder(() => ({ level: 2, category: "question" }));
 

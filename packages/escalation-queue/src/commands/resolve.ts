@@ -1,4 +1,9 @@
-import { checkApplied, stateOf, type Route, resolveEscalation } from "@watchbill/escalations/operations/resolve";
+import {
+  checkApplied,
+  type Route,
+  resolveEscalation,
+  stateOf,
+} from "@watchbill/escalations/operations/resolve";
 import { type Outcome, textOrStdin } from "@watchbill/shared/cli";
 import type { QueueOptions } from "@watchbill/storage";
 import { confirmation } from "../describe.ts";
@@ -38,4 +43,3 @@ export async function run(options: Options, id: string): Promise<Outcome> {
   const sentence = `${id} is ${stateOf(result)}.${related ? ` Related, and still pending: ${related}.` : ""}`;
   return { output: confirmation(result, sentence) };
 }
-

@@ -33,7 +33,10 @@ export async function ask(
   const draft = draftQuestion(question, context.caller, now);
   if (question.waitFor) draft.ask.waiter = waiterFor(now, question.waitFor);
   // `recordSession` says so if the session cannot be read.
-  const [session] = await Promise.all([readSession(context, context.caller).catch(() => {}), recordSession(context, queue)]);
+  const [session] = await Promise.all([
+    readSession(context, context.caller).catch(() => {}),
+    recordSession(context, queue),
+  ]);
   const taken = session?.taken ?? [];
 
   let expired: FiledQuestion[] = [];
@@ -60,8 +63,10 @@ export async function ask(
   }
   if (!asked.joined) return asked;
   checkSameQuestion(asked.record, draft.record);
-  const isOther = (one: AskerSession["taken"][number]): boolean => one.id !== asked.record.id || one.queue !== asked.queue.id;
-  if (!taken.every(isOther)) await updateSession(context, context.caller, (latest) => ({ taken: latest.taken.filter(isOther) }));
+  const isOther = (one: AskerSession["taken"][number]): boolean =>
+    one.id !== asked.record.id || one.queue !== asked.queue.id;
+  if (!taken.every(isOther))
+    await updateSession(context, context.caller, (latest) => ({ taken: latest.taken.filter(isOther) }));
   return { ...asked, record: await raiseSeverity(asked, draft.record.severity, now) };
 }
 

@@ -105,6 +105,7 @@ export async function markCollected(
   if (applied && ask !== undefined) {
     await updateSession(context, ask.asker, ({ taken }) => ({ taken: [...taken, { queue: queue.id, id }] }));
   }
-  const isFinished = who.as === "done" && ask?.collected?.as === "watcher" && (await removeTaken(context, queue, id));
+  const isFinished =
+    who.as === "done" && ask?.collected?.as === "watcher" && (await removeTaken(context, queue, id));
   return { applied: applied || isFinished, collected: ask?.collected ?? null };
 }

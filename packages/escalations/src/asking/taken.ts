@@ -7,7 +7,10 @@ const idsSchema = z.array(z.string());
 
 /** By queue id. */
 function takenIds({ storage }: Context): Table<string[]> {
-  return storage.table({ name: "taken-answers", parse: (value, source) => validate(idsSchema, value, source) });
+  return storage.table({
+    name: "taken-answers",
+    parse: (value, source) => validate(idsSchema, value, source),
+  });
 }
 
 export async function takenAsks(context: Context, queue: Queue): Promise<StoredAsk[]> {

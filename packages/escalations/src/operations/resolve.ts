@@ -1,12 +1,12 @@
 import { WatchbillError } from "@watchbill/shared/errors";
 import { type Escalation, isPending } from "@watchbill/shared/schemas/escalation";
-import { carriesRuling, type Ruling } from "../rules/ruling.ts";
 import { formatTimestamp } from "@watchbill/shared/time";
 import { type Context, type Queue, type QueueInfo, skippingUnreadable } from "@watchbill/storage";
 import { answerTo } from "../answer.ts";
 import { readPreparations } from "../prepared.ts";
 import type { Authority } from "../rules/authority.ts";
 import { type Related, relatedPending } from "../rules/related.ts";
+import { carriesRuling, type Ruling } from "../rules/ruling.ts";
 import { type Applied, applyRulings, type Request } from "./apply-ruling.ts";
 
 export type { Request };

@@ -2,10 +2,10 @@
 
 import { answerTo } from "@watchbill/escalations/answer";
 import { takenAsks } from "@watchbill/escalations/asking/taken";
-import { type Context, unreadableAt } from "@watchbill/storage";
 import type { LedgerEntry } from "@watchbill/shared/schemas/ledger";
 import { type ItemKey, keyText } from "@watchbill/shared/schemas/preparation";
 import { compareText } from "@watchbill/shared/text";
+import { type Context, unreadableAt } from "@watchbill/storage";
 import { resolutionOf } from "../answers/rulings.ts";
 import type { DoneItem, Shortfall, UndoneAnswer } from "../model.ts";
 import { type Gathered, projectOf, queueOf } from "./gather.ts";
@@ -38,7 +38,11 @@ export async function readFinished(
   };
 }
 
-async function undoneIn(context: Context, index: QueueIndex, { ledger, preparations, now }: Gathered): Promise<UndoneAnswer[]> {
+async function undoneIn(
+  context: Context,
+  index: QueueIndex,
+  { ledger, preparations, now }: Gathered,
+): Promise<UndoneAnswer[]> {
   const { queue } = index;
   const taken = await takenAsks(context, queue).catch((error: unknown) => {
     index.unreadable.push({ ...unreadableAt(queue.id, error), id: "" });

@@ -39,7 +39,10 @@ export async function withHolds(
       filedAt,
     };
     const session = spawned.get(spawnKey(question.queueDir ?? "", subject.escalationId));
-    const probes = probeOwnership({ ...subject, session }, { sessions: evidence.sessions(), tasks, handover });
+    const probes = probeOwnership(
+      { ...subject, session },
+      { sessions: evidence.sessions(), tasks, handover },
+    );
 
     const standings = { ledger: entry.standing, preparation: preparation?.standing ?? null };
     for (const { release } of Object.values(standings).filter((standing) => standing !== null)) {

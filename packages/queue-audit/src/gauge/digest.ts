@@ -1,5 +1,5 @@
-import { oneLine } from "@watchbill/shared/text";
 import { canonicalPath } from "@watchbill/shared/files";
+import { oneLine } from "@watchbill/shared/text";
 import type { Gauge, GaugeChain, GaugeRoot, Scalar } from "./fetch.ts";
 
 export interface Entry {

@@ -62,4 +62,3 @@ export function checkGaugeUrl(flag: string, text: string): void {
     throw new UsageError(`${flag} must be an http:// or https:// address with no user or password in it`);
   }
 }
-

@@ -6,7 +6,15 @@ import { jsonLine, type Outcome, textOrStdin } from "@watchbill/shared/cli";
 import { UsageError, WatchbillError } from "@watchbill/shared/errors";
 import { type Escalation, isPending } from "@watchbill/shared/schemas/escalation";
 import { markParked, withVersions } from "../shift/records.ts";
-import { backingOffOnFailure, markHandled, openShift, readRecord, readState, type Shift, type ShiftOptions } from "../shift/shift.ts";
+import {
+  backingOffOnFailure,
+  markHandled,
+  openShift,
+  readRecord,
+  readState,
+  type Shift,
+  type ShiftOptions,
+} from "../shift/shift.ts";
 import { progressOf } from "../shift/state.ts";
 
 interface Options extends ShiftOptions {
@@ -28,7 +36,11 @@ export async function run(options: Options, id: string): Promise<Outcome> {
   const isTaken = (await shift.queue.getAsks([id])).get(id)?.collected?.as === "watcher";
   if (resolution !== undefined && !isTaken) {
     const { offered } = progressOf(state, id);
-    return { output: jsonLine(await backingOffOnFailure(shift, id, () => close(shift, id, offered, { ...options, resolution }))) };
+    return {
+      output: jsonLine(
+        await backingOffOnFailure(shift, id, () => close(shift, id, offered, { ...options, resolution })),
+      ),
+    };
   }
   await backingOffOnFailure(shift, id, () => markCarriedOut(shift, record));
   return { output: jsonLine({ id, done: true }) };
@@ -63,7 +75,12 @@ async function close(
   const [asker] = await askerStatuses(context, [...(await queue.getAsks([id])).values()]);
   if (asker?.hasEnded) await markCollected(context, queue, id, { as: "done", by: role });
   const related = result.related_pending?.map((other) => other.id);
-  return { id, done: !isPending(result), status: result.status, related: related?.length ? related : undefined };
+  return {
+    id,
+    done: !isPending(result),
+    status: result.status,
+    related: related?.length ? related : undefined,
+  };
 }
 
 async function markCarriedOut(shift: Shift, record: Escalation): Promise<void> {
@@ -76,6 +93,9 @@ async function markCarriedOut(shift: Shift, record: Escalation): Promise<void> {
   }
   const { collected } = await markCollected(context, queue, id, { as: "done", by: role });
   if (collected?.as === "asker") {
-    throw new WatchbillError("collected", `the answer to ${id} went to its asker, and is not yours to carry out`);
+    throw new WatchbillError(
+      "collected",
+      `the answer to ${id} went to its asker, and is not yours to carry out`,
+    );
   }
 }

@@ -27,7 +27,11 @@ export async function run(options: Options): Promise<Outcome> {
 
   const { reason = "not given", slug } = options;
   const written = await writeHandover(watch, notes, { reason, slug, lease: await ownLease(watch.queue) });
-  const counts = [counted(written.open, "open item"), counted(written.rulings, "ruling"), counted(written.notes, "note")];
+  const counts = [
+    counted(written.open, "open item"),
+    counted(written.rulings, "ruling"),
+    counted(written.notes, "note"),
+  ];
   return { output: report(written, () => `Wrote ${oneLine(written.path)}: ${counts.join(", ")}.`) };
 }
 
@@ -44,6 +48,7 @@ async function compare(watch: Watch): Promise<Output> {
   const comparison = await compareHandover(watch);
   const writtenAt = parseTimestamp(comparison.written_at);
   const age = writtenAt === undefined ? "" : `, written ${formatAge(generatedAt - writtenAt)} ago`;
-  const title = comparison.path === null ? "There is no handover, so all that is open is new." : comparison.path + age;
+  const title =
+    comparison.path === null ? "There is no handover, so all that is open is new." : comparison.path + age;
   return report({ ...comparison, shortfalls }, (terminal) => drawReconciliation(comparison, title, terminal));
 }

@@ -54,7 +54,8 @@ async function waitForItems(shift: Shift, options: Options, timeLeft: () => numb
     while (!isReady(latest) && timeLeft() > 0) {
       const pace = paceOf(latest);
       const timeout = Math.min(timeLeft(), pace === "poll" ? LOOK_FOR_PROCESS_EVERY : LOOK_EVERY);
-      const topics = pace === "sleep" ? [] : [queue.topic, leases.topic(holder.name), briefsDue(context).topic];
+      const topics =
+        pace === "sleep" ? [] : [queue.topic, leases.topic(holder.name), briefsDue(context).topic];
       for await (const changes of context.storage.changes(topics, { timeout })) {
         if (changes !== "everything" && !topics.some((topic) => mayInclude(changes, topic))) continue;
         await Promise.all([requireLease(shift), requireSameQueue(shift, options)]);
@@ -79,11 +80,21 @@ async function requireSameQueue({ context, queue }: Shift, options: Options): Pr
   if (id !== queue.id) throw mustStartAgain("queue_changed", `the project now files to ${id}`);
 }
 
-async function outcomeOf({ context, queue }: Shift, { items, more, backingOff, cannotStore }: Look): Promise<Outcome> {
+async function outcomeOf(
+  { context, queue }: Shift,
+  { items, more, backingOff, cannotStore }: Look,
+): Promise<Outcome> {
   const isAway = absenceAt(await readPresence(context, queue), context.now()) !== undefined;
-  const facts = { posture: isAway ? "away" : "attended", more: more || undefined, backing_off: backingOff || undefined };
+  const facts = {
+    posture: isAway ? "away" : "attended",
+    more: more || undefined,
+    backing_off: backingOff || undefined,
+  };
   if (items.length > 0) return { output: jsonLine({ items, ...facts, cannot_store: cannotStore }) };
   // The digest only repeats what the brief has, so failing to write it is not worth a wake.
-  if (isAway) await readWatch(context, queue).then(writeDigest).catch(() => {});
+  if (isAway)
+    await readWatch(context, queue)
+      .then(writeDigest)
+      .catch(() => {});
   return { output: jsonLine({ items, ...facts }), exitCode: EXIT.timedOut };
 }

@@ -1,6 +1,6 @@
-import { openContext, type QueueOptions } from "@watchbill/storage";
 import { type Outcome, report, type Terminal } from "@watchbill/shared/cli";
 import { formatAge, formatSeconds, formatTimestamp } from "@watchbill/shared/time";
+import { openContext, type QueueOptions } from "@watchbill/storage";
 import { type Absence, absenceAt, type Return } from "../memory/posture.ts";
 import { readPresence, recordAway, recordHumanTurn } from "../memory/presence.ts";
 

@@ -13,7 +13,15 @@ import { oneLine } from "@watchbill/shared/text";
 import { formatDate, formatTimestamp } from "@watchbill/shared/time";
 import { type Draft, draftPreparation, type PreparationFlags } from "../shift/preparation.ts";
 import { markParked } from "../shift/records.ts";
-import { backingOffOnFailure, markHandled, openShift, readRecord, readState, type Shift, type ShiftOptions } from "../shift/shift.ts";
+import {
+  backingOffOnFailure,
+  markHandled,
+  openShift,
+  readRecord,
+  readState,
+  type Shift,
+  type ShiftOptions,
+} from "../shift/shift.ts";
 import type { Finding } from "../shift/state.ts";
 
 export async function run(options: ShiftOptions & PreparationFlags, id: string): Promise<Outcome> {
@@ -32,7 +40,11 @@ async function prepareRecord(shift: Shift, id: string, flags: PreparationFlags):
   return backingOffOnFailure(shift, id, async () => {
     const decision = await ensureOpenDecision(context, queue, record, { sessionId: role });
     // A person is asked a reconciliation record only through its decision.
-    await save(shift, waitsForPerson(queue, record) ? ["esc", queue.id, id] : ["decision", decision.id], draft);
+    await save(
+      shift,
+      waitsForPerson(queue, record) ? ["esc", queue.id, id] : ["decision", decision.id],
+      draft,
+    );
     const note = parkLine(decision.id, flags.evidence && oneLine(flags.evidence));
     await stampTriage(context, queue, id, { triaged_by: role, triage_note: note, append: true });
     await spawnedSessions(context).remove(spawnKey(queue.id, id));
@@ -46,7 +58,13 @@ function prepareFinding(shift: Shift, { id, text }: Finding, flags: PreparationF
   const { context, queue, role } = shift;
   const draft = draftPreparation(flags, { question: text, options: [] });
   return backingOffOnFailure(shift, id, async () => {
-    const filing = { id: `${id}-${formatDate(context.now())}`, text, project: queue.project ?? "", escalationsDir: queue.id, sessionId: role };
+    const filing = {
+      id: `${id}-${formatDate(context.now())}`,
+      text,
+      project: queue.project ?? "",
+      escalationsDir: queue.id,
+      sessionId: role,
+    };
     const { decision } = await writeDecision(openRegistry(context), { ...filing, severity: "blocking" });
     await save(shift, ["decision", decision.id], draft);
     await markHandled(shift, id);
@@ -57,5 +75,7 @@ function prepareFinding(shift: Shift, { id, text }: Finding, flags: PreparationF
 async function save({ context, queue, role }: Shift, item: ItemKey, draft: Draft | undefined): Promise<void> {
   if (draft === undefined) return;
   const store = context.storage.preparations.locate(queue.projectRoot ?? findProjectRoot());
-  await recordPreparations(context, store, [{ ...draft, item, prepared_at: formatTimestamp(context.now()), prepared_by: role }]);
+  await recordPreparations(context, store, [
+    { ...draft, item, prepared_at: formatTimestamp(context.now()), prepared_by: role },
+  ]);
 }

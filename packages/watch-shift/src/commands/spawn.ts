@@ -1,5 +1,5 @@
-import { notPending } from "@watchbill/escalations/refusal";
 import { removeExclusions } from "@watchbill/escalations/exclusions";
+import { notPending } from "@watchbill/escalations/refusal";
 import { hasSessionEnded, spawnedSessions, spawnKey } from "@watchbill/questions/spawned";
 import { jsonLine, type Outcome } from "@watchbill/shared/cli";
 import { sha256 } from "@watchbill/shared/digest";
@@ -42,13 +42,22 @@ export async function run(options: ShiftOptions & { command?: string }, id: stri
   const client = context.caller.client === "codex" ? "codex" : "claude";
   const pid = command ? await startByCommand(launch, command) : await startInTmux(launch, client);
   const started_at = formatTimestamp(context.now());
-  await sessions.put(key, { queue: queue.id, id, name: launch.name, started_at, pid: pid ?? null, pid_space: pidSpace() });
+  await sessions.put(key, {
+    queue: queue.id,
+    id,
+    name: launch.name,
+    started_at,
+    pid: pid ?? null,
+    pid_space: pidSpace(),
+  });
   const attach = command ? undefined : `tmux attach -t ${launch.name}`;
   return { output: jsonLine({ id, session: launch.name, started: true, attach }) };
 }
 
 function launchFor({ queue }: Shift, record: Escalation, name: string): Launch {
-  const show = ["escalation-queue", "show", "--queue-dir", queue.id, "--", record.id].map(shellQuote).join(" ");
+  const show = ["escalation-queue", "show", "--queue-dir", queue.id, "--", record.id]
+    .map(shellQuote)
+    .join(" ");
   const work = isPending(record)
     ? "Work it through with me, and once I have decided, close it with `escalation-queue resolve`."
     : "It is another agent's question, and has been answered. Carry out that answer with me.";

@@ -1,6 +1,17 @@
 import { addExclusions } from "@watchbill/escalations/exclusions";
 import { watcherLease } from "@watchbill/escalations/watchers";
-import { type Claimant, claimLease, describeContention, describeTakeover, identify, isOwner, type Lease, readLease, releaseLease, stateOf } from "@watchbill/lease-cli";
+import {
+  type Claimant,
+  claimLease,
+  describeContention,
+  describeTakeover,
+  identify,
+  isOwner,
+  type Lease,
+  readLease,
+  releaseLease,
+  stateOf,
+} from "@watchbill/lease-cli";
 import { checkGaugeUrl } from "@watchbill/queue-audit/gauge/fetch";
 import { jsonLine, type Outcome, warn } from "@watchbill/shared/cli";
 import { EXIT, isBadData, messageOf, WatchbillError } from "@watchbill/shared/errors";
@@ -31,13 +42,20 @@ export async function run(options: Options): Promise<Outcome> {
   const [unfenced, leases] = await Promise.all([openContext(), openLeases()]);
   const located = await unfenced.storage.queues.locate(options);
   const holder = identify(options.lease ?? watcherLease(located), options);
-  const earlier = await shiftStates(unfenced).get(located.id).catch((error: unknown) => {
-    if (!isBadData(error)) throw error;
-    warn(`some items may be offered again: ${messageOf(error)}`);
-  });
-  if (earlier && earlier.lease !== holder.name) await refuseIfHeld(leases, identify(earlier.lease, options), located);
+  const earlier = await shiftStates(unfenced)
+    .get(located.id)
+    .catch((error: unknown) => {
+      if (!isBadData(error)) throw error;
+      warn(`some items may be offered again: ${messageOf(error)}`);
+    });
+  if (earlier && earlier.lease !== holder.name)
+    await refuseIfHeld(leases, identify(earlier.lease, options), located);
 
-  const shift = await fencedShift(unfenced, options, { leases, holder, token: await claim(leases, holder, located) });
+  const shift = await fencedShift(unfenced, options, {
+    leases,
+    holder,
+    token: await claim(leases, holder, located),
+  });
   const { context, queue } = shift;
   await queue.ensure();
   // Its existence tells `queue-audit forgotten` that the queue has had a watcher.

@@ -16,9 +16,15 @@ export async function run(options: ShiftOptions & { reason: string; note?: strin
   const watch = await readWatch(shift.context, shift.queue);
   warnOfShortfalls(watch);
   const findings = unhandledFindings(await readState(shift));
-  const notes = [...given, ...findings.map(({ id, text }) => ({ section: "untriaged" as const, text: `${id}: ${text}` }))];
+  const notes = [
+    ...given,
+    ...findings.map(({ id, text }) => ({ section: "untriaged" as const, text: `${id}: ${text}` })),
+  ];
   // The handover comes first, so that a successor who finds the lease free finds it complete.
-  const written = await writeHandover(watch, notes, { reason: options.reason, lease: await requireLease(shift) });
+  const written = await writeHandover(watch, notes, {
+    reason: options.reason,
+    lease: await requireLease(shift),
+  });
   const { result } = await releaseLease(shift.leases, shift.holder);
   return { output: jsonLine({ ...written, reaped, released: result === "applied" }) };
 }

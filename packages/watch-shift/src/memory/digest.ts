@@ -41,11 +41,7 @@ function addOutcomes(kept: readonly string[], added: readonly string[]): string[
   return [...kept, ...new Set(lines.filter((line) => !kept.includes(line)))];
 }
 
-function renderDigest(
-  items: readonly WatchedItem[],
-  outcomes: readonly string[],
-  now: number,
-): string {
+function renderDigest(items: readonly WatchedItem[], outcomes: readonly string[], now: number): string {
   const table = [COLUMNS, COLUMNS.map(() => "---"), ...items.map(cellsOf)].map(
     (row) => `| ${row.join(" | ")} |`,
   );

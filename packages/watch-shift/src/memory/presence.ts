@@ -7,12 +7,18 @@ const LAST_TURN = "l2-last-human-turn";
 const ANNOUNCEMENT = "l2-away-since";
 
 export async function readPresence(context: Context, queue: Queue): Promise<Presence> {
-  const [lastTurn, announcedAt] = await Promise.all([LAST_TURN, ANNOUNCEMENT].map((name) => readTime(context, queue.text(name))));
+  const [lastTurn, announcedAt] = await Promise.all(
+    [LAST_TURN, ANNOUNCEMENT].map((name) => readTime(context, queue.text(name))),
+  );
   return { lastTurn, announcedAt };
 }
 
 /** Ends any absence. If the turn is a return, it says what that ended, and a brief falls due. */
-export async function recordHumanTurn(context: Context, queue: Queue, now: number): Promise<Return | undefined> {
+export async function recordHumanTurn(
+  context: Context,
+  queue: Queue,
+  now: number,
+): Promise<Return | undefined> {
   const returned = returnAt(await readPresence(context, queue), now);
   if (returned) await markBriefDue(context, queue);
   await queue.text(LAST_TURN).update(() => timeText(now));
@@ -31,7 +37,8 @@ export async function recordAway(context: Context, queue: Queue, now: number): P
 async function readTime({ warn }: Context, stored: StoredText): Promise<number | undefined> {
   const text = await stored.read();
   const instant = parseTimestamp(text);
-  if (text !== undefined && instant === undefined) warn(`${stored.location} does not hold an ISO 8601 time, and is ignored`);
+  if (text !== undefined && instant === undefined)
+    warn(`${stored.location} does not hold an ISO 8601 time, and is ignored`);
   return instant;
 }
 

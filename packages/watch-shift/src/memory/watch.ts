@@ -37,10 +37,14 @@ export async function openWatch({ ledger, preparation, now, ...place }: WatchOpt
 
 /** It saves nothing, so what a watcher reads never counts as shown to a person. */
 export async function readWatch(context: Context, queue: Queue, sources: WatchSources = {}): Promise<Watch> {
-  const ofProject = queue.projectRoot ? await peekSitting(context, { ...sources, projectRoot: [queue.projectRoot] }) : undefined;
+  const ofProject = queue.projectRoot
+    ? await peekSitting(context, { ...sources, projectRoot: [queue.projectRoot] })
+    : undefined;
   const isEnough = ofProject && (ofProject.queuesScanned.includes(queue.id) || !(await queue.exists()));
   const sitting = isEnough ? ofProject : await peekSitting(context, sources);
-  const shown = new Set(sitting.ledger.entries.flatMap((entry) => (entry.shown === null ? [] : entry.number)));
+  const shown = new Set(
+    sitting.ledger.entries.flatMap((entry) => (entry.shown === null ? [] : entry.number)),
+  );
   const items = [...sitting.numbered, ...sitting.standing]
     .filter((item) => (item.queueDir === null ? item.project === queue.project : item.queueDir === queue.id))
     .map((item) => ({ item, record: item.record, number: shown.has(item.number) ? item.number : undefined }));

@@ -1,15 +1,18 @@
 import { openRegistry } from "@watchbill/decision-registry";
 import { uniqueWatcherLease } from "@watchbill/escalations/watchers";
-import { type Context, openContext, type Queue } from "@watchbill/storage";
 import { callerLeases, safeName } from "@watchbill/lease-cli";
 import { configuredIds } from "@watchbill/shared/project/ids";
 import { findProjectRoot } from "@watchbill/shared/project/root";
+import { type Context, openContext, type Queue } from "@watchbill/storage";
 import { openLeases } from "@watchbill/storage/leases";
 
 const LEASE_PREFIX = "watcher-";
 
 /** The existing queue whose watcher's lease a session holds, if there is one. */
-export async function queueWatchedBy(sessionId: string, cwd: string): Promise<{ context: Context; queue: Queue } | undefined> {
+export async function queueWatchedBy(
+  sessionId: string,
+  cwd: string,
+): Promise<{ context: Context; queue: Queue } | undefined> {
   const watched = (
     await callerLeases(await openLeases(), { ...process.env, CLAUDE_CODE_SESSION_ID: sessionId })
   )

@@ -17,7 +17,11 @@ export function findingOf(check: string, text: string, identity: string = ""): F
 }
 
 /** A check that fails has measured nothing, so what it found before still stands. */
-export async function runCheck(check: string, state: ShiftState, run: () => Promise<Finding[]>): Promise<ShiftState> {
+export async function runCheck(
+  check: string,
+  state: ShiftState,
+  run: () => Promise<Finding[]>,
+): Promise<ShiftState> {
   const others = state.findings.filter((finding) => finding.check !== check);
   try {
     return { ...state, findings: [...others, ...(await run())] };
@@ -42,13 +46,17 @@ export async function reap({ context, queue }: Shift): Promise<{ reaped: number;
   const registry = openRegistry(context);
   const { records, unreadable } = await registry.decisions.open();
   const faults: string[] = [];
-  const reaped = await reapDecisions(registry, queue, queue.project ?? "", records, (fault) => faults.push(fault));
+  const reaped = await reapDecisions(registry, queue, queue.project ?? "", records, (fault) =>
+    faults.push(fault),
+  );
   const findings = faults.slice(0, 1).map((fault) => findingOf("decisions", fault));
   return { reaped: reaped.length, findings: [...findings, ...unreadableFindings("decisions", unreadable)] };
 }
 
 export function hasTasksDb({ queue }: Shift): boolean {
-  return queue.kind === "project" && queue.projectRoot !== undefined && existsSync(tasksDbPath(queue.projectRoot));
+  return (
+    queue.kind === "project" && queue.projectRoot !== undefined && existsSync(tasksDbPath(queue.projectRoot))
+  );
 }
 
 export async function checkTasks({ queue }: Shift): Promise<Finding[]> {
@@ -79,7 +87,8 @@ export async function closeOrphans(
 ): Promise<{ findings: Finding[]; closed: Set<string> }> {
   const { reapOrphans, surveyOrphans } = await import("@watchbill/queue-audit/reap-orphans");
   const findings: Finding[] = [];
-  const warn = (text: string): void => void findings.push(findingOf("orphans", text, text.replace(/\d+ records?/, "")));
+  const warn = (text: string): void =>
+    void findings.push(findingOf("orphans", text, text.replace(/\d+ records?/, "")));
   const rows = await surveyOrphans({ ...context, warn }, queue, pending, otherProjects);
   await reapOrphans(context, queue, rows);
   const failed = rows.find(({ fault }) => fault !== undefined);

@@ -101,7 +101,9 @@ function sittingFacts({ askerRecommends, multi, preparation, probes, earlier }: 
   return {
     asker_recommends: askerRecommends,
     multi,
-    prepared: preparation && short(`${preparation.prepared_at} by ${preparation.prepared_by}: ${preparation.question}`),
+    prepared:
+      preparation &&
+      short(`${preparation.prepared_at} by ${preparation.prepared_by}: ${preparation.question}`),
     ownership: evidence.slice(0, 2).map(({ result, evidence }) => short(`${result}: ${evidence}`)),
     answered_before: earlier && short(`${earlier.id} (${earlier.question}): ${earlier.resolution}`),
   };

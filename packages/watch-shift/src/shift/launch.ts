@@ -27,18 +27,35 @@ function environment(): NodeJS.ProcessEnv {
 }
 
 /** Returns the pid of the client. A tmux session of this name that an interrupted call left is kept. */
-export async function startInTmux({ name, folder, prompt }: Launch, client: string): Promise<number | undefined> {
+export async function startInTmux(
+  { name, folder, prompt }: Launch,
+  client: string,
+): Promise<number | undefined> {
   const options = { cwd: folder, env: environment(), timeout: 30 * SECOND, input: "" };
   const format = ["-F", "#{pane_pid}"];
   const existing = await runProgram("tmux", ["list-panes", "-t", `=${name}:`, ...format], options);
   // Given several words, tmux runs them without a shell.
-  const words = ["new-session", "-d", "-s", name, "-e", `CLAUDE_FLEET_ROOT=${fleetRoot()}`, "-P", ...format, client, prompt];
+  const words = [
+    "new-session",
+    "-d",
+    "-s",
+    name,
+    "-e",
+    `CLAUDE_FLEET_ROOT=${fleetRoot()}`,
+    "-P",
+    ...format,
+    client,
+    prompt,
+  ];
   const { stdout, failure } = existing.stdout === "" ? await runProgram("tmux", words, options) : existing;
   if (failure !== undefined) throw notStarted(failure);
   return Number.parseInt(stdout, 10) || undefined;
 }
 
-export async function startByCommand({ name, folder, prompt, variables }: Launch, command: string): Promise<void> {
+export async function startByCommand(
+  { name, folder, prompt, variables }: Launch,
+  command: string,
+): Promise<void> {
   const env = { ...environment(), ...variables, WATCHBILL_TITLE: name, WATCHBILL_PROMPT: prompt };
   const child = spawn("sh", ["-c", command], { cwd: folder, env, detached: true, stdio: "ignore" });
   const exitCode = await Promise.race([exitCodeOf(child), delay(STARTING_TIME, 0)]);

@@ -1,6 +1,11 @@
 // One look for what takes judgement: a due brief, the new findings, and one record or answer.
 import { isBriefDue } from "@watchbill/questions/brief-due";
-import { hasSessionEnded, type SpawnedSession, spawnedSessions, spawnKey } from "@watchbill/questions/spawned";
+import {
+  hasSessionEnded,
+  type SpawnedSession,
+  spawnedSessions,
+  spawnKey,
+} from "@watchbill/questions/spawned";
 import { severityRank } from "@watchbill/shared/severity";
 import { takeAnswer, undoneAnswers } from "./answers.ts";
 import { faultOf, findingOf, runCheck } from "./checks.ts";
@@ -43,14 +48,17 @@ export async function look(shift: Shift, upkeep: Upkeep, skipped: readonly strin
   ]);
 
   const now = context.now();
-  const sessions = new Map(spawned.records.filter(({ value }) => value.queue === queue.id).map(({ value }) => [value.id, value]));
+  const sessions = new Map(
+    spawned.records.filter(({ value }) => value.queue === queue.id).map(({ value }) => [value.id, value]),
+  );
   const running = [...sessions.values()].filter((session) => !hasSessionEnded(session, now));
   const ofRecord = (one: UnhandledRecord): Candidate => ({
     id: one.record.id,
     version: one.version,
     describe: () => describeRecord(shift, one, pending),
   });
-  const isUrgent = ({ record }: UnhandledRecord): boolean => severityRank(record.severity) > severityRank("blocking");
+  const isUrgent = ({ record }: UnhandledRecord): boolean =>
+    severityRank(record.severity) > severityRank("blocking");
   const candidates: Candidate[] = [
     ...records.filter(isUrgent).map(ofRecord),
     ...answers.abandoned.map((question) => ({
@@ -64,7 +72,9 @@ export async function look(shift: Shift, upkeep: Upkeep, skipped: readonly strin
   const isReady = (item: { id: string }): boolean => !skipped.includes(item.id) && !isHeldBack(item);
   const ready = candidates.filter(isReady);
   const first = await describeFirst(ready, sessions);
-  const state = await runCheck("answers", checked, async () => first.faults.slice(0, 1).map((fault) => findingOf("answers", fault)));
+  const state = await runCheck("answers", checked, async () =>
+    first.faults.slice(0, 1).map((fault) => findingOf("answers", fault)),
+  );
   const findings = unhandledFindings(state).filter(isReady);
   const items = [
     ...(briefIsDue && isReady(BRIEF) ? [BRIEF] : []),
@@ -72,10 +82,18 @@ export async function look(shift: Shift, upkeep: Upkeep, skipped: readonly strin
     ...(first.item ? [first.item] : []),
   ];
 
-  const open = new Set([...pending, ...answers.abandoned.map(({ record }) => record), ...state.findings].map(({ id }) => id));
+  const open = new Set(
+    [...pending, ...answers.abandoned.map(({ record }) => record), ...state.findings].map(({ id }) => id),
+  );
   const closed = [...sessions.keys()].filter((id) => !open.has(id));
   const cannotStore = await Promise.all([
-    saveLook(shift, stored, { ...state, ...(items.length > 0 && { offered_at: now }) }, open, first.candidate),
+    saveLook(
+      shift,
+      stored,
+      { ...state, ...(items.length > 0 && { offered_at: now }) },
+      open,
+      first.candidate,
+    ),
     ...closed.map((id) => spawnedSessions(context).remove(spawnKey(queue.id, id))),
   ]).then(() => undefined, faultOf);
   return {
@@ -122,4 +140,3 @@ async function saveLook(
     return { ...after, items };
   });
 }
-

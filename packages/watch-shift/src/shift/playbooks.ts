@@ -21,7 +21,10 @@ export const PLAYBOOKS = {
 const BY_CATEGORY: readonly [RegExp, string][] = [
   [/^(task_failure|review_issues|integration_skew)$/, PLAYBOOKS.failure],
   [/^(wip_conflict|unmerged_state|stash_failed)$/, PLAYBOOKS.haltedMerges],
-  [/^(scope_violation|dependency_discovered|design_concern|cleanup_needed|review_suggestions)$/, PLAYBOOKS.category],
+  [
+    /^(scope_violation|dependency_discovered|design_concern|cleanup_needed|review_suggestions)$/,
+    PLAYBOOKS.category,
+  ],
   [/^(risk_identified|infra_issue|recon_.*)$/, PLAYBOOKS.category],
 ];
 
@@ -33,7 +36,10 @@ export interface Circumstances {
   isAsk: boolean;
 }
 
-export function playbookFor(record: Escalation, { isReconciliation, isPinned, hasRuledMembers, isAsk }: Circumstances): string {
+export function playbookFor(
+  record: Escalation,
+  { isReconciliation, isPinned, hasRuledMembers, isAsk }: Circumstances,
+): string {
   if (isPinned) return PLAYBOOKS.pin;
   if (isReconciliation) return isCandidate(record) ? PLAYBOOKS.stalledTask : PLAYBOOKS.reconciliation;
   if (hasRuledMembers) return PLAYBOOKS.ruledElsewhere;

@@ -1,5 +1,11 @@
 // Turns the flags of `prepare` into the preparation that the brief and the Python tools read.
-import { findOption, labelOptions, type Option, type Wording, withActionTag } from "@watchbill/escalations/wording";
+import {
+  findOption,
+  labelOptions,
+  type Option,
+  type Wording,
+  withActionTag,
+} from "@watchbill/escalations/wording";
 import { citedEscalations, citedTasks } from "@watchbill/questions/rules/citations";
 import { messageOf, UsageError } from "@watchbill/shared/errors";
 import { NO_RAMIFICATION, type Preparation, preparationSchema } from "@watchbill/shared/schemas/preparation";
@@ -18,15 +24,25 @@ export interface PreparationFlags {
 export type Draft = Omit<Preparation, "item" | "prepared_at" | "prepared_by">;
 
 /** Undefined if the flags give only evidence, which leaves the question as it stands. */
-export function draftPreparation(flags: PreparationFlags, asked: Pick<Wording, "question" | "options">): Draft | undefined {
+export function draftPreparation(
+  flags: PreparationFlags,
+  asked: Pick<Wording, "question" | "options">,
+): Draft | undefined {
   const { question, option, ramification, recommend, evidence, onApply, heldBy } = flags;
-  if ([question, option, ramification, recommend, onApply, heldBy].every((flag) => flag === undefined)) return undefined;
+  if ([question, option, ramification, recommend, onApply, heldBy].every((flag) => flag === undefined))
+    return undefined;
   const options = option === undefined ? asked.options : labelOptions(option);
   if (options.length === 0 && heldBy === undefined) {
-    throw new UsageError("the question has no options", "Give --option, or only --evidence to leave it as it was asked.");
+    throw new UsageError(
+      "the question has no options",
+      "Give --option, or only --evidence to leave it as it was asked.",
+    );
   }
   if (!evidence && (recommend ?? heldBy) !== undefined) {
-    throw new UsageError(`${heldBy === undefined ? "--recommend" : "--held-by"} needs --evidence`, "Say what you checked.");
+    throw new UsageError(
+      `${heldBy === undefined ? "--recommend" : "--held-by"} needs --evidence`,
+      "Say what you checked.",
+    );
   }
   const consequences = new Map(
     ramification?.map((flag) => {
@@ -37,14 +53,19 @@ export function draftPreparation(flags: PreparationFlags, asked: Pick<Wording, "
   const texts = [question, evidence, onApply, ...(option ?? []), ...consequences.values()].join("\n");
   return check({
     question: question ?? asked.question,
-    options: options.map((one) => withActionTag({ ...one, ramification: consequences.get(one.label) || NO_RAMIFICATION })),
+    options: options.map((one) =>
+      withActionTag({ ...one, ramification: consequences.get(one.label) || NO_RAMIFICATION }),
+    ),
     recommendation:
       recommend === undefined
         ? { no_lean: evidence || "None was given." }
         : { option: optionNamed(options, "--recommend", recommend).label, evidence_chain: evidence },
     on_apply: onApply ?? "The answer is recorded and passed on.",
     cites: { escalations: [...new Set(citedEscalations(texts))], tasks: [...new Set(citedTasks(texts))] },
-    standing: heldBy === undefined ? null : { kind: "hold", owner: heldBy, release: { manual: `${heldBy} lifts the hold` }, evidence },
+    standing:
+      heldBy === undefined
+        ? null
+        : { kind: "hold", owner: heldBy, release: { manual: `${heldBy} lifts the hold` }, evidence },
   });
 }
 
@@ -61,6 +82,9 @@ function check(draft: object): Draft {
     const unsigned = { item: ["decision", "-"], prepared_at: "2000-01-01T00:00:00Z", prepared_by: "-" };
     return validate(preparationSchema, { ...unsigned, ...draft }, "the preparation");
   } catch (error) {
-    throw new UsageError(messageOf(error), "Nothing was stored. Give --question as one sentence, and no blank text.");
+    throw new UsageError(
+      messageOf(error),
+      "Nothing was stored. Give --question as one sentence, and no blank text.",
+    );
   }
 }

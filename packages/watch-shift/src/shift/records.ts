@@ -35,7 +35,14 @@ export async function withVersions(queue: Queue, records: readonly Escalation[])
   return records.map((record) => {
     const ruledMembers = closedMembers(record, members.records).filter(({ kind }) => kind === "RULED");
     const { timestamp, severity, amendments } = record;
-    const facts = [timestamp, severity, amendments.at(-1), pinOf(record), wordingOf({ record }).digest, ruledMembers];
+    const facts = [
+      timestamp,
+      severity,
+      amendments.at(-1),
+      pinOf(record),
+      wordingOf({ record }).digest,
+      ruledMembers,
+    ];
     return { record, ruledMembers, version: sha256(JSON.stringify(facts), 12) };
   });
 }
@@ -55,7 +62,10 @@ export async function unhandledRecords(
       const { id, updated_at, triaged_at } = one.record;
       const { handled } = progressOf(state, id);
       // A record that another tool parked has no version on file.
-      const isChanged = handled === undefined ? triaged_at !== null && timeOf(updated_at) > timeOf(triaged_at) : handled !== one.version;
+      const isChanged =
+        handled === undefined
+          ? triaged_at !== null && timeOf(updated_at) > timeOf(triaged_at)
+          : handled !== one.version;
       return isChanged || !parked.has(id) ? { ...one, isChanged } : [];
     })
     .sort(
@@ -70,7 +80,8 @@ export async function unhandledRecords(
 export async function markParked(shift: Shift, record: Escalation): Promise<void> {
   const [current] = await withVersions(shift.queue, [record]);
   await markHandled(shift, record.id, current?.version);
-  for (const level of [record.level, undefined]) await addExclusions(excludeList(shift.queue, level), [record.id]);
+  for (const level of [record.level, undefined])
+    await addExclusions(excludeList(shift.queue, level), [record.id]);
 }
 
 function timeOf(text: string | null): number {

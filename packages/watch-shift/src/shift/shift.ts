@@ -1,10 +1,26 @@
-import { hasLowerTiers } from "@watchbill/escalations/rules/audience";
 import { notFound } from "@watchbill/escalations/refusal";
+import { hasLowerTiers } from "@watchbill/escalations/rules/audience";
 import { watcherLease } from "@watchbill/escalations/watchers";
-import { type Claimant, describeHolder, identify, isOwner, type Lease, RENEW_EVERY, readLease, renewLease } from "@watchbill/lease-cli";
+import {
+  type Claimant,
+  describeHolder,
+  identify,
+  isOwner,
+  type Lease,
+  RENEW_EVERY,
+  readLease,
+  renewLease,
+} from "@watchbill/lease-cli";
 import { codeOf, EXIT, isBadData, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
-import { type Context, checkId, type Leases, openContext, type Queue, type QueueOptions } from "@watchbill/storage";
+import {
+  type Context,
+  checkId,
+  type Leases,
+  openContext,
+  type Queue,
+  type QueueOptions,
+} from "@watchbill/storage";
 import { openLeases } from "@watchbill/storage/leases";
 import { type Progress, progressOf, type ShiftState, shiftStates } from "./state.ts";
 
@@ -27,9 +43,11 @@ export interface Shift {
 export async function openShift(options: ShiftOptions): Promise<Shift> {
   const [context, leases] = await Promise.all([openContext(), openLeases()]);
   const queue = await context.storage.queues.locate(options);
-  const state = await shiftStates(context).get(queue.id).catch((error: unknown) => {
-    throw isBadData(error) ? mustStartAgain("bad_state", messageOf(error)) : error;
-  });
+  const state = await shiftStates(context)
+    .get(queue.id)
+    .catch((error: unknown) => {
+      throw isBadData(error) ? mustStartAgain("bad_state", messageOf(error)) : error;
+    });
   const holder = identify(state?.lease ?? watcherLease(queue), { slug: options.slug });
   const { token } = await requireLease({ leases, holder });
   return fencedShift(context, options, { leases, holder, token });
@@ -72,7 +90,9 @@ export async function readState({ context, queue, holder }: Shift): Promise<Shif
 }
 
 export function updateState(shift: Shift, change: (state: ShiftState) => ShiftState): Promise<ShiftState> {
-  return shiftStates(shift.context).update(shift.queue.id, (state) => change(state ?? emptyState(shift.holder)));
+  return shiftStates(shift.context).update(shift.queue.id, (state) =>
+    change(state ?? emptyState(shift.holder)),
+  );
 }
 
 function emptyState({ name }: Claimant): ShiftState {
@@ -80,7 +100,10 @@ function emptyState({ name }: Claimant): ShiftState {
 }
 
 function updateProgress(shift: Shift, id: string, change: (old: Progress) => Progress): Promise<ShiftState> {
-  return updateState(shift, (state) => ({ ...state, items: { ...state.items, [id]: change(progressOf(state, id)) } }));
+  return updateState(shift, (state) => ({
+    ...state,
+    items: { ...state.items, [id]: change(progressOf(state, id)) },
+  }));
 }
 
 /** Only the version that the watcher was shown counts as handled, so a later change is offered again. */
@@ -89,7 +112,8 @@ export async function markHandled(shift: Shift, id: string, currentVersion: stri
 }
 
 /** The watcher can mend these at once, by calling again in another way. */
-const REFUSALS = /^(usage|changed|collected|declared_pin_refused|park_on_info|illegal_transition|invalid_\w*class)$/;
+const REFUSALS =
+  /^(usage|changed|collected|declared_pin_refused|park_on_info|illegal_transition|invalid_\w*class)$/;
 
 /** If `store` fails, `next` holds the item back for a while, since trying at once would fail again. */
 export async function backingOffOnFailure<T>(shift: Shift, id: string, store: () => Promise<T>): Promise<T> {
@@ -99,7 +123,11 @@ export async function backingOffOnFailure<T>(shift: Shift, id: string, store: ()
     if (!REFUSALS.test(codeOf(error) ?? "")) {
       const failed_at = shift.context.now();
       // If this fails too, so will the note that `next` makes of an offer, which has the same effect.
-      await updateProgress(shift, id, (old) => ({ ...old, failures: (old.failures ?? 0) + 1, failed_at })).catch(() => {});
+      await updateProgress(shift, id, (old) => ({
+        ...old,
+        failures: (old.failures ?? 0) + 1,
+        failed_at,
+      })).catch(() => {});
     }
     throw error;
   }
@@ -110,7 +138,10 @@ export async function readRecord({ queue }: Shift, id: string): Promise<Escalati
   const record = await queue.get(checkId(id));
   if (record === undefined) throw notFound(queue, id);
   if (record.level < 2 && queue.kind === "project" && hasLowerTiers(queue)) {
-    throw new WatchbillError("level_forbidden", `${id} is at level ${record.level}, which the orchestrator handles`);
+    throw new WatchbillError(
+      "level_forbidden",
+      `${id} is at level ${record.level}, which the orchestrator handles`,
+    );
   }
   return { ...record, id };
 }

@@ -35,7 +35,10 @@ export type ShiftState = z.output<typeof stateSchema>;
 
 /** By queue id. */
 export function shiftStates({ storage }: Context): Table<ShiftState> {
-  return storage.table({ name: "watch-shifts", parse: (value, source) => validate(stateSchema, value, source) });
+  return storage.table({
+    name: "watch-shifts",
+    parse: (value, source) => validate(stateSchema, value, source),
+  });
 }
 
 export function progressOf({ items }: ShiftState, id: string): Progress {

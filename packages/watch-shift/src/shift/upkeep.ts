@@ -1,7 +1,15 @@
 import { isCandidate } from "@watchbill/queue-audit/orphans";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { MINUTE } from "@watchbill/shared/time";
-import { checkTasks, closeOrphans, hasTasksDb, readGauge, reap, runCheck, unreadableFindings } from "./checks.ts";
+import {
+  checkTasks,
+  closeOrphans,
+  hasTasksDb,
+  readGauge,
+  reap,
+  runCheck,
+  unreadableFindings,
+} from "./checks.ts";
 import type { Shift } from "./shift.ts";
 import type { ShiftState } from "./state.ts";
 
@@ -21,7 +29,8 @@ export class Upkeep {
   async run(before: ShiftState): Promise<{ state: ShiftState; pending: Escalation[] }> {
     const shift = this.#shift;
     const now = shift.context.now();
-    const isDue = (last: number | undefined): boolean => last === undefined || Math.abs(now - last) >= CHECK_EVERY;
+    const isDue = (last: number | undefined): boolean =>
+      last === undefined || Math.abs(now - last) >= CHECK_EVERY;
     let state = before;
     if (isDue(this.#checkedAt)) {
       this.#checkedAt = now;

@@ -23,7 +23,10 @@ export async function compareHandover(watch: Watch): Promise<Comparison> {
 }
 
 /** Looks up all that a handover mentions. What cannot be read is never called gone. */
-async function readStates({ context, queue }: Watch, handover: Handover): Promise<(id: string) => UnlistedState> {
+async function readStates(
+  { context, queue }: Watch,
+  handover: Handover,
+): Promise<(id: string) => UnlistedState> {
   const mentions = mentionsIn(handover);
   const ids = [...mentions.keys()];
   const { records, unreadable } = await queue.getMany(ids.filter((id) => id.startsWith("esc-")));
@@ -35,9 +38,13 @@ async function readStates({ context, queue }: Watch, handover: Handover): Promis
   return (id) => {
     const [record, decision, fault] = [records.get(id), decisions.get(id), unreadable.get(id)];
     if (record && isClosed(record)) {
-      return { gone: true, what: `${record.status} by ${record.resolved_by ?? "someone"}: ${record.resolution ?? ""}` };
+      return {
+        gone: true,
+        what: `${record.status} by ${record.resolved_by ?? "someone"}: ${record.resolution ?? ""}`,
+      };
     }
-    if (record && mentions.get(id)?.item) return { gone: false, what: `${record.status}, but no longer listed` };
+    if (record && mentions.get(id)?.item)
+      return { gone: false, what: `${record.status}, but no longer listed` };
     if (record) return { gone: false, what: editSince(touchedAt(record), handover.writtenAt) };
     if (fault) return { gone: false, what: `unreadable: ${fault.reason}` };
     if (decision?.status === "rejected") return { gone: false, what: "its decision is unreadable" };
