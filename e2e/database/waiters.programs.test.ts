@@ -23,7 +23,7 @@ needsPostgres("waiters", (newDatabase) => {
     );
     await Promise.all(waiters.map((waiter) => waiter.printed(/^esc-ask-\d+/)));
     const { live } = (await person.run("prepare-sitting brief --json")).json;
-    const answers = live.map(({ number, question }) => `${number}=to ${question}`);
+    const answers = live.map(({ number, question }) => `${number}=:to ${question}`);
     expect(await person.run("watchbill answer", answers)).toMatchObject({ exitCode: 0 });
     const replies = await Promise.all(waiters.map(async ({ finished }) => (await finished).json.resolution));
     expect(replies).toEqual(

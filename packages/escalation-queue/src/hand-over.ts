@@ -10,7 +10,7 @@ import { EXIT, WatchbillError } from "@watchbill/shared/errors";
 import { isClosed } from "@watchbill/shared/schemas/escalation";
 import { isOrphan, isRunning } from "@watchbill/shared/session/processes";
 import { shellQuote } from "@watchbill/shared/text";
-import type { Context } from "@watchbill/storage";
+import { type Context, onceReachable } from "@watchbill/storage";
 import { type AskingOptions, printsRecords } from "./flags.ts";
 
 interface WaitOptions extends AskingOptions {
@@ -45,7 +45,7 @@ export async function waitAndPrint(
   }
   hurryPushes();
   const isGone = await hasSessionGone(context);
-  const { answers, finish } = await beginCollecting(context, [question]);
+  const { answers, finish } = await onceReachable(context, () => beginCollecting(context, [question]), { timeout: waitFor });
   const answered = answers[0] as Answered;
   const value = printsRecords(options)
     ? recordWithReply(answered)

@@ -6,7 +6,7 @@ import { pushQuestion } from "@watchbill/push/background";
 import { saveCheckoutId } from "@watchbill/shared/project/identity";
 import { isClosed } from "@watchbill/shared/schemas/escalation";
 import { SECOND } from "@watchbill/shared/time";
-import type { Context } from "@watchbill/storage";
+import { type Context, onceReachable } from "@watchbill/storage";
 import * as z from "zod/mini";
 import { callerParameters, findForCall, openForCaller, rememberFolder } from "./caller.ts";
 import { type Call, escalationId, optional, required, type Tool, tool } from "./tool.ts";
@@ -80,12 +80,10 @@ export const askingTools: Tool[] = [
       ...callerParameters,
     },
     run: async ({ timeout_seconds = DEFAULT_WAIT, ...given }, call) => {
-      const { context, question } = await findForCall(given, call);
+      const wait = { timeout: asTimeout(timeout_seconds), signal: call.signal };
+      const { context, question } = await onceReachable(call.context, () => findForCall(given, call), wait);
       await recordSession(context);
-      const latest = await waitWithPhone(context, question, {
-        timeout: asTimeout(timeout_seconds),
-        signal: call.signal,
-      });
+      const latest = await waitWithPhone(context, question, wait);
       return { ...(await replyTo(context, latest, call)), timed_out: !isClosed(latest.record) };
     },
   }),
