@@ -13,11 +13,16 @@ export interface Context {
   readonly warn: (message: string) => void;
 }
 
+interface Purpose {
+  /** The caller is about to wait for an answer, so it shares a host's few connections from its start. */
+  waits?: boolean;
+}
+
 /** Opens this host's storage. A server that acts for several callers spreads it, with another `caller`. */
-export async function openContext(given: Partial<Context> = {}): Promise<Context> {
+export async function openContext(given: Partial<Context> & Purpose = {}): Promise<Context> {
   const { storage, now } = given.storage
     ? { storage: given.storage, now: Date.now }
-    : await openStorage(given.warn ?? warn);
+    : await openStorage(given.warn ?? warn, given);
   let { caller } = given;
   return {
     storage,
@@ -31,8 +36,8 @@ export async function openContext(given: Partial<Context> = {}): Promise<Context
   };
 }
 
-async function openStorage(warn: Context["warn"]): Promise<Pick<Context, "storage" | "now">> {
+async function openStorage(warn: Context["warn"], { waits }: Purpose): Promise<Pick<Context, "storage" | "now">> {
   const url = databaseUrl();
   if (url === undefined) return { storage: openFiles(warn), now: Date.now };
-  return (await import("./postgres/storage.ts")).openDatabase(url, warn);
+  return (await import("./postgres/storage.ts")).openDatabase(url, warn, undefined, waits);
 }

@@ -33,7 +33,7 @@ export async function run(options: Options, text: string): Promise<Outcome> {
   };
   const question = { ...texts, taskId, severity, key, recommend, multi, waitFor: timeout };
 
-  const { context, queue } = await openQueue(options);
+  const { context, queue } = await openQueue(options, wait);
   const others = options.queueDir === undefined ? await context.storage.queues.others(queue) : [];
   const asked = await ask(context, queue, question, others);
   saveCheckoutId(context.caller.worktree);

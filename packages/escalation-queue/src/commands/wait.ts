@@ -8,7 +8,7 @@ import { waitAndPrint } from "../hand-over.ts";
 import { openQueue } from "../open-queue.ts";
 
 export async function run(options: AskingOptions & { timeout?: number }, id: string): Promise<Outcome> {
-  const { context, queue } = await openQueue(options);
+  const { context, queue } = await openQueue(options, true);
   await recordSession(context);
   const timeout = (options.timeout ?? Number.POSITIVE_INFINITY) * SECOND;
   const question = await onceReachable(context, () => findCallersQuestion(context, queue, options, id), {

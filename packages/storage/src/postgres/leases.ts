@@ -18,7 +18,6 @@ interface Row {
 const HELD = `select name, body, token::float8, heartbeat::float8, (watchbill.now() - heartbeat)::float8 as age
   from watchbill.leases where body is not null`;
 
-/** For a lease verb. It waits for no slot, since a late heartbeat costs more than a connection. */
 export function openDatabaseLeases(url: string): Leases {
   return new DatabaseLeases(new Database(new Connection(url)));
 }

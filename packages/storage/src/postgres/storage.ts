@@ -6,7 +6,6 @@ import { isUnreachable, type Warn } from "../interface/results.ts";
 import type { Storage } from "../interface/storage.ts";
 import { Connection } from "./client/connection.ts";
 import { Database } from "./client/database.ts";
-import { takeSlot } from "./client/slots.ts";
 import { databaseDecisions } from "./decisions.ts";
 import { DatabaseLeases } from "./leases.ts";
 import { isDatabaseId } from "./queue/names.ts";
@@ -23,8 +22,13 @@ export async function openDatabase(
   url: string,
   warn: Warn,
   root: string = fleetRoot(),
+  waits: boolean = false,
 ): Promise<{ storage: Storage; now: () => number }> {
-  const connection: Connection = new Connection(url, { takeSlot: () => takeSlot(host.folder) });
+  let isWaiter = waits;
+  const connection: Connection = new Connection(url, {
+    // Waiters come in hundreds. For any other call, a slot would cost more than a connection.
+    takeSlot: async () => (isWaiter ? (await import("./client/slots.ts")).takeSlot(host.folder) : undefined),
+  });
   const host = new ThisHost({ root, warn }, connection.address);
   const unfenced = openFiles(warn, root);
   const leases = new DatabaseLeases(new Database(connection));
@@ -42,6 +46,7 @@ export async function openDatabase(
       leases,
       async *changes(topics, options): AsyncGenerator<Changes> {
         if (!topics.some(({ source }) => isDatabaseId(source))) return yield* files.changes(topics, options);
+        isWaiter = true;
         const { watchTopics } = await import("./listen/changes.ts");
         yield* watchTopics({ url, folder: host.folder, connection, files }, topics, options);
       },

@@ -14,7 +14,7 @@ const TOO_MANY_CONNECTIONS = "53300";
 const LOOPBACK = /(@|:\/\/)(localhost|127\.0\.0\.1|\[::1\]|)(:\d+)?([/?]|$)/;
 
 export interface ConnectionOptions {
-  takeSlot?: () => Promise<Slot>;
+  takeSlot?: () => Promise<Slot | undefined>;
   /** For bulk work: no query is given up on. */
   patient?: boolean;
   /** For `db init`, which must connect to a database that has no schema yet. */

@@ -1,5 +1,5 @@
 // Hundreds of processes on one host may wake at once, and a server takes about a hundred connections.
-// So a process connects only while it holds one of a few lock files.
+// So a waiter connects only while it holds one of a few lock files.
 import { statSync, writeFileSync } from "node:fs";
 import { codeOf } from "@watchbill/shared/errors";
 import { ensureFolder } from "@watchbill/shared/files";
