@@ -13,7 +13,7 @@ const HISTORY = `
       'resolution', 'Yes', 'resolved_at', to_timestamp(closed / 1000))
   )::text, closed
   from (select queue, jsonb_strip_nulls(body::jsonb) as body from watchbill.records limit 1) model,
-    generate_series(1, 1000000) n, lateral (select watchbill.now() - n * 30000::bigint as closed) time;
+    generate_series(1, 1000000) n, lateral (select watchbill.now() / 1000 * 1000 - n * 30000::bigint as closed) time;
   vacuum analyze;
   checkpoint`;
 

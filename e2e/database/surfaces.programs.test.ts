@@ -33,7 +33,7 @@ needsPostgres("every surface on a database", (newDatabase) => {
     const [{ call }, answerNext] = await Promise.all([overStdio(agent.box), openDocket(person)]);
     const { id } = await call("ask_human", { question: "Push?", options: ["Yes", "No"] });
     await until(() => existsSync(agent.box.path("pushed")) && agent.box.read("pushed"));
-    await expect(call("resolve_issue", { escalation_id: id, resolution: "Yes" })).rejects.toThrow(/refused/);
+    expect((await call("resolve_issue", { escalation_id: id, resolution: "Yes" })).code).toBe("not_permitted");
     const waiting = call("wait_for_answer", { escalation_id: id });
     expect((await answerNext("B")).applied).toBe(true);
     expect((await waiting).choices).toEqual([{ label: "B", text: "No" }]);
@@ -69,14 +69,14 @@ needsPostgres("every surface on a database", (newDatabase) => {
     for (const _ of [1, 2]) expect(await agent.run(report)).toMatchObject(CLEANLY);
     expect((await watcher.finished).json.id).toBe("esc-7-1");
     for (const command of [
-      "escalation-queue stamp esc-7-1 --note Seen",
+      "escalation-queue stamp esc-7-1 --triage-note Seen",
       "decision-registry park esc-7-1",
       `escalation-queue list --queue-dir ${QUEUE}`,
       "prepare-sitting return-brief",
       "queue-audit forgotten",
       "queue-audit member-chain",
       "escalation-queue resolve esc-7-1 --resolution Restarted",
-      "decision-registry reap-decisions",
+      `decision-registry reap-decisions --project shop --escalations-dir ${QUEUE}`,
       "escalation-queue prune --apply",
       "lease-cli lease-reap",
     ]) {

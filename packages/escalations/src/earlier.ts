@@ -29,7 +29,7 @@ type Row = [words: string, id: string, question: string, resolution: string, ans
 const cacheSchema = z.object({
   until: z.number(),
   /** Newest first. */
-  rows: z.array(z.custom<Row>((row) => Array.isArray(row) && typeof row[0] === "string")),
+  rows: z.custom<Row[]>((rows) => Array.isArray(rows) && rows.every((row) => typeof row?.[0] === "string")),
 });
 type Cache = z.output<typeof cacheSchema>;
 
@@ -48,15 +48,30 @@ export async function readEarlierAnswers(
     context.warn(`earlier answers are not shown: ${messageOf(error)}`);
     return [];
   });
-  const split = rows.map(([words]) => words.split(" "));
+  const sizes: number[] = [];
+  const rowsWith = new Map<string, number[]>();
+  for (const [index, [words]] of rows.entries()) {
+    const split = words.split(" ");
+    sizes.push(split.length);
+    for (const word of split) {
+      if (!rowsWith.has(word)) rowsWith.set(word, []);
+      rowsWith.get(word)?.push(index);
+    }
+  }
   return (asked) => {
     const words = rows.length === 0 ? "" : wordsOf(asked);
     if (words === "") return undefined;
-    const own = new Set(words.split(" "));
-    const isAlike = (other: readonly string[]): boolean =>
-      2 * other.reduce((shared, word) => shared + Number(own.has(word)), 0) >=
-      ALIKE * (own.size + other.length);
-    const row = rows.find(([other]) => other === words) ?? rows[split.findIndex(isAlike)];
+    const own = words.split(" ");
+    const shared = new Uint8Array(rows.length);
+    const alike: number[] = [];
+    for (const word of own) {
+      for (const index of rowsWith.get(word) ?? []) {
+        const count = (shared[index] ?? 0) + 1;
+        shared[index] = count;
+        if (2 * count >= ALIKE * (own.length + (sizes[index] ?? 0))) alike.push(index);
+      }
+    }
+    const row = rows[alike.find((index) => rows[index]?.[0] === words) ?? Math.min(...alike)];
     return row && { id: row[1], question: row[2], resolution: row[3], answeredAt: row[4] };
   };
 }

@@ -87,10 +87,14 @@ export interface Ledgers {
   topic(name: string): Topic;
   /** Undefined if absent. A corrupt one throws `bad_ledger`. */
   read(name: string): Promise<Ledger | undefined>;
-  /** Holds the ledger's lock. `work` may write to queues and decisions, and each `save` is durable. */
+  /**
+   * Holds the ledger's lock. `work` may write to queues and decisions, and each `save` is durable.
+   * With `isQuick`, it waits for nothing but the storage, and its writes need be durable only when it ends.
+   */
   write<Result>(
     name: string,
     work: (save: (ledger: Ledger) => Promise<void>) => Promise<Result>,
+    options?: { isQuick?: boolean },
   ): Promise<Result>;
   /** The other readable ledgers that someone may be reading numbers from. */
   peers(name: string, seed: string | undefined, projectRoots: readonly string[]): Promise<PeerLedger[]>;

@@ -24,16 +24,11 @@ export function databaseLedgers(db: Database, files: Ledgers): Ledgers {
     locate: (path = shared) => (path === shared ? shared : files.locate(path)),
     topic: (name) => (name === shared ? { ...documents.topic, key: LEDGER_KEY } : files.topic(name)),
     read: (name) => (name === shared ? readShared() : files.read(name)),
-    write(name, work) {
+    write(name, work, { isQuick } = {}) {
       if (name !== shared) return files.write(name, work);
-      return db.holding([{ name: shared }], (checkLock) =>
-        work((ledger) =>
-          db.write([], async () => {
-            await checkLock();
-            await documents.save([{ key: LEDGER_KEY, body: JSON.stringify(ledger) }]);
-          }),
-        ),
-      );
+      const save = (ledger: Ledger): Promise<void> => documents.save([{ key: LEDGER_KEY, body: JSON.stringify(ledger) }]);
+      if (isQuick) return db.write([{ name }], () => work(save));
+      return db.holding([{ name }], (checkLock) => work((ledger) => db.write([], () => checkLock().then(() => save(ledger)))));
     },
     async peers(name, seed, projectRoots) {
       // The fleet root's own ledger is left over from before the database.

@@ -15,6 +15,7 @@ type Parameter = string | number | boolean | null;
 /** A holder that is stopped or cut off loses its locks after this, well before its rivals give up. */
 const IDLE_LIMIT = "20s";
 const LONG_IDLE_LIMIT = "5min";
+const TEXT = 25;
 const ASK_AFTER_COMMIT_FOR = 2 * SECOND;
 
 interface Transaction {
@@ -49,9 +50,10 @@ export class Database {
   /** Runs a query whose arguments are named `$a` and `$b`. Those made together share a round trip. */
   read<Row>(text: string, a: string = "", b: string = ""): Promise<Row[]> {
     return this.together(text, [a, b], async (inputs) => {
-      // Without `offset 0`, the planner could choose to scan a whole table once for all of them.
+      // The limit tells the planner how many there are, and `offset 0` keeps it from scanning a whole table.
       const rows = await this.query<Row & { nth: number }>(
-        `select given.nth::int, found.* from json_array_elements($1::text::json) with ordinality given(pair, nth),
+        `select given.nth::int, found.*
+         from (select * from json_array_elements($1::json) with ordinality e(pair, nth) limit ${inputs.length}) given,
          lateral (${text.replaceAll("$a", "(given.pair->>0)").replaceAll("$b", "(given.pair->>1)")} offset 0) found`,
         JSON.stringify(inputs),
       );
@@ -64,7 +66,7 @@ export class Database {
   /** Runs a statement in which `given` is a table of the rows, with these columns. No rows run nothing. */
   async withRows<Row>(columns: string, rows: readonly object[], statement: string): Promise<Row[]> {
     if (rows.length === 0) return [];
-    const given = `with given as (select * from json_to_recordset($1::text::json) as given(${columns}))`;
+    const given = `with given as (select * from json_to_recordset($1::json) as given(${columns}))`;
     return this.query(`${given} ${statement}`, JSON.stringify(rows));
   }
 
@@ -153,7 +155,7 @@ export class Database {
   async #confirm(id: string, error: WatchbillError): Promise<void> {
     for (const deadline = Date.now() + ASK_AFTER_COMMIT_FOR; Date.now() < deadline; await delay(200)) {
       const rows = await this.query<{ status: string }>(
-        "select pg_xact_status($1::text::xid8) as status",
+        "select pg_xact_status($1::xid8) as status",
         id,
       ).catch(() => []);
       if (rows[0]?.status === "committed") return;
@@ -170,7 +172,7 @@ export class Database {
     for (;;) {
       const [row] = await this.#send<{ id: string | null }>(
         sql,
-        "select watchbill.begin_write($1::text::bigint[], $2::int, $3::text, $4::text, $5::bigint) as id",
+        "select watchbill.begin_write($1::bigint[], $2::int, $3, $4, $5::bigint) as id",
         [
           `{${lockNumbers(locks)}}`,
           wait.nextTry(),
@@ -185,7 +187,9 @@ export class Database {
 
   async #send<Row>(sql: Sql | TransactionSql, text: string, parameters: Parameter[]): Promise<Row[]> {
     try {
-      return [...(await sql.unsafe(text, parameters))] as Row[];
+      // With their types given, the driver need not ask the server for them first.
+      const typed = parameters.map((value) => sql.typed(value === null ? null : `${value}`, TEXT));
+      return [...(await sql.unsafe(text, typed))] as Row[];
     } catch (error) {
       throw this.connection.fail(error);
     }
