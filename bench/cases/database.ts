@@ -36,7 +36,16 @@ async function measureOn(server: PostgresServer, box: Sandbox): Promise<Figure[]
     box.env.WATCHBILL_DATABASE_URL = server.url(database, login);
   };
   let asked = 0;
-  const ask = (): number => timeCommand(box, ["watchbill", "ask", `Keep importer ${++asked}?`, "--option", "Keep it", "--option", "Drop it"]);
+  const ask = (): number =>
+    timeCommand(box, [
+      "watchbill",
+      "ask",
+      `Keep importer ${++asked}?`,
+      "--option",
+      "Keep it",
+      "--option",
+      "Drop it",
+    ]);
   const lease = (verb: string): number => timeCommand(box, ["lease-cli", verb, "--name", "watcher-shop"]);
   box.repository();
   box.git(["remote", "add", "origin", "git@github.com:acme/shop.git"]);
@@ -46,7 +55,13 @@ async function measureOn(server: PostgresServer, box: Sandbox): Promise<Figure[]
   while (asked < OPEN) ask();
   await server.sql(database, HISTORY);
   logIn("person");
-  const brief = await againstNode(box, "database: brief of 50 over a million closed", 4, () => timeCommand(box, ["prepare-sitting", "brief"]), 21);
+  const brief = await againstNode(
+    box,
+    "database: brief of 50 over a million closed",
+    4,
+    () => timeCommand(box, ["prepare-sitting", "brief"]),
+    21,
+  );
 
   logIn("agent");
   lease("lease-claim");

@@ -19,7 +19,8 @@ async function openDocket({ start }) {
   const headers = { Origin: new URL(link).origin, "Content-Type": "application/json" };
   return async function answerNext(label) {
     let seen = { revision: "", sitting: { questions: [] } };
-    while (seen.sitting.questions.length === 0) seen = await (await fetch(`${link}sitting?after=${seen.revision}`)).json();
+    while (seen.sitting.questions.length === 0)
+      seen = await (await fetch(`${link}sitting?after=${seen.revision}`)).json();
     const [{ key, number, shown }] = seen.sitting.questions;
     const body = JSON.stringify({ key, number, shown, choice: { kind: "option", label }, text: "" });
     return (await fetch(`${link}answer`, { method: "POST", headers, body })).json();
@@ -29,11 +30,16 @@ async function openDocket({ start }) {
 needsPostgres("every surface on a database", (newDatabase) => {
   test("a question over MCP is pushed once, and answered on another host's docket", async () => {
     const { agent, person } = await twoHosts(newDatabase);
-    agent.box.write({ "watchbill.json": { notify_command: `cat >>${agent.box.path("pushed")}` } }, agent.box.fleet);
+    agent.box.write(
+      { "watchbill.json": { notify_command: `cat >>${agent.box.path("pushed")}` } },
+      agent.box.fleet,
+    );
     const [{ call }, answerNext] = await Promise.all([overStdio(agent.box), openDocket(person)]);
     const { id } = await call("ask_human", { question: "Push?", options: ["Yes", "No"] });
     await until(() => existsSync(agent.box.path("pushed")) && agent.box.read("pushed"));
-    expect((await call("resolve_issue", { escalation_id: id, resolution: "Yes" })).code).toBe("not_permitted");
+    expect((await call("resolve_issue", { escalation_id: id, resolution: "Yes" })).code).toBe(
+      "not_permitted",
+    );
     const waiting = call("wait_for_answer", { escalation_id: id });
     expect((await answerNext("B")).applied).toBe(true);
     expect((await waiting).choices).toEqual([{ label: "B", text: "No" }]);
@@ -45,13 +51,19 @@ needsPostgres("every surface on a database", (newDatabase) => {
     const input = event({ tool_name: "Bash", tool_input: { command: "make deploy" } });
     const hook = agent.run("watchbill hook permission", [], { input, env: { WATCHBILL_UNATTENDED: "1" } });
     expect((await (await openDocket(person))("A")).applied).toBe(true);
-    expect(await hook).toMatchObject({ ...CLEANLY, json: { hookSpecificOutput: { decision: { behavior: "allow" } } } });
+    expect(await hook).toMatchObject({
+      ...CLEANLY,
+      json: { hookSpecificOutput: { decision: { behavior: "allow" } } },
+    });
   });
 
   test("a session that ends and resumes is given its answer once, and its host can read a brief", async () => {
     const { agent, person, event } = await twoHosts(newDatabase);
     await agent.run("watchbill ask Push?", [], inSession("s"));
-    expect(await agent.run("prepare-sitting brief")).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("Push?") });
+    expect(await agent.run("prepare-sitting brief")).toMatchObject({
+      exitCode: 0,
+      stdout: expect.stringContaining("Push?"),
+    });
     expect(await agent.run("watchbill hook end", [], { input: event() })).toMatchObject(CLEANLY);
     await person.run("prepare-sitting brief");
     expect(await agent.run("watchbill answer 1=:Mine")).toMatchObject({ exitCode: 1 });
@@ -63,9 +75,12 @@ needsPostgres("every surface on a database", (newDatabase) => {
 
   test("a watcher's single-purpose verbs work under lease-run, and write no file", async () => {
     const { agent, person } = await twoHosts(newDatabase);
-    const watcher = person.start("lease-cli lease-run --name watcher-shop watcher-rearm --lease watcher-shop --timeout 100");
+    const watcher = person.start(
+      "lease-cli lease-run --name watcher-shop watcher-rearm --lease watcher-shop --timeout 100",
+    );
     await watcher.printed(/ARMED/);
-    const report = "escalation-queue file --task-id 7 --agent-role coder --category infra_issue --severity blocking --summary Down";
+    const report =
+      "escalation-queue file --task-id 7 --agent-role coder --category infra_issue --severity blocking --summary Down";
     for (const _ of [1, 2]) expect(await agent.run(report)).toMatchObject(CLEANLY);
     expect((await watcher.finished).json.id).toBe("esc-7-1");
     for (const command of [
@@ -80,9 +95,13 @@ needsPostgres("every surface on a database", (newDatabase) => {
       "escalation-queue prune --apply",
       "lease-cli lease-reap",
     ]) {
-      expect(await person.run(`lease-cli lease-run --name watcher-shop ${command}`), command).toMatchObject(CLEANLY);
+      expect(await person.run(`lease-cli lease-run --name watcher-shop ${command}`), command).toMatchObject(
+        CLEANLY,
+      );
     }
     expect((await person.run("decision-registry list-decisions --state answered")).json).toHaveLength(1);
-    expect(readdirSync(person.box.fleet).filter((name) => /queues|decisions|leases|tables/.test(name))).toEqual([]);
+    expect(
+      readdirSync(person.box.fleet).filter((name) => /queues|decisions|leases|tables/.test(name)),
+    ).toEqual([]);
   });
 });

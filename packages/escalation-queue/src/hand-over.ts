@@ -45,7 +45,9 @@ export async function waitAndPrint(
   }
   hurryPushes();
   const isGone = await hasSessionGone(context);
-  const { answers, finish } = await onceReachable(context, () => beginCollecting(context, [question]), { timeout: waitFor });
+  const { answers, finish } = await onceReachable(context, () => beginCollecting(context, [question]), {
+    timeout: waitFor,
+  });
   const answered = answers[0] as Answered;
   const value = printsRecords(options)
     ? recordWithReply(answered)

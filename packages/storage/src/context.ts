@@ -36,7 +36,10 @@ export async function openContext(given: Partial<Context> & Purpose = {}): Promi
   };
 }
 
-async function openStorage(warn: Context["warn"], { waits }: Purpose): Promise<Pick<Context, "storage" | "now">> {
+async function openStorage(
+  warn: Context["warn"],
+  { waits }: Purpose,
+): Promise<Pick<Context, "storage" | "now">> {
   const url = databaseUrl();
   if (url === undefined) return { storage: openFiles(warn), now: Date.now };
   return (await import("./postgres/storage.ts")).openDatabase(url, warn, undefined, waits);

@@ -87,7 +87,9 @@ async function findEarlier(
   const earlier: FiledQuestion[] = [];
   for (const holder of [...others, queue]) {
     // A team has too many open asks to read them all.
-    const stored = await (keyed || holder.spansHosts ? holder.findAsks([fingerprint, oldFingerprint()]) : holder.openAsks());
+    const stored = await (keyed || holder.spansHosts
+      ? holder.findAsks([fingerprint, oldFingerprint()])
+      : holder.openAsks());
     // A session that comes back and asks again is told who took its answer, and no second one is sought.
     const takenHere = keyed ? [] : taken.flatMap((one) => (one.queue === holder.id ? one.id : []));
     if (takenHere.length > 0) stored.push(...(await holder.getAsks(takenHere)).values());

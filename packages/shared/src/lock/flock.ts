@@ -1,7 +1,6 @@
 // flock(2) without a native module. A lock belongs to the open file, not to the process that took it,
 // so flock(1) locks a descriptor that we lend it, and the lock lasts until we close ours.
 // BusyBox's and toybox's have no `-w`, so we time the wait ourselves.
-import { spawn, spawnSync } from "node:child_process";
 import { closeSync } from "node:fs";
 import { WatchbillError } from "../errors.ts";
 import { lockTimeout, openSidecar, type Release, stillNames } from "./sidecar.ts";
@@ -12,6 +11,10 @@ const LONGEST_TIMER = 2 ** 31 - 1;
 
 // One shell starts flock(1) several times faster than we can. Its exit code is how many it locked.
 const LOCK_EACH = `n=0; while [ $n -lt $1 ] && flock -n $((n + ${FIRST_LENT})); do n=$((n + 1)); done; exit $n`;
+
+// Loading it is half of what a lock costs, and many verbs that import this take none.
+const childProcess = (): typeof import("node:child_process") =>
+  process.getBuiltinModule("node:child_process");
 
 // Timers run with almost no PATH.
 const helperEnvironment = (): NodeJS.ProcessEnv => ({ PATH: `${process.env.PATH || "/bin"}:/usr/bin:/bin` });
@@ -52,7 +55,7 @@ function takeFree(sidecars: readonly string[]): number[] {
 
 function lockWithoutWaiting(descriptors: readonly number[]): number {
   const run = (program: string, ...args: string[]): number | null =>
-    spawnSync(program, args, {
+    childProcess().spawnSync(program, args, {
       stdio: ["ignore", "ignore", "ignore", ...descriptors],
       env: helperEnvironment(),
     }).status;
@@ -84,7 +87,7 @@ function lockWithin(descriptor: number, wait: number, path: string): Promise<boo
           hint: "Locking needs flock(1), from util-linux, BusyBox or toybox, and a file system that supports it.",
         }),
       );
-    const waiter = spawn("flock", [`${FIRST_LENT}`], {
+    const waiter = childProcess().spawn("flock", [`${FIRST_LENT}`], {
       stdio: ["ignore", "ignore", "ignore", descriptor],
       env: helperEnvironment(),
     });

@@ -26,9 +26,12 @@ export function databaseLedgers(db: Database, files: Ledgers): Ledgers {
     read: (name) => (name === shared ? readShared() : files.read(name)),
     write(name, work, { isQuick } = {}) {
       if (name !== shared) return files.write(name, work);
-      const save = (ledger: Ledger): Promise<void> => documents.save([{ key: LEDGER_KEY, body: JSON.stringify(ledger) }]);
+      const save = (ledger: Ledger): Promise<void> =>
+        documents.save([{ key: LEDGER_KEY, body: JSON.stringify(ledger) }]);
       if (isQuick) return db.write([{ name }], () => work(save));
-      return db.holding([{ name }], (checkLock) => work((ledger) => db.write([], () => checkLock().then(() => save(ledger)))));
+      return db.holding([{ name }], (checkLock) =>
+        work((ledger) => db.write([], () => checkLock().then(() => save(ledger)))),
+      );
     },
     async peers(name, seed, projectRoots) {
       // The fleet root's own ledger is left over from before the database.

@@ -140,7 +140,7 @@ export class Connection {
       prepare: false,
       fetch_types: false,
       connect_timeout: 4,
-      query_timeout: this.#options.patient ? 0 : 6,
+      query_timeout: this.#options.patient ? 0 : 5,
       cancel_timeout: 1,
       backoff: () => 0,
       max_lifetime: null,

@@ -106,7 +106,8 @@ export class Database {
     locks: readonly Lock[],
     work: (check: () => Promise<unknown>) => Promise<Result>,
   ): Promise<Result> {
-    const [outcome] = await this.#transact(locks, LONG_IDLE_LIMIT, (sql) =>
+    // Without the fence, which would hold up a takeover for as long.
+    const [outcome] = await new Database(this.connection).#transact(locks, LONG_IDLE_LIMIT, (sql) =>
       Promise.allSettled([work(() => this.#send(sql, "select", []))]),
     );
     if (outcome.status === "rejected") throw outcome.reason;
@@ -153,13 +154,13 @@ export class Database {
 
   /** The reply to a commit was lost, but the server knows what became of it. */
   async #confirm(id: string, error: WatchbillError): Promise<void> {
-    for (const deadline = Date.now() + ASK_AFTER_COMMIT_FOR; Date.now() < deadline; await delay(200)) {
-      const rows = await this.query<{ status: string }>(
-        "select pg_xact_status($1::xid8) as status",
-        id,
-      ).catch(() => []);
-      if (rows[0]?.status === "committed") return;
-      if (rows[0]?.status === "aborted") throw error;
+    const deadline = Date.now() + ASK_AFTER_COMMIT_FOR;
+    const timeUp = delay(ASK_AFTER_COMMIT_FOR, [], { ref: false });
+    for (; Date.now() < deadline; await delay(200)) {
+      const asking = this.query<{ status: string }>("select pg_xact_status($1::xid8) as status", id);
+      const [row] = await Promise.race([asking.catch(() => []), timeUp]);
+      if (row?.status === "committed") return;
+      if (row?.status === "aborted") throw error;
     }
     const message = `${error.message}. The write may have been saved`;
     throw new WatchbillError(error.code, message, { hint: error.hint, fields: { may_be_saved: true } });

@@ -17,7 +17,7 @@ import { type KeyedRow, parseChecked, readRows } from "../rows.ts";
 
 const RECORDS = "select id as key, body from watchbill.records where queue = $a and not is_pruned";
 const ASKS = "select id as key, body from watchbill.asks where queue = $a";
-const PAGE = 20_000;
+const PAGE = 5000;
 
 const recordIn = ({ body }: KeyedRow, source: string): Escalation =>
   parseChecked(escalationSchema, body, source);
