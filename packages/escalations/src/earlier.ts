@@ -38,13 +38,20 @@ const CACHES: TableKind<Cache> = {
   parse: (value, source) => validate(cacheSchema, value, source),
 };
 
+interface Reading {
+  /** Whether the cache may be written. */
+  save: boolean;
+  /** Records that the caller has just found pending. */
+  pending?: readonly { id: string }[];
+}
+
 /** Gives a function that finds the answer to the same question in this queue, or else to nearly the same. */
 export async function readEarlierAnswers(
   context: Context,
   queue: Queue,
-  { save }: { save: boolean },
+  reading: Reading,
 ): Promise<(question: string) => EarlierAnswer | undefined> {
-  const rows = await currentRows(context, queue, save).catch((error: unknown): Row[] => {
+  const rows = await currentRows(context, queue, reading).catch((error: unknown): Row[] => {
     context.warn(`earlier answers are not shown: ${messageOf(error)}`);
     return [];
   });
@@ -76,10 +83,10 @@ export async function readEarlierAnswers(
   };
 }
 
-async function currentRows({ storage }: Context, queue: Queue, save: boolean): Promise<Row[]> {
+async function currentRows({ storage }: Context, queue: Queue, { save, pending = [] }: Reading): Promise<Row[]> {
   const caches = storage.table(CACHES);
   const cache = (await caches.get(queue.id).catch(() => undefined)) ?? { until: 0, rows: [] };
-  const closed = (await queue.closedSince(cache.until + 1, 2 * ANSWERS_KEPT)).records
+  const closed = (await queue.closedSince(cache.until + 1, 2 * ANSWERS_KEPT, new Set(pending.map(({ id }) => id)))).records
     .map((past) => ({ ...past, at: parseTimestamp(past.record.resolved_at) ?? 0 }))
     .filter(({ at }) => at > cache.until)
     .sort((left, right) => right.at - left.at);

@@ -22,12 +22,14 @@ export interface Presentation {
 }
 
 /** The sitting as someone is about to see it. Its numbers are saved, and can then be answered. */
-export function presentSitting(
+export async function presentSitting(
   context: Context,
   sources: Sources,
   audience: Audience,
   presentation: Presentation = {},
 ): Promise<Sitting> {
+  // An agent's host may read a shared ledger, but not save it.
+  if (!(await context.storage.mayRule())) return peekSitting(context, sources, presentation);
   const { ledgers } = context.storage;
   const name = ledgers.locate(sources.ledger);
   return ledgers.write(name, async (save) => {
@@ -80,7 +82,7 @@ export async function readSitting(
     readFinished(context, gathered),
     Promise.all(
       withHistory.map(
-        async ({ queue }) => [queue.id, await readEarlierAnswers(context, queue, { save })] as const,
+        async ({ queue, pending }) => [queue.id, await readEarlierAnswers(context, queue, { save, pending })] as const,
       ),
     ).then((finders) => new Map(finders)),
   ]);
@@ -88,13 +90,8 @@ export async function readSitting(
   const items = questions.map((question): Item => {
     const earlier = earlierAnswers.get(question.queueDir ?? "")?.(question.summary);
     const isPrivate = isApproval(question.prompt) && (forFile || context.caller.session !== null);
-    return {
-      ...question,
-      ...bucketOf(question, gathered, applyCloses),
-      ...(isPrivate && WITHHELD),
-      earlier,
-      sameAs: [],
-    };
+    const item = Object.assign(question, bucketOf(question, gathered, applyCloses), { earlier, sameAs: [] });
+    return isPrivate ? { ...item, ...WITHHELD } : item;
   });
   const numbered = items.filter(({ bucket }) => bucket === "live" || bucket === "report_only");
   linkSameQuestions(numbered);

@@ -4,7 +4,7 @@ import type { Ledger, LedgerEntry, Ruling } from "@watchbill/shared/schemas/ledg
 import { keyText } from "@watchbill/shared/schemas/preparation";
 import { formatTimestamp } from "@watchbill/shared/time";
 import type { Context } from "@watchbill/storage";
-import { gather, queueOf } from "../gather/gather.ts";
+import { gather } from "../gather/gather.ts";
 import { withHolds } from "../gather/holds.ts";
 import { indexBy } from "../keys.ts";
 import { readLedger, withoutProvisional } from "../ledger/numbering.ts";
@@ -40,12 +40,9 @@ export async function answerQuestions(
   if (sources.ledger !== undefined) await readLedger(context, sources.ledger);
 
   const { gathered, decided } = await ledgers.write(ledgers.locate(sources.ledger), async (save) => {
-    // Load what is open, and what else is known of the items that were named.
+    // Load the items that were named.
     const stored = await readLedger(context, sources.ledger);
-    const numbers = new Set(answers.map(({ number }) => number));
-    const closed = options.change ? stored?.entries.filter(({ number }) => numbers.has(number)) : undefined;
-    const namedQueues = [...answers, ...(closed ?? [])].flatMap(({ key = [] }) => queueOf(key) ?? []);
-    const gathered = await gather(context, sources, stored, namedQueues);
+    const gathered = await gather(context, sources, stored, keysOf(answers, stored));
     const named = namedEntries(gathered.ledger, answers);
     const entries = [...named.keys()];
     if (options.change) await (await import("./change.ts")).addClosedQuestions(gathered, entries);
@@ -71,6 +68,13 @@ export async function answerQuestions(
   );
   const { results, settle } = await writeRulings(context, sources, gathered, rulings);
   return { results: inOrderOf(answers, decided, results), settle, decided, projects: gathered.projects };
+}
+
+/** Undefined if a number is not in the ledger, since it may be about to go to a new item. */
+function keysOf(answers: readonly Answer[], ledger: Ledger | undefined): string[][] | undefined {
+  const byNumber = new Map(ledger?.entries.map(({ number, key }) => [number, key]));
+  const keys = answers.map(({ key, number = 0 }) => key ?? byNumber.get(number));
+  return keys.every((key) => key !== undefined) ? keys : undefined;
 }
 
 function namedEntries({ entries }: Ledger, answers: readonly Answer[]): Map<LedgerEntry, Answer[]> {

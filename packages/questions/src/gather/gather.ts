@@ -1,7 +1,7 @@
 // Reads what is open, and numbers it. Nothing is written, and a store that fails becomes a shortfall.
 
 import { basename } from "node:path";
-import { isRealQueue, openRegistry, type Registry } from "@watchbill/decision-registry";
+import { isRealQueue, openRegistry } from "@watchbill/decision-registry";
 import type { Ledger, LedgerEntry } from "@watchbill/shared/schemas/ledger";
 import { keyText, newestByKey } from "@watchbill/shared/schemas/preparation";
 import type { Context, PeerLedger, Unreadable } from "@watchbill/storage";
@@ -18,52 +18,89 @@ export interface Gathered extends Stores {
   /** With the new numbers. It has not been saved. */
   ledger: Ledger;
   peers: PeerLedger[];
-  registry: Registry;
-  /** Apart from those of the queues, which each index keeps. */
-  shortfalls: Shortfall[];
   /** Whether `--project` lets this project through. */
   isWanted: (project: string | undefined) => boolean;
 }
 
-/** `moreQueues` are read although nothing else may point at them. */
+type Key = readonly string[];
+
+/** With `only`, just those items are listed and their queues read, and the ledger's others stay as they are. */
 export async function gather(
   context: Context,
   sources: Sources,
   stored: Ledger | undefined,
-  moreQueues: readonly string[] = [],
+  only?: readonly Key[],
 ): Promise<Gathered> {
-  const { queues: allQueues, ledgers, preparations } = context.storage;
   const now = sources.now ?? context.now();
   const before = currentLedger(stored, sources, now);
+  const unfinished = before.entries.filter(({ state }) => state !== "done");
+  const stores = await readStores(context, sources, { now, unfinished, only });
+  const { queues, registry, projects } = stores;
+
+  const project = sources.project === undefined ? undefined : registry.spell.project(sources.project);
+  const isWanted = (name: string | undefined): boolean => project === undefined || name === project;
+  const named = only && new Set(only.map(keyText));
+  const isNamed = (key: Key): boolean => named?.has(keyText(key)) ?? true;
+  const { questions, awaitingClose, covered } = listQuestions(stores, isNamed);
+  const open = questions.filter((question) => isWanted(question.project));
+
+  const roots = projects.map(({ root }) => root);
+  const { ledgers } = context.storage;
+  const [peers, lostQueues] = await Promise.all([
+    ledgers.peers(ledgers.locate(sources.ledger), before.seed, roots),
+    missingQueues(context, unfinished.filter(({ key }) => isNamed(key)), queues),
+  ]);
+  const departureOf = (entry: LedgerEntry): Departure | undefined => {
+    const { key, answer } = entry;
+    const [kind, place = "", id = ""] = key;
+    const wasClosedByUs = answer?.applied_at && answer.action !== "park" && !answer.subject.reconciliation;
+    if (!isWanted(projectOf(entry, queues))) return undefined;
+    if (!isNamed(key)) return wasClosedByUs ? "closed" : undefined;
+    if (kind === "decision") return stores.decisionsAreWhole && !covered.has(place) ? "closed" : undefined;
+    const index = queues.get(place);
+    if (index ? index.hides(id) || index.isPendingMember(id) : !lostQueues.has(place)) return undefined;
+    return wasClosedByUs || index?.find(id) || index?.queue.kind === "prompts" ? "closed" : "vanished";
+  };
+  const ledger = renumber(before, { open, departureOf }, peers, now);
+
+  const byKey = new Map(open.map((question) => [keyText(question.key), question]));
+  const numbered = new Map<number, Question>();
+  for (const { key, number } of ledger.entries) {
+    const question = byKey.get(keyText(key));
+    if (question) numbered.set(number, question);
+  }
+  const awaiting = awaitingClose.filter((decision) => isWanted(decision.project));
+  return { ...stores, questions: numbered, awaitingClose: awaiting, ledger, peers, isWanted };
+}
+
+async function readStores(
+  context: Context,
+  sources: Sources,
+  { now, unfinished, only }: { now: number; unfinished: readonly LedgerEntry[]; only?: readonly Key[] },
+): Promise<Stores> {
+  const { storage } = context;
   const registry = openRegistry(context, sources.decisionsRoot);
   const { spell } = registry;
-
-  const [open, queuesOfDecisions] = await Promise.all([
-    registry.decisions.open(),
-    registry.decisions.queueStamps(),
-  ]);
+  const [open, stamps] = await Promise.all([registry.decisions.open(), registry.decisions.queueStamps()]);
   const decisions = open.records.map(({ decision }) => ({
     ...decision,
     project: spell.project(decision.project),
     escalations_dir: spell.queue(decision.escalations_dir),
   }));
-  const unfinished = before.entries.filter(({ state }) => state !== "done");
+
   // A brief in another folder may have numbered a queue that this one would not find.
-  const queuesOfLedger = sources.projectRoot ? [] : unfinished.flatMap(({ key }) => queueOf(key) ?? []);
-  const ids = new Set([...queuesOfDecisions.map(spell.queue), ...queuesOfLedger, ...moreQueues]);
-  const found = await allQueues.search({
-    projectRoots: sources.projectRoot,
-    ids: [...ids].filter(isRealQueue),
-  });
-  const [readings, prepared, peers] = await Promise.all([
-    allQueues.readOpen(found.records),
-    preparations.read(found.projectRoots, sources.preparation),
-    ledgers.peers(ledgers.locate(sources.ledger), before.seed, found.projectRoots),
+  const keys = sources.projectRoot ? [] : [...unfinished.map(({ key }) => key), ...(only ?? [])];
+  const ids = [...new Set([...stamps.map(spell.queue), ...keys.flatMap((key) => queueOf(key) ?? [])])];
+  const found = await storage.queues.search({ projectRoots: sources.projectRoot, ids: ids.filter(isRealQueue) });
+  const needed = only && new Set(only.map((key) => queueOf(key) ?? decisions.find(({ id }) => id === key[1])?.escalations_dir));
+  const [readings, prepared] = await Promise.all([
+    storage.queues.readOpen(found.records.filter(({ id }) => needed?.has(id) ?? true)),
+    storage.preparations.read(found.projectRoots, sources.preparation),
   ]);
 
   const queues = new Map(readings.map((reading) => [reading.queue.id, new QueueIndex(reading)]));
   const decisionsByQueue = indexBy(decisions, ({ escalations_dir }) => [escalations_dir]);
-  const entriesByQueue = indexBy(unfinished, ({ key, answer }) => (answer ? [] : [queueOf(key) ?? ""]));
+  const entriesByQueue = indexBy(unfinished, ({ key, answer }) => (answer?.applied_at ? [] : [queueOf(key) ?? ""]));
   await Promise.all(
     [...queues].map(([id, index]) =>
       index.fetch([
@@ -73,46 +110,19 @@ export async function gather(
       ]),
     ),
   );
-  const projects = found.projectRoots.map((root) => ({ name: spell.project(basename(root)), root }));
-  const stores = { now, queues, decisions, projects, preparations: newestByKey(prepared.records) };
-  const { questions, awaitingClose, covered } = listQuestions(stores);
-
-  const only = sources.project === undefined ? undefined : spell.project(sources.project);
-  const isWanted = (project: string | undefined): boolean => only === undefined || project === only;
-  const lostQueues = await missingQueues(context, unfinished, queues);
-  const departureOf = (entry: LedgerEntry): Departure | undefined => {
-    const [kind, place = "", id = ""] = entry.key;
-    if (!isWanted(projectOf(entry, queues))) return undefined;
-    if (kind !== "esc") {
-      const isHidden = covered.has(place) || open.unreadable.length > 0;
-      return kind === "decision" && !isHidden ? "closed" : undefined;
-    }
-    const index = queues.get(place);
-    if (index ? index.hides(id) || index.isPendingMember(id) : !lostQueues.has(place)) return undefined;
-    return entry.answer || index?.find(id) || index?.queue.kind === "prompts" ? "closed" : "vanished";
-  };
-  const wanted = questions.filter(({ project }) => isWanted(project));
-  const ledger = renumber(before, { open: wanted, departureOf }, peers, now);
-  const byKey = new Map(wanted.map((question) => [keyText(question.key), question]));
-
   return {
-    ...stores,
-    questions: new Map(
-      ledger.entries.flatMap(({ key, number }) => {
-        const question = byKey.get(keyText(key));
-        return question ? [[number, question]] : [];
-      }),
-    ),
-    awaitingClose: awaitingClose.filter(({ project }) => isWanted(project)),
-    ledger,
-    peers,
+    now,
     registry,
+    queues,
+    decisions,
+    decisionsAreWhole: open.unreadable.length === 0,
+    projects: found.projectRoots.map((root) => ({ name: spell.project(basename(root)), root })),
+    preparations: newestByKey(prepared.records),
     shortfalls: [
       ...shortfallsOf("decision_registry", open.unreadable),
       ...shortfallsOf("escalation_queue", found.unreadable),
       ...shortfallsOf("preparation", prepared.unreadable),
     ],
-    isWanted,
   };
 }
 

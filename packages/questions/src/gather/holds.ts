@@ -44,9 +44,9 @@ export async function withHolds(
       { sessions: evidence.sessions(), tasks, handover },
     );
 
-    const standings = { ledger: entry.standing, preparation: preparation?.standing ?? null };
-    for (const { release } of Object.values(standings).filter((standing) => standing !== null)) {
-      if ("escalation_closed" in release) await index?.fetch([release.escalation_closed]);
+    const claims = { ledger: entry.standing, preparation: preparation?.standing ?? null };
+    for (const release of [claims.ledger?.release, claims.preparation?.release]) {
+      if (release && "escalation_closed" in release) await index?.fetch([release.escalation_closed]);
     }
     const statuses: Statuses = {
       task: (id) => ("byId" in tasks ? tasks.byId.get(id)?.status : undefined),
@@ -58,9 +58,10 @@ export async function withHolds(
       record !== undefined &&
       endsInRuling(record) &&
       (question.decisionId === null || (answer !== undefined && holdsRuling(record, answer)));
-    const hold = findHold({ ...standings, record, awaitsWatcher, probes }, statuses, gathered.now);
+    const hold = findHold({ record, awaitsWatcher, probes, ...claims }, statuses, gathered.now);
     const hasTaskTools = reconciliation || index?.queue.orchestrated || !("absent" in tasks && tasks.absent);
-    return { ...question, number, answer, probes, hold, plain: !namesSources && !hasTaskTools };
+    // In place, since copying a thousand objects of this size is slow.
+    return Object.assign(question, { number, answer, probes, hold, plain: !namesSources && !hasTaskTools });
   };
 
   return Promise.all(

@@ -1,6 +1,6 @@
 // Turns pending records and open decisions into one list, in which no question appears twice.
 
-import { isRealQueue } from "@watchbill/decision-registry";
+import { isRealQueue, type Registry } from "@watchbill/decision-registry";
 import { hasLiveWaiter } from "@watchbill/escalations/asking/sessions";
 import { waitingForPerson } from "@watchbill/escalations/rules/audience";
 import { NO_TASK } from "@watchbill/escalations/rules/filing";
@@ -14,18 +14,22 @@ import { describeAsker } from "@watchbill/shared/session/asker";
 import { parseTimestamp } from "@watchbill/shared/time";
 import type { StoredAsk } from "@watchbill/storage";
 import { indexBy } from "../keys.ts";
-import type { Asker, AwaitingClose, Project, Question } from "../model.ts";
+import type { Asker, AwaitingClose, Project, Question, Shortfall } from "../model.ts";
 import type { QueueIndex } from "./queue-index.ts";
 
 /** One reading of the stores. */
 export interface Stores {
   now: number;
+  registry: Registry;
   queues: Map<string, QueueIndex>;
   /** The open ones, with the project and queue in their normal spelling. */
   decisions: Decision[];
+  decisionsAreWhole: boolean;
   /** By the text of their keys. */
   preparations: Map<string, Preparation>;
   projects: Project[];
+  /** Apart from those of the queues, which each index keeps. */
+  shortfalls: Shortfall[];
 }
 
 interface Origin {
@@ -43,7 +47,7 @@ interface Listing {
   covered: Set<string>;
 }
 
-export function listQuestions(stores: Stores): Listing {
+export function listQuestions(stores: Stores, isNamed: (key: ItemKey) => boolean): Listing {
   const unmerged = new Set(stores.decisions);
   const linked = indexBy(unmerged, (one) => [keyText(["esc", one.escalations_dir, one.escalation_id ?? ""])]);
   const listing: Listing = { questions: [], awaitingClose: [], covered: new Set() };
@@ -52,6 +56,7 @@ export function listQuestions(stores: Stores): Listing {
       const key: ItemKey = ["esc", index.queue.id, record.id];
       const decision = linked.get(keyText(key))?.[0];
       if (decision) unmerged.delete(decision);
+      if (!isNamed(key)) continue;
       const question = describeQuestion({ key, index, record, decision }, stores);
       // Once its hook has gone, nobody could act on the answer to a client's prompt.
       if (question.prompt === undefined || question.asker?.isWaiting) listing.questions.push(question);
@@ -60,7 +65,7 @@ export function listQuestions(stores: Stores): Listing {
   for (const decision of unmerged) {
     const { id, project, escalations_dir: queueDir } = decision;
     const index = stores.queues.get(queueDir);
-    if (index?.queue.kind === "prompts") continue;
+    if (index?.queue.kind === "prompts" || !isNamed(["decision", id])) continue;
     const record = index?.find(decision.escalation_id ?? "");
     // A decision that only repeats a member's summary asks nothing that its cluster does not.
     if (record?.summary === decision.text && index?.isAskedByCluster(record.id)) listing.covered.add(id);
@@ -87,7 +92,11 @@ export function describeQuestion({ key, index, record, decision }: Origin, store
   const filedAt = parseTimestamp(own?.filed_at ?? record?.timestamp);
   const parked = record?.resolution_action === "park" && `Parked: ${record.resolution ?? ""}`;
   return {
-    ...wording,
+    question: wording.question,
+    reworded: wording.reworded,
+    options: wording.options,
+    amendments: wording.amendments,
+    digest: wording.digest,
     key,
     record,
     id: key[2] ?? key[1],

@@ -46,9 +46,9 @@ export interface QueueReader {
   all(keep?: (record: Escalation) => boolean): Promise<Found<Escalation>>;
   /**
    * What was closed at `since` or later, in no order, including what `prune` has removed. With `latest`,
-   * any but that many of the last may be left out.
+   * any but that many of the last may be left out. So may the records that the caller knows as `pending`.
    */
-  closedSince(since: number, latest?: number): Promise<Found<PastQuestion>>;
+  closedSince(since: number, latest?: number, pending?: ReadonlySet<string>): Promise<Found<PastQuestion>>;
   /** The records with members that are open or were closed at `since` or later, and perhaps older ones. */
   clusters(since: number): Promise<Escalation[]>;
 

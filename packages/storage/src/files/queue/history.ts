@@ -16,7 +16,7 @@ import { recordNames } from "./read.ts";
 
 const keptPath = ({ dir }: QueueFolder): string => `${dir}/.history.json`;
 
-export function closedSince(queue: QueueFolder, since: number): Found<PastQuestion> {
+export function closedSince(queue: QueueFolder, since: number, pending?: ReadonlySet<string>): Found<PastQuestion> {
   const unreadable: Unreadable[] = [];
   const orNamed = <Value>(path: string, read: () => Value): Value | undefined => {
     try {
@@ -31,8 +31,8 @@ export function closedSince(queue: QueueFolder, since: number): Found<PastQuesti
       const answer = orNamed(queue.dir, () => readAnswer(queue, record.id));
       return { record, answer: answer?.asked_at === record.timestamp ? answer : undefined };
     });
-  const inFolder = (folder: string): PastQuestion[] =>
-    withAnswers(scanFiles(folder, recordNames(folder), readClosed, { records: [], unreadable }).records);
+  const inFolder = (folder: string, names: string[] = recordNames(folder)): PastQuestion[] =>
+    withAnswers(scanFiles(folder, names, readClosed, { records: [], unreadable }).records);
   const inFile = (path: string): PastQuestion[] => withAnswers(orNamed(path, () => readKept(path)) ?? []);
 
   const cache = new FolderCache<PastQuestion>(cachePath(queue.fleet.root, "history", queue.dir));
@@ -45,7 +45,7 @@ export function closedSince(queue: QueueFolder, since: number): Found<PastQuesti
     );
   };
   const past = [
-    ...inFolder(queue.dir),
+    ...inFolder(queue.dir, recordNames(queue.dir).filter((name) => !pending?.has(name.slice(0, -".json".length)))),
     ...archiveFolders(queue, since).flatMap((folder) => cached(folder, inFolder)),
     ...cached(keptPath(queue), inFile),
   ];

@@ -98,8 +98,8 @@ export class FileQueue implements Queue, QueueFolder {
     return scanAll(this, keep);
   }
 
-  async closedSince(since: number): Promise<Found<PastQuestion>> {
-    return (await import("./history.ts")).closedSince(this, since);
+  async closedSince(since: number, _latest?: number, pending?: ReadonlySet<string>): Promise<Found<PastQuestion>> {
+    return (await import("./history.ts")).closedSince(this, since, pending);
   }
 
   async clusters(since: number): Promise<Escalation[]> {
