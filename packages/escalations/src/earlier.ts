@@ -83,10 +83,16 @@ export async function readEarlierAnswers(
   };
 }
 
-async function currentRows({ storage }: Context, queue: Queue, { save, pending = [] }: Reading): Promise<Row[]> {
+async function currentRows(
+  { storage }: Context,
+  queue: Queue,
+  { save, pending = [] }: Reading,
+): Promise<Row[]> {
   const caches = storage.table(CACHES);
   const cache = (await caches.get(queue.id).catch(() => undefined)) ?? { until: 0, rows: [] };
-  const closed = (await queue.closedSince(cache.until + 1, 2 * ANSWERS_KEPT, new Set(pending.map(({ id }) => id)))).records
+  const closed = (
+    await queue.closedSince(cache.until + 1, 2 * ANSWERS_KEPT, new Set(pending.map(({ id }) => id)))
+  ).records
     .map((past) => ({ ...past, at: parseTimestamp(past.record.resolved_at) ?? 0 }))
     .filter(({ at }) => at > cache.until)
     .sort((left, right) => right.at - left.at);

@@ -21,11 +21,15 @@ export interface HistoryQuery {
   limit?: number;
 }
 
-export interface PastAnswer {
+interface Closed {
   project: string;
   /** Undefined for a decision that is about no record. */
   queue: Queue | undefined;
-  record: Pick<ClosedHeadline, "id" | "status" | "summary" | "timestamp">;
+  record: Omit<ClosedHeadline, "task_id" | "agent_role" | "category" | "severity" | "level">;
+  stored: StoredAnswer | undefined;
+}
+
+export interface PastAnswer extends Omit<Closed, "stored"> {
   answer: StoredAnswer;
   at: number;
   /** Undefined if it was not filed with `ask`, so that nobody knows whether its agent got the answer. */
@@ -38,59 +42,61 @@ export async function searchHistory(
   { words, project, since = 0, limit }: HistoryQuery,
 ): Promise<Found<PastAnswer> & { total: number }> {
   const { decisions, spell } = openRegistry(context);
-  const isWanted = (name: string = ""): boolean => project === undefined || name === spell.project(project);
+  const isWanted = (name: string): boolean => project === undefined || name === spell.project(project);
   const [found, unlinked] = await Promise.all([context.storage.queues.search({}), decisions.unlinked()]);
   const ofQueues = await Promise.all(
-    found.records.filter((queue) => isWanted(queue.project)).map((queue) => closedIn(queue, since)),
+    found.records.filter((queue) => isWanted(queue.project ?? "")).map((queue) => closedIn(queue, since)),
   );
   const ofDecisions = unlinked.records
     .filter(({ decision }) => decision.state !== "open")
-    .map(({ decision }) => pastDecision(decision, spell.project(decision.project)))
-    .filter((past) => isWanted(past.project) && past.at >= since);
+    .map(({ decision }) => closedDecision(decision, spell.project(decision.project)))
+    .filter((closed) => isWanted(closed.project));
 
   const wanted = words.flatMap((text) => caseFold(text).match(/\S+/g) ?? []);
   const matching = [...ofQueues.flatMap(({ records }) => records), ...ofDecisions]
-    .filter((past) => wanted.length === 0 || mentionsAll(past, wanted))
+    .filter((closed) => wanted.length === 0 || mentionsAll(closed, wanted))
+    .map((closed) => ({
+      at: parseTimestamp(closed.record.resolved_at || closed.record.timestamp) ?? 0,
+      ...closed,
+    }))
+    .filter(({ at }) => at >= since)
     .sort((left, right) => right.at - left.at);
-  const records = matching.slice(0, limit);
+  const records = matching
+    .slice(0, limit)
+    .map(({ stored, ...past }) => ({ answer: answerTo(past.record, stored), ...past }));
   await Promise.all([...indexBy(records, ({ queue }) => (queue ? [queue.id] : [])).values()].map(addAsks));
   const unreadable = [found, unlinked, ...ofQueues].flatMap((one) => one.unreadable);
   return { records, unreadable, total: matching.length };
 }
 
-async function closedIn(queue: Queue, since: number): Promise<Found<PastAnswer>> {
+async function closedIn(queue: Queue, since: number): Promise<Found<Closed>> {
   const { records, unreadable } = await queue.closedSince(since);
-  const asked = records.filter(
-    ({ record, answer }) => !isWithdrawn(record) && (answer || record.level >= 2 || !hasLowerTiers(queue)),
-  );
-  const past = asked.map(({ record, answer }) => ({
-    project: queue.project ?? "",
-    queue,
-    record,
-    answer: answerTo(record, answer),
-    at: parseTimestamp(record.resolved_at ?? record.timestamp) ?? 0,
-  }));
-  return { records: past, unreadable };
+  const closed = records
+    .filter(
+      ({ record, answer }) => !isWithdrawn(record) && (answer || record.level >= 2 || !hasLowerTiers(queue)),
+    )
+    .map(({ record, answer }) => ({ project: queue.project ?? "", queue, record, stored: answer }));
+  return { records: closed, unreadable };
 }
 
-function pastDecision(decision: Decision, project: string): PastAnswer {
-  const { id, state, text: summary, filed_at: timestamp, closed_at: resolved_at } = decision;
+function closedDecision(decision: Decision, project: string): Closed {
   const given = answerIn(decision.closing_evidence);
   const record = {
-    ...{ id, summary, timestamp, resolved_at, options: decision.options ?? [] },
-    status: state === "answered" ? "resolved" : "dismissed",
+    id: decision.id,
+    summary: decision.text,
+    options: decision.options ?? [],
+    timestamp: decision.filed_at,
+    status: decision.state === "answered" ? "resolved" : "dismissed",
     resolution: given ?? decision.closing_evidence,
+    resolved_at: decision.closed_at,
     resolved_by: given === undefined ? null : "interactive",
   };
-  const at = parseTimestamp(resolved_at || timestamp) ?? 0;
-  return { project, queue: undefined, record, answer: answerTo(record), at };
+  return { project, queue: undefined, record, stored: undefined };
 }
 
-function mentionsAll({ record, answer }: PastAnswer, words: readonly string[]): boolean {
-  const { wording, resolution, replaced } = answer;
-  const texts = [record.id, record.summary, wording.question, resolution];
-  for (const { text } of wording.options) texts.push(text);
-  for (const earlier of replaced) texts.push(earlier.resolution);
+function mentionsAll({ record, stored }: Closed, words: readonly string[]): boolean {
+  const texts = [record.id, record.summary, ...record.options, record.resolution];
+  if (stored) texts.push(stored.wording.question, ...stored.replaced.map(({ resolution }) => resolution));
   const text = caseFold(texts.join("\n"));
   return words.every((word) => text.includes(word));
 }

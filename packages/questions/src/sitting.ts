@@ -82,7 +82,8 @@ export async function readSitting(
     readFinished(context, gathered),
     Promise.all(
       withHistory.map(
-        async ({ queue, pending }) => [queue.id, await readEarlierAnswers(context, queue, { save, pending })] as const,
+        async ({ queue, pending }) =>
+          [queue.id, await readEarlierAnswers(context, queue, { save, pending })] as const,
       ),
     ).then((finders) => new Map(finders)),
   ]);

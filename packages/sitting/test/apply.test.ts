@@ -110,6 +110,8 @@ test("a ruling in the reconciliation queue is an amendment that wakes its watche
     status: "pending",
     amendments: [{ detail: "B: Drop it" }],
   });
+  // A watcher passes over a record unless it was updated after it was triaged.
+  expect(record("esc-1-1", RECON).updated_at > record("esc-1-1", RECON).triaged_at).toBe(true);
   expect(box.read(exclusions)).toBe("esc-9-1\n");
   expect([decision("d").state, decision("shop-recon-esc-2-1").state]).toEqual(["answered", "answered"]);
 

@@ -48,7 +48,11 @@ export async function gather(
   const { ledgers } = context.storage;
   const [peers, lostQueues] = await Promise.all([
     ledgers.peers(ledgers.locate(sources.ledger), before.seed, roots),
-    missingQueues(context, unfinished.filter(({ key }) => isNamed(key)), queues),
+    missingQueues(
+      context,
+      unfinished.filter(({ key }) => isNamed(key)),
+      queues,
+    ),
   ]);
   const departureOf = (entry: LedgerEntry): Departure | undefined => {
     const { key, answer } = entry;
@@ -91,8 +95,13 @@ async function readStores(
   // A brief in another folder may have numbered a queue that this one would not find.
   const keys = sources.projectRoot ? [] : [...unfinished.map(({ key }) => key), ...(only ?? [])];
   const ids = [...new Set([...stamps.map(spell.queue), ...keys.flatMap((key) => queueOf(key) ?? [])])];
-  const found = await storage.queues.search({ projectRoots: sources.projectRoot, ids: ids.filter(isRealQueue) });
-  const needed = only && new Set(only.map((key) => queueOf(key) ?? decisions.find(({ id }) => id === key[1])?.escalations_dir));
+  const found = await storage.queues.search({
+    projectRoots: sources.projectRoot,
+    ids: ids.filter(isRealQueue),
+  });
+  const needed =
+    only &&
+    new Set(only.map((key) => queueOf(key) ?? decisions.find(({ id }) => id === key[1])?.escalations_dir));
   const [readings, prepared] = await Promise.all([
     storage.queues.readOpen(found.records.filter(({ id }) => needed?.has(id) ?? true)),
     storage.preparations.read(found.projectRoots, sources.preparation),
@@ -100,7 +109,9 @@ async function readStores(
 
   const queues = new Map(readings.map((reading) => [reading.queue.id, new QueueIndex(reading)]));
   const decisionsByQueue = indexBy(decisions, ({ escalations_dir }) => [escalations_dir]);
-  const entriesByQueue = indexBy(unfinished, ({ key, answer }) => (answer?.applied_at ? [] : [queueOf(key) ?? ""]));
+  const entriesByQueue = indexBy(unfinished, ({ key, answer }) =>
+    answer?.applied_at ? [] : [queueOf(key) ?? ""],
+  );
   await Promise.all(
     [...queues].map(([id, index]) =>
       index.fetch([

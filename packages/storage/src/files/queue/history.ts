@@ -16,7 +16,11 @@ import { recordNames } from "./read.ts";
 
 const keptPath = ({ dir }: QueueFolder): string => `${dir}/.history.json`;
 
-export function closedSince(queue: QueueFolder, since: number, pending?: ReadonlySet<string>): Found<PastQuestion> {
+export function closedSince(
+  queue: QueueFolder,
+  since: number,
+  pending?: ReadonlySet<string>,
+): Found<PastQuestion> {
   const unreadable: Unreadable[] = [];
   const orNamed = <Value>(path: string, read: () => Value): Value | undefined => {
     try {
@@ -45,7 +49,10 @@ export function closedSince(queue: QueueFolder, since: number, pending?: Readonl
     );
   };
   const past = [
-    ...inFolder(queue.dir, recordNames(queue.dir).filter((name) => !pending?.has(name.slice(0, -".json".length)))),
+    ...inFolder(
+      queue.dir,
+      recordNames(queue.dir).filter((name) => !pending?.has(name.slice(0, -".json".length))),
+    ),
     ...archiveFolders(queue, since).flatMap((folder) => cached(folder, inFolder)),
     ...cached(keptPath(queue), inFile),
   ];

@@ -98,7 +98,11 @@ export class FileQueue implements Queue, QueueFolder {
     return scanAll(this, keep);
   }
 
-  async closedSince(since: number, _latest?: number, pending?: ReadonlySet<string>): Promise<Found<PastQuestion>> {
+  async closedSince(
+    since: number,
+    _latest?: number,
+    pending?: ReadonlySet<string>,
+  ): Promise<Found<PastQuestion>> {
     return (await import("./history.ts")).closedSince(this, since, pending);
   }
 
