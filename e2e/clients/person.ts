@@ -12,7 +12,7 @@ export async function personWithClients(...flags) {
 }
 
 export function answering(box) {
-  const waiting = async () => (await box.run("watchbill", ["--json"])).json.numbered;
+  const waiting = async () => (await box.run("watchbill", ["--json"])).json.live;
   return {
     waiting,
     /** Waits until just this many questions are listed, and gives their numbers and the brief's text. */

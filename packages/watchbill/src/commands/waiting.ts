@@ -3,7 +3,7 @@ import { run as brief } from "@watchbill/sitting/commands/brief";
 import { isSetUp } from "../setup/record.ts";
 
 export function run(options: Parameters<typeof brief>[0]): Promise<Outcome> {
-  return brief({ ...options, whenEmpty });
+  return brief({ ...options, program: "watchbill", whenEmpty });
 }
 
 function whenEmpty(): string {
