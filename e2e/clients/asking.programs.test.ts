@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
+import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { REPOSITORY, sandbox } from "@watchbill/testkit";
+import { REPOSITORY, sandbox, until } from "@watchbill/testkit";
 import { Clients, needsClients, TOOLS } from "@watchbill/testkit/clients";
 import { describe, expect, test } from "vitest";
 import { answering, personWithClients, untilToolsAreListed } from "./person.ts";
@@ -57,6 +57,33 @@ needsClients("after setup, a real agent asks", () => {
       await agent.call(shell(`watchbill withdraw ${id}`));
       await sees(0);
     });
+  });
+
+  test("after /clear, Claude Code's server asks for the new session", async () => {
+    const { clients, sees } = await personWithClients();
+    const { agent, screen } = await clients.interactive("claude");
+    const ask = TOOLS.claude.mcp("ask_human", { ...PUSH, timeout_seconds: 0 });
+    await untilToolsAreListed(agent);
+    await agent.call(ask);
+    await agent.reply("I have asked.");
+    await screen.shows(/I have asked/);
+    await screen.submit("/clear");
+    await until(async () => !(await screen.text()).includes("I have asked"));
+    const next = clients.model.converse();
+    await screen.submit(next.prompt);
+    expect(await next.call(ask)).toContain("esc-ask-2");
+    await sees(2);
+  });
+
+  test("Codex's shell asks from a home folder with a space in its name", async () => {
+    const box = sandbox();
+    box.repository();
+    const clients = await Clients.install(box);
+    clients.env.CODEX_HOME = box.env.CODEX_HOME = join(box.home, "my codex");
+    renameSync(join(box.home, ".codex"), box.env.CODEX_HOME);
+    await box.run("watchbill", ["setup", "--yes"]);
+    const { agent } = await clients.headless("codex");
+    expect(await agent.call(TOOLS.codex.shell("watchbill ask 'There?'"))).toContain("esc-ask-1");
   });
 
   test("from a packed tarball, with the default fleet root, in both clients", async () => {

@@ -72,7 +72,7 @@ needsClients("a client's own prompts", () => {
     const [planFile] = (await agent.request()).body.match(/\/[^\s"]*\/plans\/[\w-]+\.md/);
     await agent.call(write(planFile, "# Cache\n\n1. Add the **table**\n"));
     const rejected = agent.call({ name: "ExitPlanMode", input: {} });
-    expect((await sees(1)).text).toMatch(/Approve this plan.*Add the \*\*table\*\*/s);
+    expect((await sees(1)).text).toMatch(/Approve this plan.*Add the .*table/s);
     await answer("1=B:add a rollback");
     expect(await rejected).toContain("add a rollback");
     await screen.shows(/plan mode on/);
@@ -111,9 +111,7 @@ needsClients("a client's own prompts", () => {
     await sees(0);
     await answerLate(second);
 
-    await screen.press("Try again");
-    await screen.shows(/Try again/);
-    await screen.press("Enter");
+    await screen.submit("Try again");
     const third = await prompted("touch killed");
     process.kill(pid, "SIGKILL");
     await sees(0);
@@ -139,20 +137,42 @@ needsClients("a client's own prompts", () => {
     ]);
   });
 
-  test("an agent can neither approve a prompt nor read its command", async () => {
+  test("an agent can neither approve its own prompt nor read its command", async () => {
     const { box, clients, sees } = await personWithClients();
-    const { agent } = await clients.interactive(
-      "claude",
-      "--allowedTools",
-      "Bash(watchbill:*),Bash(env:*),Agent",
+    box.write({
+      "approve.sh": `exec >tried 2>&1
+until watchbill | grep -q "Allow Bash"; do sleep 0.2; done
+watchbill --json
+watchbill answer 1=A
+unset CLAUDE_CODE_SESSION_ID
+watchbill >/dev/null
+watchbill answer 1=A
+echo finished`,
+    });
+    const { agent } = await clients.interactive("claude", "--allowedTools", "Bash(sh approve.sh)");
+    await agent.call({ name: "Bash", input: { command: "sh approve.sh", run_in_background: true } });
+    await agent.reply([shell("touch s3cret")]);
+    const tried = await until(
+      () => existsSync(box.path("tried")) && /^.*finished/s.exec(box.read("tried"))?.[0],
     );
-    const stopped = await clients.interactive("claude");
-    await stopped.agent.reply([shell("touch s3cret")]);
-    await sees(1);
-    expect(await agent.call(shell("watchbill --json"))).not.toContain("s3cret");
-    expect(await agent.call(shell("watchbill answer 1=A"))).toContain("only a person");
+    expect(tried.match(/only a person/g).length).toBeGreaterThanOrEqual(2);
+    expect(tried).not.toContain("s3cret");
     await sees(1);
     expect(existsSync(box.path("s3cret"))).toBe(false);
+  });
+
+  test("a prompt of Codex's leaves when its turn is interrupted or its session killed", async () => {
+    const { box, clients, sees } = await personWithClients("--unattended");
+    const { agent, screen, pid } = await clients.interactive("codex", "--no-daemon");
+    await agent.reply([escalated(`touch ${box.home}/outside`)]);
+    await sees(1);
+    await screen.press("Escape");
+    await sees(0);
+    await screen.submit("Try again");
+    await agent.reply([escalated(`touch ${box.home}/outside`)]);
+    await sees(1);
+    process.kill(-pid, "SIGKILL");
+    await sees(0);
   });
 
   test("by default, claude -p is denied at once and Codex shows its own dialog", async () => {

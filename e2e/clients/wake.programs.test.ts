@@ -31,23 +31,33 @@ needsClients("an idle session", () => {
     await agent.reply("I have asked.");
     const first = await until(() => wakerFile(box));
 
-    await screen.press("Anything new");
-    await screen.shows(/Anything new/);
-    await until(async () => agent.unanswered.length > 0 || void (await screen.press("Enter")));
+    await screen.submit("Anything new?");
     await agent.reply("Not yet.");
     await until(async () => (await wakerFile(box)) !== first && wakersIn(box).length === 1);
 
     await sees(1);
     await answer("1=B");
-    const start = Date.now();
     const { news } = await agent.request();
-    console.log("WAKE", Date.now() - start);
     expect(news).toContain("An answer is ready for esc-ask-1");
     expect(news).not.toContain("Hold back");
     expect(await agent.call(shell("watchbill wait esc-ask-1"))).toContain("B: Hold back");
     await agent.reply("Holding back.");
     await until(async () => (await wakerFile(box)) === "" && wakersIn(box).length === 0);
     expect(agent.unanswered).toEqual([]);
+  });
+
+  test("a resumed Claude Code is woken before it has had a turn", async () => {
+    const { box, clients, sees, answer } = await personWithClients();
+    const session = crypto.randomUUID();
+    const { agent, child } = await clients.headless("claude", "--session-id", session);
+    await agent.call(TOOLS.claude.shell(ASK));
+    await agent.reply("I have asked.");
+    await child.finished;
+    await clients.open("claude", "--resume", session);
+    await until(() => wakerFile(box));
+    await sees(1);
+    await answer("1=A");
+    expect((await agent.request()).news).toContain("An answer is ready");
   });
 
   test("Codex is woken too when a command that it left waiting collects the answer", async () => {

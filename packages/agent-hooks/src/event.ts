@@ -6,6 +6,6 @@ export interface HookOptions {
   client: Client;
 }
 
-export function contextOf(event: HookEvent, client: Client): Promise<Context> {
+export function contextOf(event: HookEvent, client?: Client): Promise<Context> {
   return openContext({ caller: askerFromHook(event, client) });
 }

@@ -4,6 +4,7 @@
 import type { EarlierAnswer } from "@watchbill/escalations/earlier";
 import type { PromptKind } from "@watchbill/escalations/rules/prompts";
 import type { Option, Wording } from "@watchbill/escalations/wording";
+import type { Ask } from "@watchbill/shared/schemas/ask";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { Ledger, Ruling } from "@watchbill/shared/schemas/ledger";
 import type { ItemKey, Preparation, Standing } from "@watchbill/shared/schemas/preparation";
@@ -60,6 +61,7 @@ export interface Question extends Wording {
   askerRecommends?: string;
   /** Whether several options may be chosen. */
   multi: boolean;
+  ask?: Ask;
   /** Set for a client's own prompt, which is never grouped or shown shortened. */
   prompt?: PromptKind;
   filedAt: number | undefined;

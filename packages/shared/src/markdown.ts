@@ -25,3 +25,10 @@ export function quoted(text: string): string[] {
     .map((line) => escapeMarkup(line.trimEnd()).replace(TOO_DEEP, "$1\\$2").replace(BLOCK_START, "$1\\$2"))
     .map((line) => `> ${line}`.trimEnd());
 }
+
+/** Text as an indented code block. Nothing is escaped, since a backslash would change what a command means. */
+export function verbatim(text: string): string[] {
+  return plainText(text)
+    .split("\n")
+    .map((line) => `    ${line}`);
+}

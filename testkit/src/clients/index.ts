@@ -144,14 +144,18 @@ export class Clients {
     return { agent, child };
   }
 
+  async open(client: ClientName, ...args: string[]): Promise<{ screen: Screen; pid: number }> {
+    const screen = new Screen(this.#box);
+    return { screen, pid: await screen.open(this.#command(client, args)) };
+  }
+
   /** The client on a terminal, once it has made its first request. */
   async interactive(
     client: ClientName,
     ...args: string[]
   ): Promise<{ agent: Conversation; screen: Screen; pid: number }> {
     const agent = this.model.converse();
-    const screen = new Screen(this.#box);
-    const pid = await screen.open(this.#command(client, [agent.prompt, ...args]));
+    const { screen, pid } = await this.open(client, agent.prompt, ...args);
     await agent.request().catch(async () => {
       throw new Error(`${client} made no request:\n${await screen.text()}`);
     });

@@ -33,6 +33,14 @@ export class Screen {
     });
   }
 
+  async submit(message: string): Promise<void> {
+    await this.press("-l", message);
+    await until(async () => (await this.text()).includes(message));
+    // Straight after a burst of letters, Codex would take Enter for part of a paste.
+    await this.press("End");
+    await this.press("Enter");
+  }
+
   /** Keys by their tmux names, such as `Enter`. */
   async press(...keys: string[]): Promise<void> {
     await this.#tmux("send-keys", ...keys);

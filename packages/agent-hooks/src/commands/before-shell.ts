@@ -9,6 +9,7 @@ export async function run(): Promise<Outcome> {
   const command = (await readHookEvent()).tool_input?.command;
   const launcher = process.env.WATCHBILL_LAUNCHER;
   if (typeof command !== "string" || !command.startsWith("watchbill ") || !launcher) return {};
-  const updatedInput = { command: shellQuote(launcher) + command.slice("watchbill".length) };
+  // Its rules can match a quoted path only as an argument.
+  const updatedInput = { command: `/bin/sh ${shellQuote(launcher)}${command.slice("watchbill".length)}` };
   return hookReply("PreToolUse", { permissionDecision: "allow", updatedInput });
 }

@@ -11,6 +11,7 @@ import { stopOf } from "../prompts/stops.ts";
 import { hookReply } from "../reply.ts";
 
 export async function run({ client }: HookOptions): Promise<Outcome> {
+  const shell = process.ppid;
   const event = await readHookEvent();
   // Anywhere else, a waiting hook hides the client's own dialog, or turns a quick denial into a long wait.
   const showsDialog = isInteractiveClaude(client) && !event.agent_id;
@@ -21,7 +22,8 @@ export async function run({ client }: HookOptions): Promise<Outcome> {
   try {
     const dialog = showsDialog ? dialogOf(clientPid(client), event.session_id) : undefined;
     const interrupted = interruption(client, {
-      isOver: () => !call.isOpen() || dialog?.hasClosed() === true,
+      // A client may end a hook by killing only its shell.
+      isOver: () => process.ppid !== shell || !call.isOpen() || dialog?.hasClosed() === true,
       folders: [call.folder, ...(dialog ? [dialog.folder] : [])],
     });
     const context = await contextOf(event, client);

@@ -7,16 +7,15 @@ import { catchUpWithPhone } from "@watchbill/phone/waiting";
 import { lines, type Outcome } from "@watchbill/shared/cli";
 import { findProjectRoot } from "@watchbill/shared/project/root";
 import { isClosed } from "@watchbill/shared/schemas/escalation";
-import { askerFromHook } from "@watchbill/shared/session/asker";
 import { readHookEvent } from "@watchbill/shared/session/hook";
-import { openContext } from "@watchbill/storage";
+import { contextOf, type HookOptions } from "../event.ts";
 import { greetWith, leftBehindLine } from "../greeting.ts";
 
-export async function run(): Promise<Outcome> {
+export async function run({ client }: Partial<HookOptions>): Promise<Outcome> {
   const event = await readHookEvent();
   // What a subagent is told never reaches its session, and one that is starting has asked nothing.
   if (event.agent_id) return { output: lines([], []) };
-  const context = await openContext({ caller: askerFromHook(event) });
+  const context = await contextOf(event, client);
   await recordSession(context);
   await catchUpWithPhone(context);
   const queue = await context.storage.queues.locate({ projectRoot: findProjectRoot(undefined, event.cwd) });

@@ -1,8 +1,9 @@
+import type { FiledQuestion } from "@watchbill/escalations/asking/find";
 import { whileListening } from "@watchbill/phone/waiting";
 import { hurryPushes } from "@watchbill/push/background";
-import type { Outcome } from "@watchbill/shared/cli";
-import { note } from "@watchbill/shared/cli";
+import { note, type Outcome } from "@watchbill/shared/cli";
 import { findProjectRoot } from "@watchbill/shared/project/root";
+import { isClosed } from "@watchbill/shared/schemas/escalation";
 import { type HookEvent, readHookEvent } from "@watchbill/shared/session/hook";
 import { runProgram } from "@watchbill/shared/subprocess";
 import { MINUTE } from "@watchbill/shared/time";
@@ -24,7 +25,12 @@ export async function run({ client }: HookOptions): Promise<Outcome> {
   const context = await contextOf(event, client);
   const open = await openQuestions(context, findProjectRoot(undefined, event.cwd));
   const announced = readWaker(session)?.announced.filter((key) => open.map(keyOf).includes(key)) ?? [];
-  const awaited = open.filter((question) => !announced.includes(keyOf(question)));
+  // What is answered already when a session resumes is handed over by the other hook of that event.
+  const isNews = (question: FiledQuestion): boolean =>
+    event.hook_event_name === "SessionStart"
+      ? !isClosed(question.record)
+      : !announced.includes(keyOf(question));
+  const awaited = open.filter(isNews);
   if (open.length === 0) removeWaker(session);
   if (awaited.length === 0) return {};
   if (client === "codex" && !process.env[IN_BACKGROUND]) return continueInBackground(event);

@@ -1,9 +1,14 @@
 // Waiting, for an idle session, until it has an answer to fetch.
-import { callerQueues, type FiledQuestion, ownQuestions } from "@watchbill/escalations/asking";
+import {
+  callerQueues,
+  type FiledQuestion,
+  ownQuestions,
+  readQuestions,
+} from "@watchbill/escalations/asking/find";
 import { hasLiveWaiter, readSession } from "@watchbill/escalations/asking/sessions";
 import { isWithdrawn } from "@watchbill/escalations/rules/withdrawal";
 import { isClosed } from "@watchbill/shared/schemas/escalation";
-import { type Context, isUnreachable } from "@watchbill/storage";
+import { type Context, isUnreachable, mayInclude } from "@watchbill/storage";
 
 export const keyOf = ({ queue, record }: FiledQuestion): string =>
   `${queue.id} ${record.id} ${record.timestamp}`;
@@ -21,20 +26,21 @@ export async function waitUntilReady(
   questions: readonly FiledQuestion[],
   signal: AbortSignal,
 ): Promise<FiledQuestion[]> {
-  const queues = [...new Map(questions.map(({ queue }) => [queue.id, queue])).values()];
+  const isAwaited = ({ ask }: FiledQuestion): boolean =>
+    ask !== undefined && hasLiveWaiter(ask, context.now());
   // A command that Codex left waiting will collect its answer, and nothing will tell the agent.
-  const leftWaiting = questions.filter(
-    ({ ask }) => ask?.asker.client === "codex" && hasLiveWaiter(ask, context.now()),
-  );
-  const topics = queues.map(({ topic }) => topic);
-  for await (const _ of context.storage.changes(topics, { signal })) {
+  const leftWaiting = context.caller.client === "codex" ? questions.filter(isAwaited).map(keyOf) : [];
+  const isReady = (question: FiledQuestion): boolean =>
+    isClosed(question.record) &&
+    !isWithdrawn(question.record) &&
+    (leftWaiting.includes(keyOf(question)) || !(question.ask?.collected || isAwaited(question)));
+
+  const topics = questions.map(({ queue, record }) => ({ ...queue.topic, key: record.id }));
+  for await (const changes of context.storage.changes(topics, { signal })) {
+    if (!topics.some((topic) => mayInclude(changes, topic))) continue;
     try {
-      const open = (await ownQuestions(context, queues)).filter((found) => includes(questions, found));
-      const ready = [
-        ...open.filter(({ record, ask }) => isClosed(record) && !(ask && hasLiveWaiter(ask, context.now()))),
-        ...(await answeredAmong(leftWaiting.filter((question) => !includes(open, question)))),
-      ];
-      if (ready.length > 0 || open.length === 0) return ready;
+      const latest = (await Promise.all(questions.map((question) => readAgain(context, question)))).flat();
+      if (latest.some(isReady) || latest.every(({ ask }) => ask?.collected)) return latest.filter(isReady);
     } catch (error) {
       if (!isUnreachable(error)) throw error;
     }
@@ -42,15 +48,15 @@ export async function waitUntilReady(
   return [];
 }
 
-function includes(questions: readonly FiledQuestion[], question: FiledQuestion): boolean {
-  return questions.some((other) => keyOf(other) === keyOf(question));
-}
-
-async function answeredAmong(questions: readonly FiledQuestion[]): Promise<FiledQuestion[]> {
-  const records = await Promise.all(questions.map(({ queue, record }) => queue.get(record.id)));
-  return questions.filter(
-    (_, index) => records[index] && isClosed(records[index]) && !isWithdrawn(records[index]),
-  );
+async function readAgain(context: Context, { queue, record }: FiledQuestion): Promise<FiledQuestion[]> {
+  const asks = [...(await queue.getAsks([record.id])).values()];
+  return (
+    await readQuestions(
+      context,
+      queue,
+      asks.filter(({ asked_at }) => asked_at === record.timestamp),
+    )
+  ).questions;
 }
 
 /** It holds no answer, since a client tells its model that woken text is not the user's consent. */

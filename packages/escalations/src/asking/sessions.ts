@@ -2,7 +2,7 @@
 import { messageOf } from "@watchbill/shared/errors";
 import { type Ask, type Asker, type AskerSession, askerSessionSchema } from "@watchbill/shared/schemas/ask";
 import { describeAsker, sessionKey } from "@watchbill/shared/session/asker";
-import { isRunning, pidSpace } from "@watchbill/shared/session/processes";
+import { ancestors, isRunning, pidSpace } from "@watchbill/shared/session/processes";
 import { formatTimestamp, parseTimestamp, SECOND } from "@watchbill/shared/time";
 import { validate } from "@watchbill/shared/validate";
 import { type Context, isUnreachable, type Queue, type Table } from "@watchbill/storage";
@@ -88,6 +88,11 @@ export function waiterFor(now: number, timeout: number): Ask["waiter"] {
 export function hasLiveWaiter({ waiter, collected }: Ask, now: number): boolean {
   if (waiter === null || collected !== null) return false;
   return (parseTimestamp(waiter.until) ?? 0) > now && !isKnownDead(waiter.pid_space, waiter.pid);
+}
+
+/** Whether this process was started by the asker's own client, whatever its variables say. */
+export function runsUnderAsker({ asker, waiter }: Ask): boolean {
+  return waiter?.pid_space === pidSpace() && [...ancestors()].some(({ pid }) => pid === asker.pid);
 }
 
 function isKnownDead(space: string, pid: number | null): boolean {

@@ -1,4 +1,5 @@
 // What sets an answer to a client's own prompt apart. A prompt whose hook has gone is never listed.
+import { runsUnderAsker } from "@watchbill/escalations/asking/sessions";
 import { isApproval, promptRefusal } from "@watchbill/escalations/rules/prompts";
 import type { Option } from "@watchbill/escalations/wording";
 import type { Context } from "@watchbill/storage";
@@ -7,7 +8,7 @@ import type { Answer, AnswerOptions, Problem } from "./model.ts";
 
 export function promptProblem(
   context: Context,
-  { prompt: kind, asker }: Question,
+  { prompt: kind, asker, ask }: Question,
   answer: Answer,
   chosen: readonly Option[],
   { surface, recordOnly }: AnswerOptions,
@@ -20,7 +21,7 @@ export function promptProblem(
     kind,
     labels: chosen.map(({ label }) => label),
     surface: recordOnly ? "resolve-answers" : surface,
-    inAgentSession: context.caller.session !== null,
+    inAgentSession: context.caller.session !== null || (ask !== undefined && runsUnderAsker(ask)),
     waiting: asker?.isWaiting ?? false,
   });
   return message === undefined ? undefined : { code: "refused", message };

@@ -110,6 +110,7 @@ export function describeQuestion({ key, index, record, decision }: Origin, store
     severity: own?.severity ?? record?.severity ?? "",
     category: record?.category ?? "",
     askedBy: record?.agent_role ?? "",
+    ask,
     asker: ask && askerOf(ask, stores.now),
     askerRecommends: recommendedLabel(ask?.recommend, record, wording.options),
     multi: ask?.multi ?? false,

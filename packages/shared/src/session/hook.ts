@@ -8,6 +8,7 @@ import { validate } from "../validate.ts";
 export const HOOK_OUTPUT_LIMIT = 10_000;
 
 const eventSchema = z.object({
+  hook_event_name: z.optional(z.string()),
   cwd: z.string(),
   session_id: z.string(),
   /** Only in a subagent. */

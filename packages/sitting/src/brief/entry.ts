@@ -5,7 +5,7 @@ import { resolutionOf } from "@watchbill/questions/answers/rulings";
 import type { Item, Option, Probe } from "@watchbill/questions/model";
 import { amendedSincePrepared, describeCluster } from "@watchbill/questions/rules/context";
 import { describeRelease } from "@watchbill/questions/rules/standing";
-import { inline, quoted } from "@watchbill/shared/markdown";
+import { inline, quoted, verbatim } from "@watchbill/shared/markdown";
 import { formatAge } from "@watchbill/shared/time";
 import { type Brief, Prose } from "./prose.ts";
 
@@ -87,7 +87,7 @@ function firstAskedLines({ summary }: Item, prose: Prose): string[] {
 // A prompt is never cut or annotated: what is allowed must be exactly what was shown.
 function detailLines({ detail, preparation, prompt }: Item, prose: Prose, format?: FormatDetail): string[] {
   if (preparation || detail.trim() === "") return [];
-  if (prompt) return format ? format(detail, true) : quoted(detail);
+  if (prompt) return format ? format(detail, true) : (prompt === "permission" ? verbatim : quoted)(detail);
   return format ? format(prose.explain(detail), false) : prose.excerpt(detail, "the record has more");
 }
 

@@ -14,6 +14,8 @@ interface Options extends Sources {
   multiSitting?: boolean;
   docketJson?: boolean;
   json?: boolean;
+  /** The binary that the hints name. */
+  program?: string;
   /** Gives the one line to print in place of a brief in which nothing waits. */
   whenEmpty?: () => string;
 }

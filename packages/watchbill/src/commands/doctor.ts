@@ -2,7 +2,7 @@ import { lines, type Outcome } from "@watchbill/shared/cli";
 import { EXIT } from "@watchbill/shared/errors";
 import { oneLine } from "@watchbill/shared/text";
 import { type Check, check } from "../doctor/check.ts";
-import { checkBinaries, checkClient, checkFleetRoot, checkSettings } from "../doctor/links.ts";
+import { checkBinaries, checkClient, checkDatabase, checkFleetRoot, checkSettings } from "../doctor/links.ts";
 import { askThroughServer } from "../doctor/round-trip.ts";
 import { planClients } from "../setup/clients.ts";
 
@@ -12,6 +12,7 @@ export async function run(): Promise<Outcome> {
     checkBinaries(),
     checkFleetRoot(),
     checkSettings(),
+    checkDatabase(),
     ...clients.map(checkClient),
     clients.length > 0
       ? []

@@ -5,7 +5,7 @@ import { writeStderr } from "@watchbill/shared/cli/streams";
 import { EXIT, WatchbillError } from "@watchbill/shared/errors";
 import { type Planned, planClients, type Wish } from "../setup/clients.ts";
 import { describePlan, otherClientsEntry, withTilde } from "../setup/describe.ts";
-import { copyFolder, copyProgram, hasCopy, needsCopy, removeCopy } from "../setup/program.ts";
+import { copyFolder, copyProgram, hasCopy, needsCopy, programPath, removeCopy } from "../setup/program.ts";
 
 interface Options extends Wish {
   yes?: boolean;
@@ -82,8 +82,9 @@ function afterRemoval(changed: readonly string[]): string[] {
 }
 
 function afterSetup(planned: readonly Planned[], changed: readonly string[]): string[] {
-  const done =
-    "\nDone. In new sessions, agents can ask, wait and withdraw without a prompt. Answer with `watchbill sit`.";
+  // After npx, there is no `watchbill` on the PATH.
+  const program = needsCopy() ? withTilde(programPath()) : "watchbill";
+  const done = `\nDone. In new sessions, agents can ask without a prompt. Answer with \`${program} sit\`.`;
   return [
     ...(planned.length === 0 ? ["Neither Claude Code nor Codex was found."] : []),
     ...(changed.length > 0 ? [done] : []),

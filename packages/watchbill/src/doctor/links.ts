@@ -4,13 +4,15 @@ import { isDirectory } from "@watchbill/shared/files";
 import { fleetRoot } from "@watchbill/shared/fleet";
 import { readSettings } from "@watchbill/shared/settings";
 import { counted, shellQuote } from "@watchbill/shared/text";
+import { openContext } from "@watchbill/storage";
+import { databaseUrl } from "@watchbill/storage/database-url";
 import { bin } from "../../../../package.json";
 import { version } from "../../package.json";
 import { findOnPath } from "../setup/client.ts";
 import type { Planned } from "../setup/clients.ts";
 import { withTilde } from "../setup/describe.ts";
 import { type Check, check, outputOf, SETUP } from "./check.ts";
-import { askThroughServer } from "./round-trip.ts";
+import { allowThroughHook, askThroughServer } from "./round-trip.ts";
 
 async function checkVersion(path: string): Promise<void> {
   const found = await outputOf([path, "--version"]);
@@ -51,6 +53,16 @@ export function checkSettings(): Promise<Check> {
   );
 }
 
+/** Empty where questions are kept in files. */
+export async function checkDatabase(): Promise<Check[]> {
+  const found = await check("Database", "start the database, or correct its address", async () => {
+    if (databaseUrl() === undefined) return "";
+    const mayRule = await (await openContext()).storage.mayRule();
+    return mayRule ? "this host may ask and answer" : "this host may ask, and not answer";
+  });
+  return found.detail === "" ? [] : [found];
+}
+
 export async function checkClient(planned: Planned): Promise<Check[]> {
   const { name, folder } = planned.client;
   if (planned.failure !== undefined) {
@@ -76,5 +88,6 @@ export async function checkClient(planned: Planned): Promise<Check[]> {
       fix: `remove that setting in ${withTilde(folder)}`,
     })),
     await check(`${name} server`, SETUP, () => askThroughServer(launcher)),
+    await check(`${name} hooks`, SETUP, () => allowThroughHook(launcher)),
   ];
 }

@@ -46,6 +46,27 @@ export function askThroughServer(launcher: string): Promise<string> {
   });
 }
 
+export function allowThroughHook(launcher: string): Promise<string> {
+  return inScratch(async (place) => {
+    const event = {
+      session_id: "doctor",
+      cwd: place.cwd,
+      tool_name: "Bash",
+      tool_input: { command: "true" },
+    };
+    const unattended = { ...place, env: { ...place.env, WATCHBILL_UNATTENDED: "1" } };
+    const decision = outputOf([launcher, "hook", "permission"], unattended, JSON.stringify(event));
+    let hasEnded = false;
+    void Promise.allSettled([decision]).then(() => {
+      hasEnded = true;
+    });
+    // Until the hook has filed its question, there is nothing to answer.
+    while (!hasEnded) await answerFirst(launcher, place).catch(() => {});
+    if (!(await decision).includes('"behavior":"allow"')) throw new Error("the approval did not come back");
+    return "a permission prompt was carried and allowed";
+  });
+}
+
 async function answerFirst(launcher: string, place: Place): Promise<void> {
   await outputOf([launcher], place);
   await outputOf([launcher, "answer", "1=A"], place);

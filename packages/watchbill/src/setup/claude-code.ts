@@ -4,9 +4,10 @@ import { homedir } from "node:os";
 import { join, relative } from "node:path";
 import { claudeFolder } from "@watchbill/shared/session/client-folders";
 import { AGENT_VERBS, type Client, findOnPath, fixedVariables } from "./client.ts";
-import { valueAt } from "./entries.ts";
+import { has, valueAt } from "./entries.ts";
 import type { Plan } from "./plan.ts";
 import { launcherScript, PLUGIN_SOURCE } from "./program.ts";
+import type { Settings } from "./settings-file.ts";
 
 const PLUGIN = "skills/watchbill";
 const MANIFEST = ".claude-plugin/plugin.json";
@@ -14,6 +15,8 @@ const MANIFEST = ".claude-plugin/plugin.json";
 const LAUNCHER = `${PLUGIN}/bin/watchbill`;
 /** This copy of the plugin would keep ours from loading, even while it is disabled. */
 const FROM_MARKETPLACE = "watchbill@watchbill";
+const FROM_SETUP = "watchbill@skills-dir";
+const SERVER = "mcp__plugin_watchbill_escalation";
 const TOOLS = ["ask_human", "wait_for_answer", "withdraw_question"];
 
 export function claudeCode(): Client {
@@ -38,7 +41,7 @@ function configure(plan: Plan): string[] {
   const rules = [
     // Claude Code checks each part of a compound command against the rules.
     ...AGENT_VERBS.map((verb) => `Bash(watchbill ${verb} *)`),
-    ...TOOLS.map((tool) => `mcp__plugin_watchbill_escalation__${tool}`),
+    ...TOOLS.map((tool) => `${SERVER}__${tool}`),
   ];
   const settings = plan.edit("settings.json", [
     ...rules.map((value) => ({ path: ["permissions", "allow"], value, inList: true })),
@@ -46,12 +49,20 @@ function configure(plan: Plan): string[] {
     { path: ["enabledPlugins", FROM_MARKETPLACE] },
   ]);
   plan.edit("plugins/installed_plugins.json", [{ path: ["plugins", FROM_MARKETPLACE] }]);
+  return obstaclesIn(settings, rules).map((obstacle) => `${obstacle} in its settings.json`);
+}
+
+function obstaclesIn(settings: Settings, rules: readonly string[]): string[] {
+  const overruling = [...rules, "mcp__*", SERVER, `${SERVER}__*`, "Bash(watchbill *)", "Bash(watchbill:*)"];
+  const listed = (list: string): string[] =>
+    overruling
+      .filter((value) => has(settings, { path: ["permissions", list], value, inList: true }))
+      .map((rule) => `permissions.${list} has ${rule}`);
   return [
     ...(settings.disableAllHooks === true ? ["disableAllHooks is true"] : []),
-    ...(valueAt(settings, ["enabledPlugins", "watchbill@skills-dir"]) === false
-      ? ["watchbill@skills-dir is disabled"]
-      : []),
-  ].map((obstacle) => `${obstacle} in its settings.json`);
+    ...(valueAt(settings, ["enabledPlugins", FROM_SETUP]) === false ? [`${FROM_SETUP} is disabled`] : []),
+    ...["deny", "ask"].flatMap(listed),
+  ];
 }
 
 function copyPlugin(plan: Plan): void {

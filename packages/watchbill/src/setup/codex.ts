@@ -57,6 +57,7 @@ function configure(plan: Plan): string[] {
     HOOKS,
     EVENTS.map((hook) => hookEntry(hook, script)),
   );
+  const trust = EVENTS.map((hook) => trustEntry(hook, script, hooks, join(plan.folder, HOOKS)));
   const server = {
     command: launcher,
     args: ["mcp"],
@@ -71,11 +72,12 @@ function configure(plan: Plan): string[] {
       path: ["shell_environment_policy", "set", name],
       value,
     })),
-    ...EVENTS.map((hook) => trustEntry(hook, script, hooks, join(plan.folder, HOOKS))),
+    ...trust,
   ]);
   return [
     ["features", "hooks"],
     ["mcp_servers", "watchbill", "enabled"],
+    ...trust.map(({ path }) => [...path, "enabled"]),
   ].flatMap((path) =>
     valueAt(config, path) === false ? `${path.join(".")} is false in its config.toml` : [],
   );
@@ -84,7 +86,7 @@ function configure(plan: Plan): string[] {
 /** An allowed command runs outside the sandbox, so it is named by its path: the agent may own a folder on the PATH. */
 function rules(launcher: string): string {
   return `# Written by \`watchbill setup\`. An agent may ask, wait and withdraw, and nothing else.
-prefix_rule(pattern = ${JSON.stringify([launcher, AGENT_VERBS])}, decision = "allow")
+prefix_rule(pattern = ${JSON.stringify(["/bin/sh", launcher, AGENT_VERBS])}, decision = "allow")
 `;
 }
 
