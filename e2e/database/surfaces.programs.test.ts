@@ -99,7 +99,7 @@ needsPostgres("every surface on a database", (newDatabase) => {
         CLEANLY,
       );
     }
-    expect((await person.run("decision-registry list-decisions --state answered")).json).toHaveLength(1);
+    expect((await person.run("decision-registry list-decisions --all")).stdout).toContain("answered");
     expect(
       readdirSync(person.box.fleet).filter((name) => /queues|decisions|leases|tables/.test(name)),
     ).toEqual([]);

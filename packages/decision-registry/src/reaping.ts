@@ -1,7 +1,7 @@
 import { messageOf } from "@watchbill/shared/errors";
 import type { ClosedState, Decision } from "@watchbill/shared/schemas/decision";
 import type { Queue, StoredDecision, Warn } from "@watchbill/storage";
-import { updateDecision } from "./edit.ts";
+import { type Editor, editDecisions } from "./edit.ts";
 import type { Registry, Spelling } from "./registry.ts";
 
 /** A folded project and the canonical path of a queue. */
@@ -49,14 +49,28 @@ export async function reapDecisions(
   for (const { reason } of unreadable.values())
     warn(`an escalation cannot be read, so its decision stays open: ${reason}`);
 
+  const due = waiting.flatMap((one) => {
+    const state = stateAfter(statuses.get(one.awaited));
+    return state === undefined ? [] : { ...one, state };
+  });
   const reaped: Reaped[] = [];
-  for (const { key, id, awaited } of waiting) {
-    const state = stateAfter(statuses.get(awaited));
-    if (state === undefined) continue;
-    const closed = await updateDecision(registry, key, (current) =>
-      awaitedEscalation(current, scope, spell) === awaited ? { state } : undefined,
-    ).catch((error: unknown) => warn(`${id} is left as it was: ${messageOf(error)}`));
-    if (closed) reaped.push({ id, state });
+  // In files, a decision that cannot be written must not hold up the others.
+  for (const group of registry.decisions.isAtomic && due.length > 0 ? [due] : due.map((one) => [one])) {
+    const closeAll = async (editor: Editor): Promise<Reaped[]> => {
+      const closed: Reaped[] = [];
+      for (const { key, id, awaited, state } of group) {
+        const current = await editor.load(key);
+        if (current === undefined || awaitedEscalation(current, scope, spell) !== awaited) continue;
+        editor.change(key, current, { state });
+        closed.push({ id, state });
+      }
+      return closed;
+    };
+    try {
+      reaped.push(...(await editDecisions(registry, group.map(({ key }) => key), closeAll)));
+    } catch (error) {
+      for (const { id } of group) warn(`${id} is left as it was: ${messageOf(error)}`);
+    }
   }
   return reaped;
 }

@@ -61,6 +61,8 @@ export interface DecisionWriter {
 /** Lists are in order of key. They never throw: a fault of the whole store is `unreadable` with no `id`. */
 export interface Decisions {
   readonly topic: Topic;
+  /** A write saves all of its changes or none, and costs the same for many as for one. */
+  readonly isAtomic?: boolean;
   keyOf(id: string): string;
   /** Undefined if absent; unreadable throws. */
   get(key: string): Promise<Decision | undefined>;
@@ -87,14 +89,10 @@ export interface Ledgers {
   topic(name: string): Topic;
   /** Undefined if absent. A corrupt one throws `bad_ledger`. */
   read(name: string): Promise<Ledger | undefined>;
-  /**
-   * Holds the ledger's lock. `work` may write to queues and decisions, and each `save` is durable.
-   * With `isQuick`, it waits for nothing but the storage, and its writes need be durable only when it ends.
-   */
+  /** Holds the ledger's lock. `work` must not wait for a person or a server. What it saves is durable when it ends. */
   write<Result>(
     name: string,
     work: (save: (ledger: Ledger) => Promise<void>) => Promise<Result>,
-    options?: { isQuick?: boolean },
   ): Promise<Result>;
   /** The other readable ledgers that someone may be reading numbers from. */
   peers(name: string, seed: string | undefined, projectRoots: readonly string[]): Promise<PeerLedger[]>;

@@ -8,6 +8,8 @@ import type { Queues } from "./queue.ts";
  * together, as with `Promise.all`, may share a round trip; calls in a loop cannot.
  */
 export interface Storage {
+  /** Other hosts share it, so its decisions and ledger may name a folder that only one of them has. */
+  readonly spansHosts?: boolean;
   readonly queues: Queues;
   readonly decisions: Decisions;
   readonly leases: Leases;

@@ -38,6 +38,7 @@ export function databaseDecisions(db: Database, keyOf: Decisions["keyOf"]): Deci
   const about = (id: string): Promise<KeyedRow[]> => documents.list("about = $b", fileNameFor(id));
   return {
     topic: documents.topic,
+    isAtomic: true,
     keyOf,
     async get(key): Promise<Decision | undefined> {
       const body = await documents.get(key);

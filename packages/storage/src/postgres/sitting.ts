@@ -24,14 +24,9 @@ export function databaseLedgers(db: Database, files: Ledgers): Ledgers {
     locate: (path = shared) => (path === shared ? shared : files.locate(path)),
     topic: (name) => (name === shared ? { ...documents.topic, key: LEDGER_KEY } : files.topic(name)),
     read: (name) => (name === shared ? readShared() : files.read(name)),
-    write(name, work, { isQuick } = {}) {
+    write(name, work) {
       if (name !== shared) return files.write(name, work);
-      const save = (ledger: Ledger): Promise<void> =>
-        documents.save([{ key: LEDGER_KEY, body: JSON.stringify(ledger) }]);
-      if (isQuick) return db.write([{ name }], () => work(save));
-      return db.holding([{ name }], (checkLock) =>
-        work((ledger) => db.write([], () => checkLock().then(() => save(ledger)))),
-      );
+      return db.write([{ name }], () => work((ledger) => documents.save([{ key: LEDGER_KEY, body: JSON.stringify(ledger) }])));
     },
     async peers(name, seed, projectRoots) {
       // The fleet root's own ledger is left over from before the database.

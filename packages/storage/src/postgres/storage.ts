@@ -38,6 +38,7 @@ export async function openDatabase(
     const files = fence ? fenceFiles(unfenced, leases, fence) : unfenced;
     return {
       ...files,
+      spansHosts: true,
       queues: new DatabaseQueues(db, host, files.queues),
       decisions: databaseDecisions(db, files.decisions.keyOf),
       ledgers: databaseLedgers(db, files.ledgers),

@@ -12,9 +12,6 @@ import { type Lock, lockNumbers, lockWait } from "./locks.ts";
 
 type Parameter = string | number | boolean | null;
 
-/** A holder that is stopped or cut off loses its locks after this, well before its rivals give up. */
-const IDLE_LIMIT = "20s";
-const LONG_IDLE_LIMIT = "5min";
 const TEXT = 25;
 const ASK_AFTER_COMMIT_FOR = 2 * SECOND;
 
@@ -81,9 +78,9 @@ export class Database {
   /** As with files, what `work` wrote before it threw is kept, unless the database itself refused something. */
   async write<Result>(locks: readonly Lock[], work: () => Promise<Result>): Promise<Result> {
     const joined = this.#transaction;
-    if (joined) return this.#begin(joined.sql, locks, IDLE_LIMIT).then(work);
+    if (joined) return this.#begin(joined.sql, locks).then(work);
     const afterCommit: (() => void)[] = [];
-    const outcome = await this.#transact(locks, IDLE_LIMIT, async (sql) => {
+    const outcome = await this.#transact(locks, async (sql) => {
       const transaction = {
         connection: this.connection,
         sql,
@@ -101,19 +98,6 @@ export class Database {
     return outcome.value;
   }
 
-  /** Holds locks around slow work, whose writes commit one by one. `check` throws if the locks were lost. */
-  async holding<Result>(
-    locks: readonly Lock[],
-    work: (check: () => Promise<unknown>) => Promise<Result>,
-  ): Promise<Result> {
-    // Without the fence, which would hold up a takeover for as long.
-    const [outcome] = await new Database(this.connection).#transact(locks, LONG_IDLE_LIMIT, (sql) =>
-      Promise.allSettled([work(() => this.#send(sql, "select", []))]),
-    );
-    if (outcome.status === "rejected") throw outcome.reason;
-    return outcome.value;
-  }
-
   afterCommit(callback: () => void): void {
     this.#transaction?.afterCommit.push(callback);
   }
@@ -125,7 +109,6 @@ export class Database {
 
   async #transact<Result>(
     locks: readonly Lock[],
-    idleLimit: string,
     work: (sql: TransactionSql) => Promise<Result>,
   ): Promise<Result> {
     let committing: { id: string; result: Result } | undefined;
@@ -137,7 +120,7 @@ export class Database {
           await (takesMain ? session.main : session.spare).begin(
             "isolation level read committed",
             async (sql) => {
-              committing = { id: await this.#begin(sql, locks, idleLimit), result: await work(sql) };
+              committing = { id: await this.#begin(sql, locks), result: await work(sql) };
             },
           );
         } finally {
@@ -167,17 +150,16 @@ export class Database {
   }
 
   /** Checks the fence, takes the locks and gives the transaction's id. Each try is short, so that silence means a fault. */
-  async #begin(sql: TransactionSql, locks: readonly Lock[], idleLimit: string): Promise<string> {
+  async #begin(sql: TransactionSql, locks: readonly Lock[]): Promise<string> {
     const { lease, token = null } = this.#fence ?? {};
     const wait = lockWait(locks);
     for (;;) {
       const [row] = await this.#send<{ id: string | null }>(
         sql,
-        "select watchbill.begin_write($1::bigint[], $2::int, $3, $4, $5::bigint) as id",
+        "select watchbill.begin_write($1::bigint[], $2::int, $3, $4::bigint) as id",
         [
           `{${lockNumbers(locks)}}`,
           wait.nextTry(),
-          idleLimit,
           lease === undefined ? null : safeName(lease),
           token,
         ],

@@ -63,12 +63,13 @@ create function watchbill.now() returns bigint language sql
 as 'select (extract(epoch from pg_catalog.clock_timestamp()) * 1000)::bigint';
 
 -- Null if the locks were not free in time. The fence's row stays locked, so no takeover can pass the write.
-create function watchbill.begin_write(locks bigint[], wait int, idle_limit text, lease text, fence bigint)
+create function watchbill.begin_write(locks bigint[], wait int, lease text, fence bigint)
 returns text language plpgsql as $$
 declare
   number bigint;
 begin
-  perform set_config('idle_in_transaction_session_timeout', idle_limit, true),
+  -- A writer that is stopped or cut off loses its locks before its rivals give up.
+  perform set_config('idle_in_transaction_session_timeout', '20s', true),
     set_config('lock_timeout', wait::text, true);
   if current_setting('synchronous_commit') = 'off' then
     perform set_config('synchronous_commit', 'on', true);
