@@ -44,7 +44,19 @@ needsPostgres("hosts that share a database", (newDatabase) => {
     await run("watchbill ask Here?");
     expect(box.readJson("data/escalations/esc-ask-1.json").summary).toBe("Here?");
     expect((await run("watchbill db import")).json.left_in_files).toEqual([box.path("data/escalations")]);
-    expect((await run("prepare-sitting brief --json")).json.live).toHaveLength(2);
+    await run("decision-registry park esc-ask-1");
+    const numbers = async () =>
+      (await run("prepare-sitting brief --json")).json.live.map(({ number }) => number);
+    expect(await numbers()).toEqual([1, 2]);
+
+    renameSync(box.project, `${box.project}-out-of-sight`);
+    const { json } = await host(db.url("person"), HTTPS).run("prepare-sitting brief --json");
+    expect([json.live.length, json.shortfalls]).toEqual([
+      1,
+      [expect.objectContaining({ reason: expect.stringContaining("only on the host") })],
+    ]);
+    renameSync(`${box.project}-out-of-sight`, box.project);
+    expect(await numbers()).toEqual([1, 2]);
   });
 
   test("the database's clock decides times and expiry, and another host is judged by its heartbeat", async () => {

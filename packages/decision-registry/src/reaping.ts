@@ -67,7 +67,13 @@ export async function reapDecisions(
       return closed;
     };
     try {
-      reaped.push(...(await editDecisions(registry, group.map(({ key }) => key), closeAll)));
+      reaped.push(
+        ...(await editDecisions(
+          registry,
+          group.map(({ key }) => key),
+          closeAll,
+        )),
+      );
     } catch (error) {
       for (const { id } of group) warn(`${id} is left as it was: ${messageOf(error)}`);
     }

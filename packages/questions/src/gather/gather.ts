@@ -60,7 +60,7 @@ export async function gather(
     const wasClosedByUs = answer?.applied_at && answer.action !== "park" && !answer.subject.reconciliation;
     if (!isWanted(projectOf(entry, queues))) return undefined;
     if (!isNamed(key)) return wasClosedByUs ? "closed" : undefined;
-    if (kind === "decision") return stores.decisionsAreWhole && !covered.has(place) ? "closed" : undefined;
+    if (kind === "decision") return stores.hidesDecision(place) || covered.has(place) ? undefined : "closed";
     const index = queues.get(place);
     if (index ? index.hides(id) || index.isPendingMember(id) : !lostQueues.has(place)) return undefined;
     return wasClosedByUs || index?.find(id) || index?.queue.kind === "prompts" ? "closed" : "vanished";
@@ -107,6 +107,11 @@ async function readStores(
     storage.preparations.read(found.projectRoots, sources.preparation),
   ]);
 
+  // An answer given here could not reach a record in another host's files.
+  const here = new Set(found.records.map(({ id }) => id));
+  const elsewhere = decisions.filter(
+    ({ escalations_dir: dir }) => storage.spansHosts && isRealQueue(dir) && !here.has(dir),
+  );
   const queues = new Map(readings.map((reading) => [reading.queue.id, new QueueIndex(reading)]));
   const decisionsByQueue = indexBy(decisions, ({ escalations_dir }) => [escalations_dir]);
   const entriesByQueue = indexBy(unfinished, ({ key, answer }) =>
@@ -125,12 +130,17 @@ async function readStores(
     now,
     registry,
     queues,
-    decisions,
-    decisionsAreWhole: open.unreadable.length === 0,
+    decisions: decisions.filter((decision) => !elsewhere.includes(decision)),
+    hidesDecision: (id) => open.unreadable.length > 0 || elsewhere.some((decision) => decision.id === id),
     projects: found.projectRoots.map((root) => ({ name: spell.project(basename(root)), root })),
     preparations: newestByKey(prepared.records),
     shortfalls: [
       ...shortfallsOf("decision_registry", open.unreadable),
+      ...elsewhere.map(({ id, escalations_dir: path }) => ({
+        source: "decision_registry",
+        path,
+        reason: `${id} can be answered only on the host that has ${path}`,
+      })),
       ...shortfallsOf("escalation_queue", found.unreadable),
       ...shortfallsOf("preparation", prepared.unreadable),
     ],
@@ -158,6 +168,8 @@ async function missingQueues(
   entries: readonly LedgerEntry[],
   read: Stores["queues"],
 ): Promise<Set<string>> {
+  // A folder that this host lacks may be another's.
+  if (storage.spansHosts) return new Set();
   const unread = [...new Set(entries.flatMap(({ key }) => queueOf(key) ?? []))].filter((id) => !read.has(id));
   const exists = await Promise.all(unread.map(async (id) => (await storage.queues.at(id)).exists()));
   return new Set(unread.filter((_id, at) => !exists[at]));

@@ -24,7 +24,8 @@ export interface Stores {
   queues: Map<string, QueueIndex>;
   /** The open ones, with the project and queue in their normal spelling. */
   decisions: Decision[];
-  decisionsAreWhole: boolean;
+  /** Whether a decision that is not among them may still be open. */
+  hidesDecision: (id: string) => boolean;
   /** By the text of their keys. */
   preparations: Map<string, Preparation>;
   projects: Project[];

@@ -26,7 +26,9 @@ export function databaseLedgers(db: Database, files: Ledgers): Ledgers {
     read: (name) => (name === shared ? readShared() : files.read(name)),
     write(name, work) {
       if (name !== shared) return files.write(name, work);
-      return db.write([{ name }], () => work((ledger) => documents.save([{ key: LEDGER_KEY, body: JSON.stringify(ledger) }])));
+      return db.write([{ name }], () =>
+        work((ledger) => documents.save([{ key: LEDGER_KEY, body: JSON.stringify(ledger) }])),
+      );
     },
     async peers(name, seed, projectRoots) {
       // The fleet root's own ledger is left over from before the database.

@@ -157,12 +157,7 @@ export class Database {
       const [row] = await this.#send<{ id: string | null }>(
         sql,
         "select watchbill.begin_write($1::bigint[], $2::int, $3, $4::bigint) as id",
-        [
-          `{${lockNumbers(locks)}}`,
-          wait.nextTry(),
-          lease === undefined ? null : safeName(lease),
-          token,
-        ],
+        [`{${lockNumbers(locks)}}`, wait.nextTry(), lease === undefined ? null : safeName(lease), token],
       );
       if (row?.id) return row.id;
     }
