@@ -1,6 +1,7 @@
 import fs, { readdirSync, renameSync, rmSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { MINUTE, SECOND } from "@watchbill/shared/time";
 import { sandbox } from "@watchbill/testkit";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -30,6 +31,9 @@ async function withHistory() {
   };
   return { box, storage, replace, day, queue: await storage.queues.locate({ projectRoot: box.project }) };
 }
+
+/** File times move in steps of a few milliseconds. */
+const clockTick = () => delay(20);
 
 /** The paths that `work` opens or lists. */
 async function touchedBy(work) {
@@ -65,11 +69,12 @@ test("what another program adds, reopens, rewrites or deletes is seen", async ()
     150,
   ]);
 
+  await clockTick();
   replace("../fleet/decisions/esc-7-1.json", decision("esc-7-1"));
   replace("../fleet/decisions/new.json", decision("new"));
   expect(await open()).toEqual(["esc-7-1", "new"]);
   box.write({ "../fleet/decisions/esc-7-2.json": decision("esc-7-2") });
-  vi.setSystemTime(Date.now() + MINUTE);
+  vi.setSystemTime(Date.now() + 10 * MINUTE);
   expect(await open()).toEqual(["esc-7-1", "esc-7-2", "new"]);
 
   replace(`${day(1)}/esc-9-1.json`, record("esc-9-1", CLOSE));
@@ -81,6 +86,36 @@ test("what another program adds, reopens, rewrites or deletes is seen", async ()
   expect(await file(queue, { task_id: "9" })).toBe("esc-9-2");
 });
 
+test("our own write costs no new check of history, and hides nothing that another program did before, during or after it", async () => {
+  const { storage, replace } = await withHistory();
+  const { decisions } = storage;
+  const open = async () => (await decisions.open()).records.map(({ key }) => key);
+  const theirs = (id) => replace(`../fleet/decisions/${id}.json`, decision(id));
+  const reopen = (key, meanwhile) =>
+    decisions.write([key], async (writer) => {
+      await writer.load(key);
+      meanwhile?.();
+      await writer.save(new Map([[key, { state: "open" }]]));
+    });
+  await open();
+  await reopen("esc-7-1");
+  const statSync = vi.spyOn(fs, "statSync");
+  syncBuiltinESMExports();
+  expect(await open()).toEqual(["esc-7-1"]);
+  expect(statSync.mock.calls.length).toBeLessThan(20);
+
+  await reopen("esc-7-2", () => theirs("during"));
+  expect(await open()).toEqual(["during", "esc-7-1", "esc-7-2"]);
+  await clockTick();
+  theirs("esc-7-3");
+  await reopen("esc-7-4");
+  expect(await open()).toContain("esc-7-3");
+  await reopen("esc-7-5");
+  await clockTick();
+  theirs("esc-7-6");
+  expect(await open()).toHaveLength(7);
+});
+
 test.each(["", "{cut", "null", "[1]", '{"closed": 1}'])(
   "a cache that holds %j changes no result",
   async (text) => {
@@ -89,7 +124,7 @@ test.each(["", "{cut", "null", "[1]", '{"closed": 1}'])(
       Promise.all([storage.decisions.about(["esc-7-3"]), queue.get("esc-7-3"), queue.closedSince(0)]);
     const before = await read();
     const folder = join(box.fleet, "cache");
-    expect(readdirSync(folder)).toHaveLength(3);
+    expect(readdirSync(folder)).toHaveLength(4);
     box.write(Object.fromEntries(readdirSync(folder).map((name) => [name, text])), folder);
     expect(await read()).toEqual(before);
   },

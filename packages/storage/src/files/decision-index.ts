@@ -1,75 +1,156 @@
-// Spares a reader the closed decisions. Every writer replaces a file by renaming, so an unchanged folder
-// vouches for all of them, and in a changed one each file's own version is checked.
-import { readdirSync } from "node:fs";
+// Spares a reader the closed decisions. Every writer replaces a file by renaming, so a folder that is as we last
+// saw it vouches for all its files. Once someone else has changed it, each file's own version is checked.
+import { readdirSync, statSync } from "node:fs";
 import { unlessMissing } from "@watchbill/shared/errors";
-import { type Decision, decisionSchema } from "@watchbill/shared/schemas/decision";
-import { MINUTE } from "@watchbill/shared/time";
-import { readCache, settledVersion, WORTH_CACHING, writeCache } from "./cache.ts";
+import { discard } from "@watchbill/shared/files";
+import { decisionSchema } from "@watchbill/shared/schemas/decision";
+import { MINUTE, SECOND } from "@watchbill/shared/time";
+import { cachePath, readCache, settledVersion, WORTH_CACHING, writeCache } from "./cache.ts";
 import { readChecked } from "./json-file.ts";
 
-export type IndexEntry = Pick<Decision, "state" | "escalation_id">;
+/** All that most readers need, kept apart from the long list of closed decisions. */
+interface Summary {
+  /** The folder's. */
+  version: string | undefined;
+  checkedAt: number;
+  /** How many decisions there are. */
+  count: number;
+  /** We have written since the last count. */
+  needsCount?: boolean;
+  /** The files that are open, unreadable or lately written. */
+  unsettled: string[];
+  /** The closed decisions' queues. */
+  stamps: string[];
+}
 
 type Closed = [name: string, version: string, escalationId: string | null, stamp: number];
 
-export interface Index {
-  /** The folder's version when it was listed. */
-  version?: string;
-  checkedAt: number;
+interface ClosedList extends Pick<Summary, "checkedAt" | "stamps"> {
   closed: Closed[];
-  /** The closed decisions' queues. There are few, so an entry holds a place in this list. */
-  stamps: string[];
-  /** Open, unreadable or just written. */
-  others: string[];
 }
 
-/** An edit in place leaves the folder as it was, so the folder is believed only for this long. */
-const RECHECK_AFTER = MINUTE;
+/** This bounds what the folder cannot show: an edit in place, or a reopening in the midst of our own write. */
+const RECHECK_AFTER = 10 * MINUTE;
 
-/** The names of the files that may hold a matching decision, in order. */
-export function namesIn({ closed, others }: Index, matches: (entry: IndexEntry) => boolean): string[] {
-  const matching = closed.filter((entry) => matches({ state: "closed", escalation_id: entry[2] }));
-  return [...others, ...matching.map(([name]) => name)].sort();
-}
+export class DecisionIndex {
+  readonly #folder: string;
+  readonly #summaryPath: string;
+  readonly #listPath: string;
 
-export function currentIndex(folder: string, cache: string): Index {
-  const version = settledVersion(folder);
-  const stored = readCache(cache) as Index | null;
-  const old =
-    stored && [stored.closed, stored.others, stored.stamps].every(Array.isArray) ? stored : undefined;
-  const isRecent = old !== undefined && Math.abs(Date.now() - old.checkedAt) < RECHECK_AFTER;
-  if (isRecent && version !== undefined && old.version === version) return old;
-
-  const names = unlessMissing(() => readdirSync(folder))?.filter((name) => name.endsWith(".json")) ?? [];
-  const index: Index = { version, checkedAt: Date.now(), closed: [], stamps: old?.stamps ?? [], others: [] };
-  if (names.length < WORTH_CACHING) return { ...index, others: names };
-  const known = new Map(old?.closed.map((entry) => [entry[0], entry]));
-  let added = 0;
-  for (const name of names) {
-    const entry = closedEntry(folder, name, known.get(name), index.stamps);
-    if (entry === undefined) index.others.push(name);
-    else index.closed.push(entry);
-    if (entry !== undefined && entry !== known.get(name)) added++;
+  constructor(fleetRoot: string, folder: string) {
+    this.#folder = folder;
+    this.#summaryPath = cachePath(fleetRoot, "open", folder);
+    this.#listPath = cachePath(fleetRoot, "closed", folder);
   }
-  if (version !== undefined || added >= WORTH_CACHING) writeCache(cache, index);
-  return index;
-}
 
-function closedEntry(
-  folder: string,
-  name: string,
-  known: Closed | undefined,
-  stamps: string[],
-): Closed | undefined {
-  try {
-    const version = settledVersion(`${folder}/${name}`);
-    if (version === undefined) return undefined;
-    if (known?.[1] === version) return known;
-    const decision = readChecked(decisionSchema, `${folder}/${name}`);
-    if (decision === undefined || decision.state === "open") return undefined;
-    if (!stamps.includes(decision.escalations_dir)) stamps.push(decision.escalations_dir);
-    return [name, version, decision.escalation_id, stamps.indexOf(decision.escalations_dir)];
-  } catch {
-    // The caller reads it again, and names the fault.
-    return undefined;
+  summary(): Pick<Summary, "unsettled" | "stamps"> {
+    return this.#checkedSummary() ?? this.#rebuild().summary;
+  }
+
+  /** The files that may be about one of the escalations, in order. */
+  namesAbout(ids: ReadonlySet<string | null>): string[] {
+    const checked = this.#checkedSummary();
+    const stored = checked && this.#readList();
+    const { summary, list } =
+      stored && stored.checkedAt === checked.checkedAt ? { summary: checked, list: stored } : this.#rebuild();
+    const closed = list.closed.filter((entry) => ids.has(entry[2])).map((entry) => entry[0]);
+    return [...new Set([...summary.unsettled, ...closed])].sort();
+  }
+
+  /** Call it before a write, and what it gives afterwards, so that our own change costs no check of every file. */
+  beginWrite(): (names: readonly string[], created: number) => void {
+    const before = this.#readSummary();
+    const wasCurrent = before?.version !== undefined && before.version === this.#version();
+    return (names, created) => {
+      if (wasCurrent && JSON.stringify(this.#readSummary()) === JSON.stringify(before)) {
+        const unsettled = [...new Set([...before.unsettled, ...names])].sort();
+        const count = before.count + created;
+        writeCache(this.#summaryPath, {
+          ...before,
+          version: this.#version(),
+          count,
+          unsettled,
+          needsCount: true,
+        });
+      } else if (before !== undefined) discard(this.#summaryPath);
+    };
+  }
+
+  #checkedSummary(): Summary | undefined {
+    const summary = this.#readSummary();
+    if (summary?.version === undefined || summary.version !== this.#version()) return undefined;
+    if (Math.abs(Date.now() - summary.checkedAt) >= RECHECK_AFTER) return undefined;
+    if (!summary.needsCount) return summary;
+    // Someone else may have filed one while we were writing.
+    if (this.#names().length !== summary.count) return undefined;
+    writeCache(this.#summaryPath, { ...summary, needsCount: false });
+    return summary;
+  }
+
+  #rebuild(): { summary: Summary; list: ClosedList } {
+    const version = this.#version();
+    const names = this.#names();
+    const isWorthIt = names.length >= WORTH_CACHING;
+    const old = isWorthIt ? this.#readList() : undefined;
+    const known = new Map(old?.closed.map((entry) => [entry[0], entry]));
+    const list: ClosedList = { checkedAt: Date.now(), stamps: old?.stamps ?? [], closed: [] };
+    const unsettled: string[] = [];
+    for (const name of names) {
+      const entry = isWorthIt ? this.#closedEntry(name, known.get(name), list.stamps) : undefined;
+      if (entry === undefined) unsettled.push(name);
+      else list.closed.push(entry);
+    }
+    const stamps = [...new Set(list.closed.flatMap((entry) => list.stamps[entry[3]] ?? []))];
+    const summary = {
+      version,
+      checkedAt: list.checkedAt,
+      count: names.length,
+      unsettled: unsettled.sort(),
+      stamps,
+    };
+    if (list.closed.length >= WORTH_CACHING) {
+      writeCache(this.#listPath, list);
+      // Closed files that were too new to settle are worth another check soon.
+      const isBusy = unsettled.length >= WORTH_CACHING && settledVersion(this.#folder) === undefined;
+      if (!isBusy) writeCache(this.#summaryPath, summary);
+    }
+    return { summary, list };
+  }
+
+  #closedEntry(name: string, known: Closed | undefined, stamps: string[]): Closed | undefined {
+    try {
+      const version = settledVersion(`${this.#folder}/${name}`);
+      if (version === undefined) return undefined;
+      if (known?.[1] === version) return known;
+      const decision = readChecked(decisionSchema, `${this.#folder}/${name}`);
+      if (decision === undefined || decision.state === "open") return undefined;
+      if (!stamps.includes(decision.escalations_dir)) stamps.push(decision.escalations_dir);
+      return [name, version, decision.escalation_id, stamps.indexOf(decision.escalations_dir)];
+    } catch {
+      // The caller reads it again, and names the fault.
+      return undefined;
+    }
+  }
+
+  #names(): string[] {
+    return unlessMissing(() => readdirSync(this.#folder))?.filter((name) => name.endsWith(".json")) ?? [];
+  }
+
+  /** Where times are whole seconds, a folder that has just changed may change again unseen. */
+  #version(): string | undefined {
+    const stats = statSync(this.#folder, { throwIfNoEntry: false });
+    return stats && stats.ctimeMs % SECOND !== 0
+      ? `${stats.ino}:${stats.ctimeMs}`
+      : settledVersion(this.#folder);
+  }
+
+  #readSummary(): Summary | undefined {
+    const stored = readCache(this.#summaryPath) as Summary | null;
+    return stored && Array.isArray(stored.unsettled) && Array.isArray(stored.stamps) ? stored : undefined;
+  }
+
+  #readList(): ClosedList | undefined {
+    const stored = readCache(this.#listPath) as ClosedList | null;
+    return stored && Array.isArray(stored.closed) && Array.isArray(stored.stamps) ? stored : undefined;
   }
 }

@@ -17,20 +17,19 @@ import type { Topic } from "../interface/changes.ts";
 import type { Decisions, DecisionWriter, StoredDecision } from "../interface/documents.ts";
 import { type Found, unreadableAt } from "../interface/results.ts";
 import { reportWritten } from "../written.ts";
-import { cachePath } from "./cache.ts";
-import { currentIndex, type Index, type IndexEntry, namesIn } from "./decision-index.ts";
+import { DecisionIndex } from "./decision-index.ts";
 import { readChecked } from "./json-file.ts";
 import { scanFiles } from "./scan.ts";
 
 /** Open and closed decisions lie side by side in one folder, as the Python tools keep them. */
 export class FileDecisions implements Decisions {
   readonly topic: Topic;
-  readonly #fleetRoot: string;
+  readonly #index: DecisionIndex;
   readonly #folder: string;
 
   constructor(fleetRoot: string) {
-    this.#fleetRoot = fleetRoot;
     this.#folder = join(fleetRoot, "decisions");
+    this.#index = new DecisionIndex(fleetRoot, this.#folder);
     this.topic = { source: this.#folder };
   }
 
@@ -43,12 +42,18 @@ export class FileDecisions implements Decisions {
   }
 
   async open(): Promise<Found<StoredDecision>> {
-    return this.#find(({ state }) => state === "open");
+    return this.#read(
+      () => this.#index.summary().unsettled,
+      ({ state }) => state === "open",
+    );
   }
 
   async about(escalationIds: readonly string[]): Promise<Found<StoredDecision>> {
     const ids = new Set<string | null>(escalationIds);
-    return this.#find(({ escalation_id }) => ids.has(escalation_id));
+    return this.#read(
+      () => this.#index.namesAbout(ids),
+      ({ escalation_id }) => ids.has(escalation_id),
+    );
   }
 
   async unlinked(): Promise<Found<StoredDecision>> {
@@ -62,9 +67,9 @@ export class FileDecisions implements Decisions {
   async queueStamps(): Promise<string[]> {
     let ofClosed: string[] = [];
     const { records } = this.#read(() => {
-      const { closed, stamps, others } = this.#index();
-      ofClosed = closed.flatMap((entry) => stamps[entry[3]] ?? []);
-      return others;
+      const { stamps, unsettled } = this.#index.summary();
+      ofClosed = stamps;
+      return unsettled;
     });
     return [...new Set([...ofClosed, ...records.map(({ decision }) => decision.escalations_dir)])];
   }
@@ -76,24 +81,21 @@ export class FileDecisions implements Decisions {
     const writer = new DecisionFiles(this.#folder);
     if (keys.length > 0) ensureFolder(this.#folder);
     const locks = keys.map((key) => `${this.#folder}/${key}.json.lock`);
+    const endWrite = keys.length > 0 ? this.#index.beginWrite() : undefined;
     // Declining or refusing also tells the caller that a decision stands as it is.
-    return withLock(locks, () => work(writer).finally(() => writer.finish()));
+    return withLock(locks, () => work(writer).finally(() => writer.finish())).finally(() =>
+      endWrite?.(
+        keys.map((key) => `${key}.json`),
+        writer.created,
+      ),
+    );
   }
 
-  #index(): Index {
-    return currentIndex(this.#folder, cachePath(this.#fleetRoot, "decisions", this.#folder));
-  }
-
-  #find(matches: (decision: IndexEntry) => boolean): Found<StoredDecision> {
-    const { records, unreadable } = this.#read(() => namesIn(this.#index(), matches));
-    return { records: records.filter(({ decision }) => matches(decision)), unreadable };
-  }
-
-  #read(names: () => string[]): Found<StoredDecision> {
+  #read(names: () => string[], keep: (decision: Decision) => boolean = () => true): Found<StoredDecision> {
     try {
       return scanFiles(this.#folder, names(), (path, key) => {
         const decision = readChecked(decisionSchema, path);
-        return decision && { key, decision };
+        return decision && keep(decision) ? { key, decision } : undefined;
       });
     } catch (error) {
       return { records: [], unreadable: [unreadableAt(this.#folder, error)] };
@@ -106,6 +108,7 @@ class DecisionFiles implements DecisionWriter {
   /** As each file has it, so that a rewrite alters no field that it does not mean to. */
   readonly #stored = new Map<string, Partial<Decision>>();
   #isSynced = false;
+  created = 0;
 
   constructor(folder: string) {
     this.#folder = folder;
@@ -125,6 +128,7 @@ class DecisionFiles implements DecisionWriter {
     for (const [key, changed] of changes) {
       const fields = { ...this.#stored.get(key), ...changed };
       replaceFile(`${this.#folder}/${key}.json`, spacedJson(fields), { underLock: true, batch: true });
+      if (!this.#stored.has(key)) this.created++;
       this.#stored.set(key, fields);
     }
     syncFolder(this.#folder);

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { canonicalPath, expandHome, isDirectory, listFolder } from "@watchbill/shared/files";
 import { findConfigFile, loadProjectConfig } from "@watchbill/shared/project/config";
-import { checkoutId } from "@watchbill/shared/project/identity";
+import { checkoutId, folderId } from "@watchbill/shared/project/identity";
 import type { KnownQueue } from "@watchbill/shared/schemas/known-queue";
 import { MAIN_QUEUE, RECONCILIATION_QUEUE } from "../../interface/ids.ts";
 import type { QueueInfo } from "../../interface/queue.ts";
@@ -11,7 +11,7 @@ import type { QueueFolder } from "../queue/layout.ts";
 import type { FileQueue } from "../queue/queue.ts";
 import type { Fleet } from "../storage.ts";
 import { readEntry } from "./known.ts";
-import { ownQueuePath, projectIds } from "./own-queue.ts";
+import { ownQueuePath } from "./own-queue.ts";
 
 export function promptsPath(fleet: Fleet, projectRoot: string): string {
   return join(fleet.root, "prompts", checkoutId(projectRoot));
@@ -23,16 +23,6 @@ export async function queuePathOf(fleet: Fleet, root: string): Promise<string> {
   return (
     (await configuredQueue(root)) ?? (holdsQueue(conventional) ? conventional : ownQueuePath(fleet, root))
   );
-}
-
-/** Wherever a project may have a queue without any config. */
-export function usualFolders(fleet: Fleet, root: string): string[] {
-  return [
-    root + MAIN_QUEUE,
-    root + RECONCILIATION_QUEUE,
-    ownQueuePath(fleet, root),
-    promptsPath(fleet, root),
-  ];
 }
 
 /**
@@ -66,12 +56,18 @@ export async function describeFolder(
   const formerRoot = entry && hasLeftItsRoot(entry) ? (entry.project_root ?? undefined) : undefined;
   const remembered = formerRoot === undefined ? entry?.project_root : undefined;
   const likelyRoot = ofRoot ?? remembered ?? rootAbove(spellings, MAIN_QUEUE);
-  if (id.startsWith(`${canonicalPath(join(fleet.root, "prompts"))}/`)) {
+  if (id.includes("/prompts/") && id.startsWith(`${canonicalPath(join(fleet.root, "prompts"))}/`)) {
     return { id, kind: "prompts", projectRoot: likelyRoot, orchestrated: false, formerRoot };
   }
   if (reconciled !== undefined)
     return { id, kind: "reconciliation", projectRoot: reconciled, orchestrated: false };
-  const owner = await findOwner(id, [likelyRoot ?? [], ...spellings.map(foldersAbove)].flat());
+  const owner = await findOwner(
+    id,
+    [
+      likelyRoot ?? [],
+      ...spellings.filter((one) => !one.startsWith(`${fleet.root}/`)).map(foldersAbove),
+    ].flat(),
+  );
   return {
     id,
     kind: "project",
@@ -83,7 +79,9 @@ export async function describeFolder(
 
 /** Whether another project now stands where the queue's own project was. */
 function hasLeftItsRoot({ project_root: root, project_id: id }: KnownQueue): boolean {
-  return root !== null && id !== undefined && isDirectory(root) && !projectIds(root).includes(id);
+  return (
+    root !== null && id !== undefined && isDirectory(root) && checkoutId(root) !== id && folderId(root) !== id
+  );
 }
 
 // The fix gate keeps its state in this folder too. Creating that must not move a project's queue.
@@ -93,7 +91,7 @@ function holdsQueue(folder: string): boolean {
   return listFolder(folder).some((name) => !name.startsWith("b3-state."));
 }
 
-async function configuredQueue(root: string): Promise<string | undefined> {
+export async function configuredQueue(root: string): Promise<string | undefined> {
   const config = await loadProjectConfig(root);
   return config && resolve(root, expandHome(config.escalation.queue_dir));
 }

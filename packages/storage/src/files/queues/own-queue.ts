@@ -18,7 +18,7 @@ import { labelOf, readableName } from "../../interface/ids.ts";
 import type { Fleet } from "../storage.ts";
 
 /** A project's id, then the one that its folder had before `git init`. */
-export function projectIds(root: string): string[] {
+function projectIds(root: string): string[] {
   return [...new Set([checkoutId(root), folderId(root)])];
 }
 

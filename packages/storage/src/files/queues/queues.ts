@@ -1,20 +1,17 @@
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { messageOf, UsageError } from "@watchbill/shared/errors";
-import { canonicalPath, isDirectory, listFolder } from "@watchbill/shared/files";
+import { canonicalPath, isDirectory } from "@watchbill/shared/files";
 import { foldProject, type ProjectAliases } from "@watchbill/shared/project/name";
-import { findProjectRoot, listedProjectRoots } from "@watchbill/shared/project/root";
-import type { KnownQueue } from "@watchbill/shared/schemas/known-queue";
+import { findProjectRoot } from "@watchbill/shared/project/root";
 import { readSettings } from "@watchbill/shared/settings";
-import { compareText } from "@watchbill/shared/text";
 import type { Topic } from "../../interface/changes.ts";
 import type { OpenRecords, Queue, QueueOptions, QueueSearch, Queues } from "../../interface/queue.ts";
-import { type Found, type Unreadable, unreadableAt } from "../../interface/results.ts";
+import type { Found } from "../../interface/results.ts";
 import { readOpenRecords } from "../queue/open-records.ts";
 import { FileQueue } from "../queue/queue.ts";
 import type { Fleet } from "../storage.ts";
-import { knownQueuesFolder, readEntries } from "./known.ts";
-import { describeFolder, otherFolders, promptsPath, queuePathOf, usualFolders } from "./locate.ts";
-import { vanishedQueues } from "./moved.ts";
+import { knownQueuesFolder } from "./known.ts";
+import { describeFolder, otherFolders, promptsPath, queuePathOf } from "./locate.ts";
 import { claimOwnQueue } from "./own-queue.ts";
 
 export class FileQueues implements Queues {
@@ -79,65 +76,17 @@ export class FileQueues implements Queues {
   }
 
   async list(): Promise<Found<Queue>> {
-    const { records: known, unreadable } = readEntries(this.#fleet);
-    const records = await this.#existing(known);
-    return { records, unreadable: [...unreadable, ...vanishedQueues(this.#fleet, known, records)] };
+    return (await import("./search.ts")).listQueues(this.#fleet, this.#opener());
   }
 
-  async #existing(known: readonly KnownQueue[]): Promise<Queue[]> {
-    const own = ["queues", "prompts"]
-      .map((name) => join(this.#fleet.root, name))
-      .flatMap((folder) => listFolder(folder).map((name) => join(folder, name)));
-    const dirs = new Set([...known.map((entry) => entry.queue_dir), ...own].map(canonicalPath));
+  async search(search: QueueSearch): Promise<Found<Queue> & { projectRoots: string[] }> {
+    return (await import("./search.ts")).searchQueues(this.#fleet, this.#opener(), search);
+  }
+
+  /** Reads the settings once for many queues. */
+  #opener(): (path: string, ofRoot?: string) => Promise<Queue> {
     const aliases = projectAliases(this.#fleet);
-    return Promise.all([...dirs].filter(isDirectory).map((dir) => this.at(dir, undefined, aliases)));
-  }
-
-  async search({
-    projectRoots: named,
-    ids = [],
-  }: QueueSearch): Promise<Found<Queue> & { projectRoots: string[] }> {
-    const roots = new Set(named?.map((root) => findProjectRoot(root)) ?? defaultRoots());
-    const queues = new Map<string, Queue>();
-    const unreadable: Unreadable[] = [];
-    const add = async (path: string, root?: string): Promise<void> => {
-      if (!isDirectory(path)) return;
-      const listed = queues.get(canonicalPath(path));
-      // The list has the place where a project last filed, and it may have moved since.
-      if (listed && (root === undefined || isDirectory(listed.projectRoot ?? ""))) return;
-      const queue = await this.at(path, root);
-      queues.set(queue.id, queue);
-    };
-    const rootsOfQueues = (): string[] =>
-      [...queues.values()].flatMap(({ projectRoot }) => projectRoot ?? []);
-
-    let known: KnownQueue[] = [];
-    try {
-      const entries = readEntries(this.#fleet);
-      known = entries.records.filter(({ project_root }) => !named || roots.has(project_root ?? ""));
-      if (!named) unreadable.push(...entries.unreadable);
-      for (const queue of named ? [] : await this.#existing(known)) queues.set(queue.id, queue);
-    } catch (error) {
-      unreadable.push(unreadableAt(this.#fleet.root, error));
-    }
-    // Only a search of the whole fleet goes on to the projects of the queues that records point at.
-    for (const id of named ? [] : new Set(ids)) await add(id);
-    // A checkout may be deleted while its questions live on in the fleet root.
-    for (const root of [...new Set([...roots, ...rootsOfQueues()])].filter(isDirectory)) {
-      try {
-        for (const path of usualFolders(this.#fleet, root)) await add(path, root);
-        await add(await queuePathOf(this.#fleet, root), root);
-      } catch (error) {
-        unreadable.push({ path: root, reason: messageOf(error) });
-      }
-    }
-    for (const id of new Set(ids)) await add(id);
-    const records = [...queues.values()].sort((left, right) => compareText(left.id, right.id));
-    return {
-      records,
-      unreadable: [...unreadable, ...vanishedQueues(this.#fleet, known, records)],
-      projectRoots: [...new Set([...roots, ...rootsOfQueues()])],
-    };
+    return (path, ofRoot) => this.at(path, ofRoot, aliases);
   }
 
   async readOpen(queues: readonly Queue[]): Promise<OpenRecords[]> {
@@ -153,9 +102,4 @@ export function projectAliases({ root, warn }: Fleet): ProjectAliases {
     warn(`ignored the project aliases: ${messageOf(error)}`);
     return {};
   }
-}
-
-function defaultRoots(): string[] {
-  const listed = listedProjectRoots().map(canonicalPath).filter(isDirectory);
-  return listed.length > 0 ? listed : [findProjectRoot()];
 }

@@ -1,0 +1,84 @@
+// Which queues there are.
+import { join } from "node:path";
+import { messageOf } from "@watchbill/shared/errors";
+import { canonicalPath, isDirectory, listFolder } from "@watchbill/shared/files";
+import { findProjectRoot, listedProjectRoots } from "@watchbill/shared/project/root";
+import type { KnownQueue } from "@watchbill/shared/schemas/known-queue";
+import { compareText } from "@watchbill/shared/text";
+import { MAIN_QUEUE, RECONCILIATION_QUEUE } from "../../interface/ids.ts";
+import type { Queue, QueueSearch } from "../../interface/queue.ts";
+import { type Found, type Unreadable, unreadableAt } from "../../interface/results.ts";
+import type { Fleet } from "../storage.ts";
+import { readEntries } from "./known.ts";
+import { configuredQueue, promptsPath } from "./locate.ts";
+import { vanishedQueues } from "./moved.ts";
+import { ownQueuePath } from "./own-queue.ts";
+
+/** Describes the queue at a path. */
+type Open = (path: string, ofRoot?: string) => Promise<Queue>;
+
+export async function listQueues(fleet: Fleet, open: Open): Promise<Found<Queue>> {
+  const { records: known, unreadable } = readEntries(fleet);
+  const records = await Promise.all(existingFolders(fleet, known).map((dir) => open(dir)));
+  return { records, unreadable: [...unreadable, ...vanishedQueues(fleet, known, records)] };
+}
+
+export async function searchQueues(
+  fleet: Fleet,
+  open: Open,
+  { projectRoots: named, ids = [] }: QueueSearch,
+): Promise<Found<Queue> & { projectRoots: string[] }> {
+  const roots = new Set(named?.map((root) => findProjectRoot(root)) ?? defaultRoots());
+  const queues = new Map<string, Queue>();
+  const unreadable: Unreadable[] = [];
+  const add = async (path: string, root?: string): Promise<void> => {
+    if (!isDirectory(path)) return;
+    const listed = queues.get(path) ?? queues.get(canonicalPath(path));
+    // The list has the place where a project last filed, and it may have moved since.
+    if (listed && (root === undefined || isDirectory(listed.projectRoot ?? ""))) return;
+    const queue = await open(path, root);
+    queues.set(queue.id, queue);
+  };
+  const allRoots = (): string[] => [
+    ...new Set([...roots, ...[...queues.values()].flatMap(({ projectRoot }) => projectRoot ?? [])]),
+  ];
+
+  let known: KnownQueue[] = [];
+  try {
+    const entries = readEntries(fleet);
+    known = entries.records.filter(({ project_root }) => !named || roots.has(project_root ?? ""));
+    if (!named) unreadable.push(...entries.unreadable);
+    for (const dir of named ? [] : existingFolders(fleet, known)) queues.set(dir, await open(dir));
+  } catch (error) {
+    unreadable.push(unreadableAt(fleet.root, error));
+  }
+  // Only a search of the whole fleet goes on to the projects of the queues that records point at.
+  for (const id of named ? [] : ids) await add(id);
+  // A checkout may be deleted while its questions live on in the fleet root.
+  for (const root of allRoots().filter(isDirectory)) {
+    try {
+      const inFleet = roots.has(root) ? [ownQueuePath(fleet, root), promptsPath(fleet, root)] : [];
+      for (const path of [root + MAIN_QUEUE, root + RECONCILIATION_QUEUE, ...inFleet]) await add(path, root);
+      await add((await configuredQueue(root)) ?? "", root);
+    } catch (error) {
+      unreadable.push({ path: root, reason: messageOf(error) });
+    }
+  }
+  for (const id of named ? ids : []) await add(id);
+  const records = [...queues.values()].sort((left, right) => compareText(left.id, right.id));
+  unreadable.push(...vanishedQueues(fleet, known, records));
+  return { records, unreadable, projectRoots: allRoots() };
+}
+
+function existingFolders(fleet: Fleet, known: readonly KnownQueue[]): string[] {
+  const inFleet = ["queues", "prompts"]
+    .map((name) => join(fleet.root, name))
+    .flatMap((folder) => listFolder(folder).map((name) => join(folder, name)));
+  const paths = new Set([...known.map((entry) => entry.queue_dir), ...inFleet]);
+  return [...new Set([...paths].filter(isDirectory).map(canonicalPath))];
+}
+
+function defaultRoots(): string[] {
+  const listed = listedProjectRoots().map(canonicalPath).filter(isDirectory);
+  return listed.length > 0 ? listed : [findProjectRoot()];
+}
