@@ -6,7 +6,7 @@ import { releaseLease } from "../holding.ts";
 import { pause } from "../keeping.ts";
 import { probe } from "../processes.ts";
 import { ttlOf } from "../staleness.ts";
-import { keepWhileRunning } from "../supervising.ts";
+import { keepWhileRunning } from "./supervising.ts";
 
 interface Flags {
   name: string;

@@ -16,7 +16,7 @@ import { readInheritance } from "../inheritance.ts";
 import { describeContention, describeTakeover } from "../messages.ts";
 import { descendantsOf } from "../processes.ts";
 import { LEASE_TTL, type Lease } from "../staleness.ts";
-import { keepWhileRunning } from "../supervising.ts";
+import { keepWhileRunning } from "./supervising.ts";
 
 interface Flags {
   name: string;

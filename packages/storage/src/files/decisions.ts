@@ -57,7 +57,10 @@ export class FileDecisions implements Decisions {
   }
 
   async unlinked(): Promise<Found<StoredDecision>> {
-    return this.#find(({ escalation_id }) => !escalation_id);
+    return this.#read(
+      () => this.#index.namesAbout(new Set([null, ""])),
+      ({ escalation_id }) => !escalation_id,
+    );
   }
 
   async all(): Promise<Found<StoredDecision>> {

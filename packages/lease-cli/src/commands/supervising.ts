@@ -2,10 +2,10 @@ import { warn } from "@watchbill/shared/cli";
 import type { LeaseBody } from "@watchbill/shared/schemas/lease";
 import { SECOND } from "@watchbill/shared/time";
 import type { Leases } from "@watchbill/storage";
-import type { Claimant } from "./identity.ts";
-import { keepLease, pause, TIME_TO_STOP } from "./keeping.ts";
-import { runProcesses } from "./processes.ts";
-import { LEASE_TTL } from "./staleness.ts";
+import type { Claimant } from "../identity.ts";
+import { keepLease, pause, TIME_TO_STOP } from "../keeping.ts";
+import { runProcesses } from "../processes.ts";
+import { LEASE_TTL } from "../staleness.ts";
 
 /** Renews a run's lease until `finished`. If it is lost first, this stops the run and gives false. */
 export async function keepWhileRunning(

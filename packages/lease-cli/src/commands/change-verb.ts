@@ -2,9 +2,9 @@ import { lines, type Outcome, warn } from "@watchbill/shared/cli";
 import { messageOf } from "@watchbill/shared/errors";
 import type { Leases } from "@watchbill/storage";
 import { openLeases } from "@watchbill/storage/leases";
-import type { Change } from "./holding.ts";
-import { type Claimant, identify } from "./identity.ts";
-import { describeHolder } from "./messages.ts";
+import type { Change } from "../holding.ts";
+import { type Claimant, identify } from "../identity.ts";
+import { describeHolder } from "../messages.ts";
 
 export interface ChangeFlags {
   name: string;

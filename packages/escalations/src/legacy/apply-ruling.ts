@@ -1,1 +1,0 @@
-export { resolveEscalation as applyRuling } from "./resolve.ts";
