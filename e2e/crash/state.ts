@@ -49,6 +49,8 @@ function contentsOf(path: string): string {
   const text = withoutNow(readFileSync(path, "utf8"));
   // A lease's heartbeat is its file's time.
   if (path.endsWith(".lease")) return `${text} ${Date.now() - stats.mtimeMs < HOUR ? "fresh" : "old"}`;
+  // A ledger notes the process that each brief was printed for.
+  if (/\/ledger.*\.json$/.test(path)) return text.replace(/"process": \d+/g, '"process": (pid)');
   // A push's id comes from the time, and its nonce is random.
   if (path.includes("/pushes/")) return text.replace(/"[\da-f]{16}":|"nonce":"\w+"/g, "(random)");
   return path.endsWith("docket-token") ? text.replace(/\w/g, "x") : text;

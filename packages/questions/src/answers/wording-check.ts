@@ -1,9 +1,11 @@
 // A ruling holds only for the wording that it answered. This is checked again under the lock of the write.
 
 import { findDecision } from "@watchbill/decision-registry";
-import { type Wording, wordingOf } from "@watchbill/escalations/wording";
+import { findOption, type Wording, wordingOf } from "@watchbill/escalations/wording";
 import { WatchbillError } from "@watchbill/shared/errors";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import type { Ruling } from "@watchbill/shared/schemas/ledger";
+import type { Preparation } from "@watchbill/shared/schemas/preparation";
 import { keyText, newestByKey } from "@watchbill/shared/schemas/preparation";
 import type { Context, Queue } from "@watchbill/storage";
 import type { Gathered } from "../gather/gather.ts";
@@ -12,6 +14,7 @@ import { firstReleaseRevision } from "../ledger/showings.ts";
 import type { Sources } from "../model.ts";
 import { otherClose } from "./decisions.ts";
 import type { RecordedRuling } from "./model.ts";
+import { choicesOf } from "./rulings.ts";
 
 /** Gives the wording that was answered. Throws `changed`, or `closed_elsewhere` for a closed decision. */
 export type WordingCheck = (
@@ -45,12 +48,25 @@ export function wordingCheck({ storage }: Context, sources: Sources, gathered: G
     const members = linked ? await membersNow(linked.queue, linked.record) : [];
     const wording = wordingOf({ record: linked?.record, decision, preparation, members });
     if (subject.revision === wording.digest) return wording;
-    const isFromFirstRelease = ruling.surface === "" && subject.question === wording.question;
-    if (isFromFirstRelease && subject.revision === firstReleaseRevision({ ...wording, members }))
-      return wording;
+    if (ruling.surface === "" && stillHolds(ruling, wording, preparation, members)) return wording;
     const what = "it was reworded or amended, or gained a member, after this answer";
     throw new WatchbillError("changed", `${what}; read the brief and answer again`);
   };
+}
+
+/** For a ruling that release 0.1 recorded, with no surface and no digest of its wording. */
+function stillHolds(
+  ruling: Ruling,
+  wording: Wording,
+  preparation: Preparation | undefined,
+  members: string[],
+): boolean {
+  const { question, revision } = ruling.subject;
+  return (
+    question === (preparation?.question ?? wording.reworded?.from ?? wording.question) &&
+    choicesOf(ruling).every(({ label, text }) => findOption(wording.options, label)?.text === text) &&
+    revision === firstReleaseRevision({ ...wording, members })
+  );
 }
 
 async function membersNow(queue: Queue, record: Escalation): Promise<string[]> {

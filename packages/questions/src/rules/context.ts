@@ -19,3 +19,9 @@ export function amendedSincePrepared({ amendments, preparation }: Question): str
     .map(({ text }) => text)
     .join("\n\n");
 }
+
+/** The detail, less an opening amendment that only gives the question, which a heading has said already. */
+export function detailBelowHeading({ detail, question }: Question): string {
+  const repeated = `Amended: ${question}\n\n`;
+  return `${detail}\n\n`.startsWith(repeated) ? detail.slice(repeated.length) : detail;
+}

@@ -11,7 +11,7 @@ import { counted, ellipsize, firstCodePoints, oneLine, plainText } from "@watchb
 import { validate } from "@watchbill/shared/validate";
 import { type AnswerResult, remarksOn, succeeded } from "../answers/model.ts";
 import type { DoneItem, Item, Sitting, StandingItem, UndoneAnswer } from "../model.ts";
-import { amendedSincePrepared, describeCluster } from "../rules/context.ts";
+import { amendedSincePrepared, describeCluster, detailBelowHeading } from "../rules/context.ts";
 import { describeRelease } from "../rules/standing.ts";
 import type { Aside, QuestionView, RowView, SendResult, SittingView } from "./view.ts";
 
@@ -95,11 +95,8 @@ function questionView(item: Item, keys: ReadonlyMap<number, string>): QuestionVi
   };
 }
 
-function detailOf({ detail, question, prompt }: Item): string {
-  if (prompt) return plainText(detail);
-  // The heading says this already.
-  const repeated = `Amended: ${question}\n\n`;
-  return passage(`${detail}\n\n`.startsWith(repeated) ? detail.slice(repeated.length) : detail);
+function detailOf(item: Item): string {
+  return item.prompt ? plainText(item.detail) : passage(detailBelowHeading(item));
 }
 
 function recommendersOf(label: string, { preparation, askerRecommends }: Item): string {

@@ -3,7 +3,11 @@
 import { resolutionInOneLine } from "@watchbill/escalations/answer";
 import { resolutionOf } from "@watchbill/questions/answers/rulings";
 import type { Item, Option, Probe } from "@watchbill/questions/model";
-import { amendedSincePrepared, describeCluster } from "@watchbill/questions/rules/context";
+import {
+  amendedSincePrepared,
+  describeCluster,
+  detailBelowHeading,
+} from "@watchbill/questions/rules/context";
 import { describeRelease } from "@watchbill/questions/rules/standing";
 import { inline, quoted, verbatim } from "@watchbill/shared/markdown";
 import { formatAge } from "@watchbill/shared/time";
@@ -85,7 +89,9 @@ function firstAskedLines({ summary }: Item, prose: Prose): string[] {
 }
 
 // A prompt is never cut or annotated: what is allowed must be exactly what was shown.
-function detailLines({ detail, preparation, prompt }: Item, prose: Prose, format?: FormatDetail): string[] {
+function detailLines(item: Item, prose: Prose, format?: FormatDetail): string[] {
+  const { preparation, prompt } = item;
+  const detail = detailBelowHeading(item);
   if (preparation || detail.trim() === "") return [];
   if (prompt) return format ? format(detail, true) : (prompt === "permission" ? verbatim : quoted)(detail);
   return format ? format(prose.explain(detail), false) : prose.excerpt(detail, "the record has more");

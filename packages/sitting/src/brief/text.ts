@@ -85,7 +85,7 @@ function standingLine(item: StandingItem, sitting: Brief): string {
 
 function undoneLine({ number, id, project, question, resolution, asker }: UndoneAnswer): string {
   const answer = `${id} (${ellipsize(question, 160)}) — ${ellipsize(resolutionInOneLine(resolution), 300)}`;
-  const state = `${asker.description}, in ${project}, has not collected it`;
+  const state = `${project} · not collected by ${asker.description}`;
   return `- ${number === null ? "" : `**${number}.** `}${inline(`${answer} · ${state}`)}`;
 }
 
