@@ -58,12 +58,9 @@ inChromium("what the docket shows", () => {
     await page.getByRole("button", { name: "Send A, B to 2" }).click();
     await press(3000);
     for (const agent of [agents[0], agents[2]]) {
-      const { json } = await agent.finished;
-      expect([json.resolution, json.answer.surface]).toEqual([
-        expect.stringMatching(/^A: iOS.*B: Android$/s),
-        "docket",
-      ]);
+      expect((await agent.finished).json.resolution).toMatch(/^A: iOS.*B: Android$/s);
     }
+    expect((await box.run("watchbill", ["history", "--json"])).stdout).toMatch(/"surface": ?"docket"/);
     expect([await page.locator(".card").getAttribute("aria-label"), agents[1].running]).toEqual([
       "Question 2",
       true,

@@ -86,12 +86,9 @@ needs("script", "sit", () => {
 
     expect((await terminal.end()).result).toMatchObject({ answered: [1, 3], waiting: [2] });
     for (const agent of [agents[0], agents[2]]) {
-      const { json } = await agent.finished;
-      expect([json.resolution, json.answer.surface]).toEqual([
-        expect.stringMatching(/A: iOS.*B: Android/s),
-        "sit",
-      ]);
+      expect((await agent.finished).json.resolution).toMatch(/^A: iOS.*B: Android$/s);
     }
+    expect((await box.run("watchbill", ["history", "--json"])).stdout).toMatch(/"surface": ?"sit"/);
   });
 
   test("stops at a question that closes on screen, and marks an answer done", async () => {
