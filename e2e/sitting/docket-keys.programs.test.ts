@@ -34,7 +34,7 @@ inChromium("a key answers only what the person meant", () => {
         await press(...[...word].flatMap((letter) => [letter, pause]), "Enter", 1000, "Escape", "k", 1000);
       }
     }
-    await press("b", 80, "a", "Enter");
+    await press("k", 80, "a", "Enter", 3000, "b", 80, "a", "Enter");
     expect(await answers(ids)).toEqual([null, null]);
     expect(await page.getByRole("status").first().textContent()).toMatch(/looked like typing/);
   });

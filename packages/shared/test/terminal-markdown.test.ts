@@ -17,6 +17,10 @@ test("formats headings, lists, quotes, code and tables", () => {
   expect(plain(table, 14)).toBe("Table: orders\nRows: 31");
 });
 
+test("marks where a line of code was broken", () => {
+  expect(plain("```\necho 12345 rm -rf\n```", 13)).toBe("  echo 12345 \n↪ rm -rf");
+});
+
 test("colours a diff", () => {
   const colour = new Chalk({ level: 1 });
   const lines = markdownLines("```diff\n-old\n+new\n```", { colour, width: 40 });

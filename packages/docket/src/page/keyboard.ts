@@ -2,7 +2,7 @@
 import type { Choice, QuestionView } from "@watchbill/questions/view/view";
 import type { Docket } from "./state/docket.ts";
 
-/** In milliseconds: two choices closer than this are letters of a word, and a word ends after this. */
+/** In milliseconds: two keys closer than this are letters of a word, and a word ends after this. */
 const PAUSE = { withinWord: 500, afterWord: 2000 };
 
 const HINTS = {
@@ -11,7 +11,8 @@ const HINTS = {
   unarmed: "Nothing was sent. Enter sends straight after you choose or type.",
 };
 
-const FIELDS = { text: "textarea", action: ".action select" };
+const NO_KEY = { key: "", at: Number.NEGATIVE_INFINITY };
+const FIELDS = { choice: ".reading", text: "textarea", action: ".action select" };
 
 /** Later letters are the page's own keys. */
 export function keyFor(label: string, { options }: QuestionView): string | undefined {
@@ -26,13 +27,14 @@ export function focusOn(selector: string): void {
 /** Sends the answer, or goes to the field that is still empty. */
 export function sendOrComplete(docket: Docket): void {
   const missing = docket.send();
-  if (missing === "text" || missing === "action") focusOn(FIELDS[missing]);
+  if (missing) focusOn(FIELDS[missing]);
 }
 
 export class Keyboard {
   readonly #docket: Docket;
   #typingUntil = 0;
-  #lastChoice = { key: "", at: Number.NEGATIVE_INFINITY };
+  /** The last letter that was pressed on this question. */
+  #last = NO_KEY;
 
   constructor(docket: Docket) {
     this.#docket = docket;
@@ -71,7 +73,7 @@ export class Keyboard {
     const docket = this.#docket;
     const { key } = event;
     const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey;
-    if (key === "Escape" || key === "Tab") this.#typingUntil = 0;
+    if (key === "Escape" || key === "Tab") [this.#typingUntil, this.#last] = [0, NO_KEY];
     const isText = isPlain && ([...key].length === 1 || key === "Enter");
     if (isText && performance.now() < this.#typingUntil) return this.#ignoreWord();
     if (isText && key !== " " && key !== "Enter") return this.#character(event);
@@ -103,40 +105,42 @@ export class Keyboard {
     const docket = this.#docket;
     const key = typed.toLowerCase();
     if (repeat && key !== "j" && key !== "k") return true;
+    const [before, now] = [docket.current, performance.now()];
+    const isInWord = key !== this.#last.key && now - this.#last.at < PAUSE.withinWord;
     docket.isArmed = false;
-    if (key === "j" || key === "k") {
-      this.#lastChoice.at = Number.NEGATIVE_INFINITY;
-      docket.move(key === "j" ? 1 : -1);
-    } else if (key === "u") docket.undo();
+    if (key === "j" || key === "k") docket.move(key === "j" ? 1 : -1);
+    else if (key === "u") docket.undo();
     else if (key === "r") docket.acceptChange();
     else if (key === "p") this.#nextProject(typed === "P" ? -1 : 1);
-    else if (key === "/") {
-      docket.isListOpen = true;
-      docket.redraw();
-      focusOn("[type=search]");
-      document.querySelector<HTMLInputElement>("[type=search]")?.select();
-    } else this.#choose(key);
+    else if (key === "/") this.#startSearch();
+    else this.#choose(key, isInWord);
+    this.#last = docket.current === before ? { key, at: now } : NO_KEY;
     return true;
   }
 
-  #choose(key: string): void {
-    const at = performance.now();
+  #choose(key: string, isInWord: boolean): void {
     const docket = this.#docket;
     const { current } = docket;
     const choice = current && choiceFor(key, current);
-    const last = this.#lastChoice;
     const isToggle = current?.multi && choice?.kind === "option";
-    if (!choice || (!isToggle && key !== last.key && at - last.at < PAUSE.withinWord)) {
-      this.#ignoreWord();
-    } else if (!docket.isReady) {
+    if (!choice || (isInWord && !isToggle)) this.#ignoreWord();
+    else if (!docket.isReady) {
       // Keys that keep coming are never taken.
       docket.waitForReading();
       docket.hint = HINTS.early;
     } else if (document.querySelector(".card")?.checkVisibility()) {
-      this.#lastChoice = { key, at };
       docket.choose(choice);
+      focusOn(".reading");
       document.querySelector(`[data-key="${key}"]`)?.scrollIntoView({ block: "nearest" });
     }
+  }
+
+  #startSearch(): void {
+    this.#docket.isListOpen = true;
+    this.#docket.redraw();
+    const search = document.querySelector<HTMLInputElement>("[type=search]");
+    search?.focus();
+    search?.select();
   }
 
   #ignoreWord(): true {

@@ -4,7 +4,7 @@ import { fetchSnapshot } from "./api.ts";
 import { focusOn, Keyboard } from "./keyboard.ts";
 import { Docket } from "./state/docket.ts";
 import { draftOf } from "./state/drafts.ts";
-import { fragmentOf, Page } from "./views/page.tsx";
+import { Page } from "./views/page.tsx";
 
 const RETRY_AFTER = 2 * SECOND;
 
@@ -32,7 +32,7 @@ async function follow(): Promise<never> {
 
 /** Opens the question that a push links to, or the one that was on screen before a reload. */
 function openLinked(): void {
-  const linked = docket.list.all().find((question) => location.hash === fragmentOf(question));
+  const linked = docket.list.all().find(({ fragment }) => fragment === location.hash);
   if (linked) docket.open(linked);
   else if (location.hash !== "") docket.hint = "The question in that link is no longer waiting.";
 }

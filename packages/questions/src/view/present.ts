@@ -1,4 +1,5 @@
 import { resolutionInOneLine } from "@watchbill/escalations/answer";
+import { docketFragment } from "@watchbill/shared/docket-link";
 import { namingPath } from "@watchbill/shared/errors";
 import {
   ANSWER_ACTIONS,
@@ -48,7 +49,8 @@ export function presentView(sitting: Sitting): SittingView {
   const keys = new Map(sitting.numbered.map((item) => [item.number, viewKey(item.key, item.filedAt)]));
   return {
     questions: sitting.numbered.map((item) => questionView(item, keys)),
-    undone: sitting.undone.map(undoneRow),
+    // An asker that waits is about to collect its answer.
+    undone: sitting.undone.filter(({ asker }) => !asker.isWaiting).map(undoneRow),
     standing: sitting.standing.map(standingRow),
     done: sitting.done.map(doneRow),
     shortfalls: sitting.shortfalls.map(({ path, reason }) => line(namingPath(path, reason))),
@@ -68,6 +70,7 @@ function questionView(item: Item, keys: ReadonlyMap<number, string>): QuestionVi
   const { asker, reworded, prompt } = item;
   return {
     key: keys.get(item.number) ?? "",
+    fragment: docketFragment(item.key),
     number: item.number,
     shown: item.shown,
     id: line(item.id),

@@ -20,6 +20,8 @@ export interface Aside {
 export interface QuestionView {
   /** Names this one question, whatever becomes of its number or its wording. */
   key: string;
+  /** What follows the page's address to open this question. */
+  fragment: string;
   number: number;
   /** The digest of the wording on screen, so that an answer to a wording that has since changed is refused. */
   shown: string;

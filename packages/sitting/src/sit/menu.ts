@@ -76,9 +76,9 @@ class Menu<Value> extends Prompt<string> {
   }
 
   #draw(message: string): string[] {
-    if (this.state === "cancel") return [colour.gray(S_BAR)];
     const chosen = this.chosen();
     const heading = [colour.gray(S_BAR), `${symbol(this.state)}  ${message}`];
+    if (this.state === "cancel") return heading;
     if (this.state === "submit") {
       const lines = chosen.flatMap(({ key, text }) => wrap(text, `${key}  `));
       return [...heading, ...lines.map((line) => `${colour.gray(S_BAR)}  ${colour.dim(line)}`)];

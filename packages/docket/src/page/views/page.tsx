@@ -1,4 +1,3 @@
-import type { QuestionView } from "@watchbill/questions/view/view";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Docket } from "../state/docket.ts";
@@ -11,11 +10,6 @@ export interface Props {
   docket: Docket;
 }
 
-/** What follows the page's address to name a question, as in the link of a push. */
-export function fragmentOf({ project, id }: QuestionView): string {
-  return `#${encodeURIComponent(`${project}/${id}`)}`;
-}
-
 export function Page({ docket }: Props): VNode {
   const { sitting, current, connectionFault, isListOpen } = docket;
   const waiting = docket.list.all().filter(docket.isOpen).length;
@@ -23,7 +17,7 @@ export function Page({ docket }: Props): VNode {
     document.title = waiting === 0 ? "Docket" : `(${waiting}) Docket`;
   }, [waiting]);
   useLayoutEffect(() => {
-    if (sitting) history.replaceState(null, "", current ? fragmentOf(current) : ".");
+    if (sitting) history.replaceState(null, "", current?.fragment ?? ".");
   }, [current?.key]);
   const fault = connectionFault
     ? `${connectionFault} This page may be out of date.`

@@ -25,6 +25,7 @@ export function StatusBar({ docket }: Props): VNode {
   return (
     <footer class="status-bar">
       <div class="delivery" role="status" data-state={delivery?.state}>
+        {!delivery && "An answer can be undone for three seconds."}
         {delivery && (
           <>
             <b class="number">{delivery.question.number}</b>
