@@ -115,6 +115,7 @@ inChromium("a key answers only what the person meant", () => {
     await press("p", "p");
     expect(await page.locator("nav h2").allTextContents()).toEqual(["billing 10"]);
     await press("P", "P", "/", ..."EMAIL step 7", "Enter");
+    expect(await page.getByRole("searchbox").inputValue()).toBe("EMAIL step 7");
     expect(await heading()).toBe("Step 7 of email?");
     await press(1000, "a", "Enter", 3000);
     await bar.getByText("Sent: A: Yes").waitFor();

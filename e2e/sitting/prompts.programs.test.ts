@@ -43,7 +43,10 @@ inChromium("a client's own prompt on the docket", () => {
     const hook = stopAt(box, "one", "ExitPlanMode", { plan: "## Steps\n1. Copy\n2. Swap" });
     await page.getByRole("heading", { name: "Steps" }).waitFor();
     await press(1000, "b", "Tab", ..."test first", "Enter", 3000);
-    expect(await decisionOf(hook)).toEqual({ behavior: "deny", message: expect.stringContaining("test first") });
+    expect(await decisionOf(hook)).toEqual({
+      behavior: "deny",
+      message: expect.stringContaining("test first"),
+    });
   });
 });
 

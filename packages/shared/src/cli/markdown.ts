@@ -43,7 +43,11 @@ function block(token: MarkedToken, style: Style): string[] {
     case "code":
       return token.text.split("\n").flatMap((line) => {
         const role = diffRole(token, line);
-        return wrapCode(line, width - 2).map((part) => `  ${role ? colour[DIFF_COLOURS[role]](part) : part}`);
+        const parts = wrapCode(line, width - 2).map((part) =>
+          role ? colour[DIFF_COLOURS[role]](part) : part,
+        );
+        // A broken line must not pass for two.
+        return parts.map((part, at) => (at === 0 ? "  " : colour.dim("↪ ")) + part);
       });
     case "table":
       return table(token, style);
@@ -112,7 +116,7 @@ function wrap(text: string, width: number): string[] {
 }
 
 /** Breaks a line at the edge of the screen, and keeps every space. */
-export function wrapCode(line: string, width: number): string[] {
+function wrapCode(line: string, width: number): string[] {
   const exact = { hard: true, trim: false, wordWrap: false };
   return wrapAnsi(line.replaceAll("\t", "    "), Math.max(NARROWEST, width), exact).split("\n");
 }

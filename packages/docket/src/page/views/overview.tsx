@@ -23,7 +23,11 @@ export function Overview({ docket, sitting }: Props & { sitting: SittingView }):
             Clear the search and the filter
           </button>
         ) : (
-          <p>{elsewhere === 0 ? "A new question appears here as soon as it is asked." : "Choose one from the list."}</p>
+          <p>
+            {elsewhere === 0
+              ? "A new question appears here as soon as it is asked."
+              : "Choose one from the list."}
+          </p>
         )}
       </section>
       <Rows title="Answered, not yet done" rows={[...undone.values()]}>
