@@ -155,6 +155,9 @@ importers:
       '@watchbill/storage':
         specifier: workspace:*
         version: link:../storage
+      '@watchbill/testkit':
+        specifier: workspace:*
+        version: link:../../testkit
       '@watchbill/watch-shift':
         specifier: workspace:*
         version: link:../watch-shift

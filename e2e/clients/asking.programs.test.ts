@@ -3,9 +3,7 @@ import { join } from "node:path";
 import { REPOSITORY, sandbox, until } from "@watchbill/testkit";
 import { Clients, needsClients, TOOLS } from "@watchbill/testkit/clients";
 import { describe, expect, test } from "vitest";
-import { answering, personWithClients, untilToolsAreListed } from "./person.ts";
-
-const PUSH = { question: "OK to push?", options: ["Push now", "Hold back"], timeout_seconds: 100 };
+import { expectFirstAnswers, PUSH, personWithClients, untilToolsAreListed } from "./person.ts";
 
 needsClients("after setup, a real agent asks", () => {
   describe.each(["claude", "codex"])("%s", (client) => {
@@ -94,19 +92,8 @@ needsClients("after setup, a real agent asks", () => {
     ).lines.slice(-1);
     const prefix = join(box.root, "prefix");
     box.env.PATH = `${prefix}/bin:${box.env.PATH.replace(/^[^:]*:/, "")}`;
-    delete box.env.CLAUDE_FLEET_ROOT;
-    const clients = await Clients.install(box);
-    const { sees, answer } = answering(box);
-
     await box.run("npm", ["install", "--global", "--offline", "--prefix", prefix, `./${tarball}`]);
-    expect(await box.run("watchbill", ["setup", "--yes"])).toMatchObject({ exitCode: 0 });
-    for (const client of ["claude", "codex"]) {
-      const { agent } = await clients.headless(client);
-      const reply = agent.call(TOOLS[client].mcp("ask_human", PUSH));
-      await answer(`${(await sees(1)).numbers}=B`);
-      expect(await reply).toContain("B: Hold back");
-    }
-    expect(await box.run("watchbill", ["doctor"])).toMatchObject({ exitCode: 0 });
+    await expectFirstAnswers(box);
   });
 
   test("the plugin from the marketplace is small and can ask, and setup takes its place", async () => {

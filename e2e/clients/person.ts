@@ -1,6 +1,8 @@
 import { sandbox, until } from "@watchbill/testkit";
-import { Clients } from "@watchbill/testkit/clients";
+import { Clients, TOOLS } from "@watchbill/testkit/clients";
 import { expect } from "vitest";
+
+export const PUSH = { question: "OK to push?", options: ["Push now", "Hold back"], timeout_seconds: 100 };
 
 /** Someone with a repository and both clients, who has run `watchbill setup`. */
 export async function personWithClients(...flags) {
@@ -11,7 +13,7 @@ export async function personWithClients(...flags) {
   return { box, clients, ...answering(box) };
 }
 
-export function answering(box) {
+function answering(box) {
   const waiting = async () => (await box.run("watchbill", ["--json"])).json.live;
   return {
     waiting,
@@ -35,4 +37,19 @@ export async function untilToolsAreListed(agent) {
   while (!(await agent.request()).body.includes("__ask_human")) {
     await agent.call({ name: "Bash", input: { command: "echo ready" } });
   }
+}
+
+/** From a fresh install, with the default fleet root: set up, and answer an agent in each client. */
+export async function expectFirstAnswers(box) {
+  delete box.env.CLAUDE_FLEET_ROOT;
+  const clients = await Clients.install(box);
+  const { sees, answer } = answering(box);
+  expect(await box.run("watchbill", ["setup", "--yes"])).toMatchObject({ exitCode: 0 });
+  for (const client of ["claude", "codex"]) {
+    const { agent } = await clients.headless(client);
+    const reply = agent.call(TOOLS[client].mcp("ask_human", PUSH));
+    await answer(`${(await sees(1)).numbers}=B`);
+    expect(await reply).toContain("B: Hold back");
+  }
+  expect(await box.run("watchbill", ["doctor"])).toMatchObject({ exitCode: 0 });
 }

@@ -20,7 +20,6 @@ const STORE_NOTHING = {
 const WALKED_ELSEWHERE = [
   // It needs a person at a terminal, and writes only through the code of `brief` and `answer`.
   "prepare-sitting sit",
-  "watchbill setup",
   // The same code as the older binaries' verbs of these names.
   ..."answer ask docket notify sit wait withdraw".split(" ").map((verb) => `watchbill ${verb}`),
 ];

@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { REPOSITORY } from "@watchbill/testkit";
+import { needsClients } from "@watchbill/testkit/clients";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
 import { expect, test } from "vitest";
 import { bin, version } from "../../package.json";
+import { expectFirstAnswers } from "../clients/person.ts";
 import { newcomer } from "./newcomer.ts";
 
 /** Ask, watch, brief and answer, with whatever is installed in the prefix. */
@@ -54,6 +56,8 @@ test("npm 10 installs everything by packing a git URL, and installs over that ag
   await user.sh("npm install -g ./watchbill-*.tgz");
   emptyCaches(user.box);
   await expectEverything(user);
+  user.box.write({ ".codex/config.toml": "" }, user.box.home);
+  await user.sh("watchbill setup --yes && watchbill doctor && watchbill setup --yes --remove");
   await user.sh("npm uninstall -g watchbill");
   expect(readdirSync(join(user.box.root, "prefix/bin"))).toEqual([]);
 });
@@ -83,4 +87,13 @@ test("a clone installs, and packs tarballs that each work alone", async () => {
       expect(licences).toMatch(/^commander \d/m);
     }
   }
+});
+
+needsClients("the README's first lines", () => {
+  test("let an agent in each client ask, and get its answer", async () => {
+    const { box, sh, url } = await newcomer(11);
+    await sh(`tarball=$(npm pack -s '${url}') && npm install -g "./$tarball"`);
+    box.repository({ "README.md": "A shop\n" });
+    await expectFirstAnswers(box);
+  });
 });

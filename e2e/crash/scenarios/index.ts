@@ -3,6 +3,7 @@ import { ASKING_VERBS } from "./asking.ts";
 import { DECISIONS } from "./decisions.ts";
 import { LEASES } from "./leases.ts";
 import { QUEUE_VERBS } from "./queue.ts";
+import { SETUP } from "./setup.ts";
 import { SITTING } from "./sitting.ts";
 import { TOOLS } from "./tools.ts";
 import { WATCH_SHIFT } from "./watch-shift.ts";
@@ -15,4 +16,5 @@ export const SCENARIOS: Scenario[] = [
   ...SITTING,
   ...WATCH_SHIFT,
   ...TOOLS,
+  ...SETUP,
 ];

@@ -52,7 +52,7 @@ test("a prompt is private, and no verb but a person's answer allows it", async (
   expect((await box.run("watchbill", ["answer", "1=A"], { env: { CODEX_THREAD_ID: "t" } })).exitCode).not.toBe(0);
   expect(hook.running).toBe(true);
 
-  await box.run("watchbill", ["answer", "1=A"]);
+  expect(await box.run("watchbill", ["answer", "1=A"])).toMatchObject({ exitCode: 0 });
   expect((await hook.finished).json.hookSpecificOutput.decision).toEqual({ behavior: "allow" });
 });
 

@@ -90,9 +90,9 @@ export function hasLiveWaiter({ waiter, collected }: Ask, now: number): boolean 
   return (parseTimestamp(waiter.until) ?? 0) > now && !isKnownDead(waiter.pid_space, waiter.pid);
 }
 
-/** Whether this process was started by the asker's own client, whatever its variables say. */
+/** Whether this process was started by the asker's own Claude Code, whatever its variables say. */
 export function runsUnderAsker({ asker, waiter }: Ask): boolean {
-  return waiter?.pid_space === pidSpace() && [...ancestors()].some(({ pid }) => pid === asker.pid);
+  return waiter?.pid_space === pidSpace() && [...ancestors()].some(({ pid, name }) => pid === asker.pid && name.startsWith("claude"));
 }
 
 function isKnownDead(space: string, pid: number | null): boolean {

@@ -1,0 +1,14 @@
+import type { Scenario } from "../scenario.ts";
+
+// Codex alone: Claude Code's plugin is thirty more files, written by the same code.
+const files = { "../home/.codex/config.toml": '# Mine\nmodel = "gpt"\n' };
+
+export const SETUP: Scenario[] = [
+  { title: "set up a client", command: "watchbill setup --yes", files },
+  {
+    title: "take a client's set-up out",
+    command: "watchbill setup --yes --remove",
+    files,
+    arrange: (box) => box.run("watchbill", ["setup", "--yes"]),
+  },
+];
