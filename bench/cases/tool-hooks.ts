@@ -9,7 +9,12 @@ export const measure: Case = async (box) => {
   await box.run("watchbill", ["setup", "--yes"]);
   const plugin = join(box.home, ".claude/skills/watchbill");
   Object.assign(box.env, { CLAUDE_PLUGIN_ROOT: plugin, CLAUDE_CODE_SESSION_ID: "idle" });
-  const event = { session_id: "idle", cwd: box.project, tool_name: "Bash", tool_input: { command: "npm test" } };
+  const event = {
+    session_id: "idle",
+    cwd: box.project,
+    tool_name: "Bash",
+    tool_input: { command: "npm test" },
+  };
   box.write({ "event.json": JSON.stringify({ ...event, tool_response: "ok\n".repeat(1000) }) });
 
   const time = (file: string, name: string): Sample => {

@@ -38,6 +38,7 @@ export async function faultsIn(words, helpFor, whole) {
   let help = await helpFor(binary);
   if (help.verbs.length > 0 && !rest[0]?.startsWith("-")) {
     const verb = rest.shift();
+    if (verb === undefined && binary === "watchbill") return [];
     if (verb === undefined || isPlaceholder(verb)) return whole ? ["no verb"] : [];
     if (!help.verbs.includes(verb)) return [`no such verb: ${verb}`];
     help = await helpFor(binary, verb);

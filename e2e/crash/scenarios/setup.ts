@@ -9,6 +9,8 @@ export const SETUP: Scenario[] = [
     title: "take a client's set-up out",
     command: "watchbill setup --yes --remove",
     files,
+    // If it comes back, it lists only what is gone.
+    expendable: /watchbill-setup\.json$/,
     arrange: (box) => box.run("watchbill", ["setup", "--yes"]),
   },
 ];

@@ -15,13 +15,17 @@ const NO_DECISION = { exitCode: 0, stdout: "" };
 
 function fire(box, name, event = CALL, env = {}) {
   const input = JSON.stringify({ session_id: "s-1", cwd: box.project, ...event });
-  return box.start("/bin/sh", ["-c", hooks[name][0].hooks[0].command], { input, env: { ...SESSION, ...env } });
+  return box.start("/bin/sh", ["-c", hooks[name][0].hooks[0].command], {
+    input,
+    env: { ...SESSION, ...env },
+  });
 }
 
 const filesIn = (folder) =>
   (existsSync(folder) ? readdirSync(folder, { recursive: true }) : []).map((name) => join(folder, name));
 
-const recordsIn = (box) => filesIn(join(box.fleet, "prompts")).filter((path) => /prompts\/[^/]+\/esc-ask-\d+\.json$/.test(path));
+const recordsIn = (box) =>
+  filesIn(join(box.fleet, "prompts")).filter((path) => /prompts\/[^/]+\/esc-ask-\d+\.json$/.test(path));
 
 /** Starts a permission hook, and waits until its question is the `count`th that is open. */
 async function prompt(box, count = 1) {
@@ -49,7 +53,9 @@ test("a prompt is private, and no verb but a person's answer allows it", async (
     expect(refused.exitCode, args[0]).not.toBe(0);
     expect(refused.stdout + refused.stderr).not.toContain("s3cret");
   }
-  expect((await box.run("watchbill", ["answer", "1=A"], { env: { CODEX_THREAD_ID: "t" } })).exitCode).not.toBe(0);
+  expect(
+    (await box.run("watchbill", ["answer", "1=A"], { env: { CODEX_THREAD_ID: "t" } })).exitCode,
+  ).not.toBe(0);
   expect(hook.running).toBe(true);
 
   expect(await box.run("watchbill", ["answer", "1=A"])).toMatchObject({ exitCode: 0 });
@@ -88,7 +94,9 @@ test("a hook that is killed outright leaves nothing to answer", async () => {
 
 test("a fault or a missing binary gives no decision, and an idle tool hook starts no Watchbill", async () => {
   const box = sandbox({ "bin/watchbill": "#!/bin/sh\necho started; exit 2\n", file: "" });
-  expect(await fire(box, "PermissionRequest", CALL, { CLAUDE_FLEET_ROOT: box.path("file") }).finished).toMatchObject(NO_DECISION);
+  expect(
+    await fire(box, "PermissionRequest", CALL, { CLAUDE_FLEET_ROOT: box.path("file") }).finished,
+  ).toMatchObject(NO_DECISION);
   expect(await fire(box, "PermissionRequest", CALL, { PATH: box.home }).finished).toMatchObject(NO_DECISION);
   await box.run("chmod", ["+x", "bin/watchbill"]);
   const broken = { CLAUDE_PLUGIN_ROOT: box.project };
@@ -101,7 +109,10 @@ test("a session is woken once for an answer that it then ignores", async () => {
   await box.run("watchbill", ["ask", "Ship it?"], { env: SESSION });
   await box.run("escalation-queue", ["resolve", "esc-ask-1", "--resolution", "Tomorrow"]);
   const woken = await fire(box, "Stop", {}).finished;
-  expect(woken).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(/^An answer is ready for esc-ask-1/) });
+  expect(woken).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/^An answer is ready for esc-ask-1/),
+  });
   expect(woken.stderr).not.toContain("Tomorrow");
   expect((await fire(box, "Stop", {}).finished).exitCode).toBe(0);
 });

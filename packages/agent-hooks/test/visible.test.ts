@@ -5,12 +5,27 @@ import { expect, test } from "vitest";
 import { describeInput } from "../src/prompts/describe-input.ts";
 import { revealHidden } from "../src/prompts/visible.ts";
 
-const pieces = ["```", "````", "\n", "\r", "\x1b[8m", "\u202e", "\u200b", "\u00a0", "⟨U+200B⟩", "<b>", "    ", "rm", "а"];
+const pieces = [
+  "```",
+  "````",
+  "\n",
+  "\r",
+  "\x1b[8m",
+  "\u202e",
+  "\u200b",
+  "\u00a0",
+  "⟨U+200B⟩",
+  "<b>",
+  "    ",
+  "rm",
+  "а",
+];
 const text = fc
   .array(fc.oneof(fc.constantFrom(...pieces), fc.string({ unit: "binary", maxLength: 3 })))
   .map((parts) => parts.join(""));
 
-const restore = (shown) => shown.replace(/⟨U\+(\w+)⟩/g, (_, code) => String.fromCodePoint(Number.parseInt(code, 16)));
+const restore = (shown) =>
+  shown.replace(/⟨U\+(\w+)⟩/g, (_, code) => String.fromCodePoint(Number.parseInt(code, 16)));
 
 test("what a surface shows of a command is one code block, from which the command can be read back exactly", () => {
   fc.assert(
@@ -33,8 +48,16 @@ test.each([
 });
 
 test.each([
-  ["Bash", { command: "make", dangerouslyDisableSandbox: true }, /dangerouslyDisableSandbox: true.*\nmake\n/s],
-  ["Edit", { file_path: "/a", old_string: "x\ny", new_string: "z", replace_all: true }, /"\/a".*replace_all: true.*-x\n-y\n\+z/s],
+  [
+    "Bash",
+    { command: "make", dangerouslyDisableSandbox: true },
+    /dangerouslyDisableSandbox: true.*\nmake\n/s,
+  ],
+  [
+    "Edit",
+    { file_path: "/a", old_string: "x\ny", new_string: "z", replace_all: true },
+    /"\/a".*replace_all: true.*-x\n-y\n\+z/s,
+  ],
   ["mcp__db__run", { sql: "drop table a", limit: 3 }, /"sql": "drop table a".*"limit": 3/s],
 ])("every field of %s is shown", (tool, input, expected) => {
   expect(describeInput(tool, input)).toMatch(expected);

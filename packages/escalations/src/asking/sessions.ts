@@ -92,7 +92,10 @@ export function hasLiveWaiter({ waiter, collected }: Ask, now: number): boolean 
 
 /** Whether this process was started by the asker's own Claude Code, whatever its variables say. */
 export function runsUnderAsker({ asker, waiter }: Ask): boolean {
-  return waiter?.pid_space === pidSpace() && [...ancestors()].some(({ pid, name }) => pid === asker.pid && name.startsWith("claude"));
+  return (
+    waiter?.pid_space === pidSpace() &&
+    [...ancestors()].some(({ pid, name }) => pid === asker.pid && name.startsWith("claude"))
+  );
 }
 
 function isKnownDead(space: string, pid: number | null): boolean {

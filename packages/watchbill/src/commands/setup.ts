@@ -20,15 +20,17 @@ export async function run(options: Options): Promise<Outcome> {
   const preview = planned.flatMap((each) => describeClient(each, remove));
   if (needsCopy() && !hasCopy() && !remove)
     preview.push(`Copy Watchbill from npx's cache to ${withTilde(copyFolder())}`);
-  const print = json ? writeStderr : writeStdout;
-  print(preview.map((line) => `${line}\n`).join(""));
   for (const each of planned) reportTrouble(each);
-  if (changed.length > 0 && !yes && !(await confirm("Make these changes?"))) {
-    throw new WatchbillError("declined", "nothing was changed", { hint: "To go ahead, add --yes." });
+  const mustAsk = changed.length > 0 && !yes;
+  if (mustAsk) {
+    (json ? writeStderr : writeStdout)(`${preview.join("\n")}\n`);
+    if (!(await confirm("Make these changes?"))) {
+      throw new WatchbillError("declined", "nothing was changed", { hint: "To go ahead, add --yes." });
+    }
   }
 
   if (!remove) copyProgram();
-  for (const { plan } of planned) if (plan && (remove || plan.changes.length > 0)) plan.apply(remove);
+  for (const { plan } of planned) plan?.apply(remove);
   if (remove && !failed) removeCopy();
 
   const clients = planned.map(({ client, failure }) => ({
@@ -40,7 +42,11 @@ export async function run(options: Options): Promise<Outcome> {
   const mayAsk = !yes && !json && isTerminal("stdin");
   if (!remove) summary.push(...(await offerPhone(mayAsk ? { confirm, prompt } : undefined)));
   return {
-    output: lines(summary, { clients, changed, other_clients: otherClientsEntry() }),
+    output: lines([...(mustAsk ? [] : preview), ...summary], {
+      clients,
+      changed,
+      other_clients: otherClientsEntry(),
+    }),
     exitCode: failed ? EXIT.failed : EXIT.done,
   };
 }

@@ -58,12 +58,17 @@ export function applyEntries(settings: Settings, wanted: readonly Entry[], earli
   }
   let { entries, containers } = earlier;
   for (const entry of wanted.filter((each) => !has(settings, each))) {
-    containers = [...containers, ...makeContainers(settings, entry)];
+    const isNew = (path: string[]): boolean =>
+      !earlier.containers.some((known) => isDeepStrictEqual(known, path));
+    containers = [...containers, ...makeContainers(settings, entry).filter(isNew)];
     const found = valueAt(settings, entry.path);
     if (entry.inList && Array.isArray(found)) found.push(entry.value);
     else setAt(settings, entry.path, entry.value);
-    const replaced = entry.inList ? undefined : found;
-    entries = [...entries.filter((other) => !isSame(entry, other)), { ...entry, replaced }];
+    const known = entries.findIndex((other) => isSame(entry, other));
+    entries = entries.toSpliced(known < 0 ? entries.length : known, 1, {
+      ...entry,
+      replaced: entry.inList ? undefined : found,
+    });
   }
   for (const path of containers.toReversed()) {
     if (Object.keys(valueAt(settings, path) ?? {}).length === 0) setAt(settings, path, undefined);

@@ -1,21 +1,15 @@
 // Every change to one client's folder is worked out before any is made. `setup` shows a plan and applies
 // it, and to `doctor` a client is set up when its plan is empty.
-import { existsSync, lstatSync, readlinkSync, rmdirSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { existsSync, rmdirSync, statSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { messageOf, WatchbillError } from "@watchbill/shared/errors";
-import {
-  canonicalPath,
-  ensureFolder,
-  hasEntries,
-  readJson,
-  removeFile,
-  replaceFile,
-} from "@watchbill/shared/files";
+import { hasEntries, readJson, removeFile, syncEarlierWrites } from "@watchbill/shared/files";
 import { validate } from "@watchbill/shared/validate";
 import * as z from "zod/mini";
 import { type Additions, additionsSchema, applyEntries, type Entry, has } from "./entries.ts";
 import { RECORD } from "./record.ts";
+import { isScript, save } from "./save.ts";
 import { cannotEdit, parseSettings, patchSettings, readExactly, type Settings } from "./settings-file.ts";
 
 /** What setup has done in a client's folder. Paths are relative to that folder. */
@@ -121,30 +115,22 @@ export class Plan {
   /** The record is written first and deleted last, so that a run that is cut short can still be undone. */
   apply(isRemoval: boolean): void {
     const record = join(this.folder, RECORD);
-    if (!isRemoval) save({ path: record, text: `${JSON.stringify(this.record, null, 2)}\n` });
-    for (const change of this.changes) save(change);
-    if (isRemoval) removeFile(record);
-    const deepestFirst = this.record.folders
-      .map((name) => join(this.folder, name))
-      .sort()
-      .reverse();
-    for (const folder of deepestFirst) if (existsSync(folder) && !hasEntries(folder)) rmdirSync(folder);
+    const text = `${JSON.stringify(this.record, null, 2)}\n`;
+    if (!isRemoval && this.changes.length > 0) save(record, text);
+    for (const change of this.changes) save(change.path, change.text);
+    // A run that was cut short may have done some of this, and not synced it.
+    const names = [RECORD, ...this.record.files, ...Object.keys(this.record.settings)];
+    for (const folder of new Set(names.map((name) => dirname(join(this.folder, name)))))
+      syncEarlierWrites(folder);
+    this.#removeEmptyFolders();
+    if (isRemoval && removeFile(record)) this.#removeEmptyFolders();
   }
-}
 
-const isScript = (text: string): boolean => text.startsWith("#!");
-
-function save({ path, text }: Change): void {
-  const target = linkTarget(path);
-  if (text === undefined) return void removeFile(target);
-  ensureFolder(dirname(target));
-  replaceFile(target, text, {
-    mode: isScript(text) ? 0o755 : statSync(target, { throwIfNoEntry: false })?.mode,
-  });
-}
-
-/** Settings are often links into a repository of dotfiles. The link must stay, even if it leads nowhere yet. */
-function linkTarget(path: string): string {
-  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
-  return linkTarget(resolve(canonicalPath(dirname(path)), readlinkSync(path)));
+  #removeEmptyFolders(): void {
+    const folders = this.record.folders.map((name) => join(this.folder, name));
+    for (const folder of folders.sort().reverse()) {
+      if (existsSync(folder) && !hasEntries(folder)) rmdirSync(folder);
+      syncEarlierWrites(dirname(folder));
+    }
+  }
 }
