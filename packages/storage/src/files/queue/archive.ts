@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readdirSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync } from "node:fs";
 import { basename } from "node:path";
 import { unlessMissing } from "@watchbill/shared/errors";
 import { listFolder } from "@watchbill/shared/files";
@@ -6,16 +6,16 @@ import { formatDate } from "@watchbill/shared/time";
 import { cachePath, FolderCache } from "../cache.ts";
 import { archivePath, type QueueFolder } from "./layout.ts";
 
-const isFolder = (path: string): boolean =>
-  lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
+const entriesOf = (folder: string): Dirent[] =>
+  unlessMissing(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 
 /** The archive's date folders, oldest first. With `since`, only those from that day on. */
 export function archiveFolders(queue: QueueFolder, since: number = 0): string[] {
   const firstDay = formatDate(since);
-  return listFolder(archivePath(queue))
-    .filter((name) => since === 0 || name >= firstDay)
-    .map((name) => `${archivePath(queue)}/${name}`)
-    .filter(isFolder);
+  return entriesOf(archivePath(queue))
+    .filter((entry) => entry.isDirectory() && (since === 0 || entry.name >= firstDay))
+    .map(({ name }) => `${archivePath(queue)}/${name}`)
+    .sort();
 }
 
 /** The newest archived path of each id that has one. */
@@ -52,6 +52,7 @@ export function walkArchive(queue: QueueFolder, visit: (folder: string, name: st
 }
 
 function list(folder: string): string[] {
-  const names = unlessMissing(() => readdirSync(folder)) ?? [];
-  return names.filter((name) => name.endsWith(".json") || isFolder(`${folder}/${name}`));
+  return entriesOf(folder)
+    .filter((entry) => entry.name.endsWith(".json") || entry.isDirectory())
+    .map(({ name }) => name);
 }
