@@ -46,23 +46,28 @@ export class QuestionList {
     this.#pinned = isPinned ? new Set(this.#all.keys()) : undefined;
   }
 
+  /** What can be filtered by, in the order of their names. */
   projects(): string[] {
-    return [...new Set([...this.all().map(({ project }) => project), this.project ?? []].flat())];
+    const names = new Set(this.all().map(({ project }) => project));
+    if (this.project !== undefined) names.add(this.project);
+    return [...names].sort();
   }
 
-  /** What passes the filter and the search, by project. */
+  /** What passes the filter and the search, by project. The project of the first question leads. */
   groups(): Group[] {
-    const groups = new Map<string | undefined, Row[]>(this.projects().map((project) => [project, []]));
+    const byProject = new Map<string, Group>();
+    const arrivals: Group = { title: "Just arrived", rows: [] };
     const rowOf = new Map<string, Row>();
-    groups.set(undefined, []);
     for (const question of this.all().filter((one) => this.#matches(one))) {
+      const group = byProject.get(question.project) ?? { title: question.project, rows: [] };
+      byProject.set(question.project, group);
       const shared = rowOf.get(question.key);
       const row: Row = shared ?? [question];
       if (shared) row.push(question);
-      else groups.get(this.#pinned?.has(question.key) === false ? undefined : question.project)?.push(row);
+      else (this.#pinned?.has(question.key) === false ? arrivals : group).rows.push(row);
       for (const key of question.sameAs) rowOf.set(key, row);
     }
-    return [...groups].flatMap(([title = "Just arrived", rows]) => (rows.length > 0 ? { title, rows } : []));
+    return [...byProject.values(), arrivals].filter(({ rows }) => rows.length > 0);
   }
 
   rows(): Row[] {
