@@ -125,3 +125,12 @@ test("the link for a push holds no token, and leads in only a browser that has h
   await server.finished;
   expect(existsSync(linkFile)).toBe(false);
 });
+
+test("a record with no time stays the same question from one read to the next", async () => {
+  const { box, file } = desk();
+  file("esc-1-1", { timestamp: undefined });
+  const { look } = await serve(box);
+  const first = await look();
+  expect(first.sitting.questions).toHaveLength(1);
+  expect(await look()).toEqual(first);
+});

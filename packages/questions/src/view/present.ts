@@ -46,7 +46,9 @@ export function itemKeyOf(key: string): ItemKey {
 }
 
 export function presentView(sitting: Sitting): SittingView {
-  const keys = new Map(sitting.numbered.map((item) => [item.number, viewKey(item.key, item.filedAt)]));
+  // A record with no time is given a new one at each read. One that has an asker always has its own.
+  const keyOf = ({ key, asker, filedAt }: Item): string => viewKey(key, asker && filedAt);
+  const keys = new Map(sitting.numbered.map((item) => [item.number, keyOf(item)]));
   return {
     questions: sitting.numbered.map((item) => questionView(item, keys)),
     // An asker that waits is about to collect its answer.
@@ -77,7 +79,7 @@ function questionView(item: Item, keys: ReadonlyMap<number, string>): QuestionVi
     project: line(item.project),
     task: line(item.taskId ?? ""),
     badge: prompt ?? ellipsize(line(item.severity), 24),
-    filedAt: item.filedAt,
+    filedAt: item.age > 0 ? item.filedAt : undefined,
     asker: asker && { description: line(asker.description), isWaiting: asker.isWaiting },
     question: oneLine(passage(item.question)),
     reworded: reworded && { lead: REWORDED[reworded.by], text: passage(reworded.from) },
