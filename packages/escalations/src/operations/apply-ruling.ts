@@ -3,7 +3,14 @@ import { type Escalation, isClosed, isPending } from "@watchbill/shared/schemas/
 import { type Context, isUsableId, type Queue, type QueueWriter } from "@watchbill/storage";
 import type { Authority } from "../rules/authority.ts";
 import type { Changes } from "../rules/record.ts";
-import { closing, lateResolution, parking, particulars, type Ruling, verdictOf } from "../rules/ruling.ts";
+import {
+  closeFieldsOf,
+  closing,
+  lateResolution,
+  parking,
+  particulars,
+  type Ruling,
+} from "../rules/ruling.ts";
 import { type Reach, readReach } from "./reach.ts";
 
 /** What is stored along with a ruling. */
@@ -81,9 +88,9 @@ async function rule(
     const { status, resolution, resolution_class, ruled_by_human, timestamp } = batch.current(target);
     const answer = answers.get(target.id);
     for (const member of members) {
-      const verdict = { status, resolution, resolution_class, ruled_by_human, resolved_by: member.via };
+      const close = { status, resolution, resolution_class, ruled_by_human, resolved_by: member.via };
       const before = batch.current(member);
-      const changes = isPending(before) ? closing(verdict, now) : lateResolution(before, verdict, now);
+      const changes = isPending(before) ? closing(close, now) : lateResolution(before, close, now);
       batch.change(member, changes, answer?.asked_at === timestamp ? answer : undefined);
     }
   }
@@ -93,8 +100,8 @@ async function rule(
 
 function changesFor(record: Escalation, ruling: Ruling, now: number): Changes | undefined {
   if (ruling.action === "park") return isPending(record) ? parking(record, ruling) : undefined;
-  if (!isPending(record)) return lateResolution(record, verdictOf(ruling), now);
-  return { ...closing(verdictOf(ruling), now), ...particulars(ruling) };
+  if (!isPending(record)) return lateResolution(record, closeFieldsOf(ruling), now);
+  return { ...closing(closeFieldsOf(ruling), now), ...particulars(ruling) };
 }
 
 /** Changes that share their syncs. Each sees those before it, as two rulings may reach one record. */

@@ -24,7 +24,7 @@ export interface Ruling {
 }
 
 /** What a close says of every record that it reaches. */
-export type Verdict = Pick<Escalation, "status" | "resolution" | "resolution_class" | "resolved_by"> & {
+export type CloseFields = Pick<Escalation, "status" | "resolution" | "resolution_class" | "resolved_by"> & {
   /** Stored only where it is stated, as older orchestrators have no such field. */
   ruled_by_human?: unknown;
 };
@@ -32,7 +32,7 @@ export type Verdict = Pick<Escalation, "status" | "resolution" | "resolution_cla
 const MAX_LATE_RESOLUTIONS = 8;
 const LATE_RESOLUTION_CAP = 1200;
 
-export function verdictOf(ruling: Ruling): Verdict {
+export function closeFieldsOf(ruling: Ruling): CloseFields {
   const { action, resolution, resolution_class, resolved_by, ruled_by_human } = ruling;
   return {
     status: action === "abandon" || action === "close_only" ? "dismissed" : "resolved",
@@ -44,8 +44,8 @@ export function verdictOf(ruling: Ruling): Verdict {
 }
 
 /** Every field that a park may have set is set again, so that the parker is never credited with the close. */
-export function closing(verdict: Verdict, now: number): Changes {
-  return { ...verdict, resolved_at: formatTimestamp(now), resolution_action: null, resolution_turns: null };
+export function closing(close: CloseFields, now: number): Changes {
+  return { ...close, resolved_at: formatTimestamp(now), resolution_action: null, resolution_turns: null };
 }
 
 /** The fields that only the record named in a ruling gets. */
@@ -71,12 +71,12 @@ export function parking(record: Escalation, ruling: Ruling): Changes | undefined
 }
 
 /** Keeps a real answer that arrives after a sweep dismissed its question. Undefined in any other case. */
-export function lateResolution(record: Escalation, verdict: Verdict, now: number): Changes | undefined {
+export function lateResolution(record: Escalation, close: CloseFields, now: number): Changes | undefined {
   const swept = record.status === "dismissed" && resolverTier(record.resolved_by) === "reaper-sweep";
-  if (!swept || resolverTier(verdict.resolved_by) === "reaper-sweep") return undefined;
-  if (!verdict.resolution?.trim() || verdict.resolution === record.resolution) return undefined;
-  const { text, elided } = clip(verdict.resolution, LATE_RESOLUTION_CAP, "late-resolution");
-  const { resolved_by } = verdict;
+  if (!swept || resolverTier(close.resolved_by) === "reaper-sweep") return undefined;
+  if (!close.resolution?.trim() || close.resolution === record.resolution) return undefined;
+  const { text, elided } = clip(close.resolution, LATE_RESOLUTION_CAP, "late-resolution");
+  const { resolved_by } = close;
   if (record.late_resolutions.some((late) => late.resolution === text && late.resolved_by === resolved_by)) {
     return undefined;
   }
@@ -84,7 +84,7 @@ export function lateResolution(record: Escalation, verdict: Verdict, now: number
     timestamp: formatTimestamp(now),
     resolution: text,
     resolved_by,
-    dismiss: verdict.status === "dismissed",
+    dismiss: close.status === "dismissed",
     prior_resolution_class: record.resolution_class,
   };
   const all = [...record.late_resolutions, late];
@@ -94,14 +94,14 @@ export function lateResolution(record: Escalation, verdict: Verdict, now: number
       record.late_resolutions_truncated + Math.max(0, all.length - MAX_LATE_RESOLUTIONS),
     late_resolutions_chars_elided: record.late_resolutions_chars_elided + elided,
     ...(record.resolution_class === "benign" && {
-      resolution_class: verdict.resolution_class ?? "actionable",
+      resolution_class: close.resolution_class ?? "actionable",
     }),
   };
 }
 
 /** Whether the record carries this very ruling, from this call or from an earlier try of it. */
 export function carriesRuling(record: Escalation, ruling: Ruling): boolean {
-  const status = ruling.action === "park" ? "pending" : verdictOf(ruling).status;
+  const status = ruling.action === "park" ? "pending" : closeFieldsOf(ruling).status;
   return (
     record.status === status &&
     record.resolution === ruling.resolution &&

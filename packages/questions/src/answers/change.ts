@@ -1,6 +1,6 @@
 // `answer --change` replaces an answer for as long as nobody has it. Both stay on record.
 import { answerTo } from "@watchbill/escalations/answer";
-import { verdictOf } from "@watchbill/escalations/rules/ruling";
+import { closeFieldsOf } from "@watchbill/escalations/rules/ruling";
 import { isWithdrawn } from "@watchbill/escalations/rules/withdrawal";
 import { WatchbillError } from "@watchbill/shared/errors";
 import { CASCADE_PREFIX } from "@watchbill/shared/resolvers";
@@ -45,7 +45,7 @@ export function replaceAnswer(context: Context, queue: Queue, job: Job, review: 
     ]);
     const target = records.get(id);
     if (target === undefined) throw new WatchbillError("not_found", `${id} is no longer in ${queue.id}`);
-    const { status, resolution, resolution_class, ruled_by_human } = verdictOf(close);
+    const { status, resolution, resolution_class, ruled_by_human } = closeFieldsOf(close);
     // The records that an interrupted run has changed already are left alone.
     const due = closedAlongWith(target, records).filter(
       (one) => one.resolution !== resolution || one.status !== status,
