@@ -25,24 +25,25 @@ const asText = (value: unknown): string => (typeof value === "string" ? value : 
 const asCount = (value: unknown): number => Math.trunc(Number(value)) || 0;
 const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
 
-function field<T>(read: (value: unknown) => T, fallback: () => T): z.ZodMiniType<T> {
-  return z.transform((value) => (value === undefined || value === null ? fallback() : read(value)));
+type Reader = (value: unknown) => unknown;
+type Read<Fields extends Record<string, Reader>> = {
+  -readonly [Name in keyof Fields]: ReturnType<Fields[Name]>;
+};
+
+function field<T>(read: (value: unknown) => T, fallback: () => T): (value: unknown) => T {
+  return (value) => (value === undefined || value === null ? fallback() : read(value));
 }
 
-const required = z.pipe(
-  z.unknown().check(z.refine((value) => value !== undefined, "missing")),
-  z.transform(asText),
-);
+const required = (value: unknown): string => asText(value);
 const text = field(asText, () => "");
 const textOrNull = field<string | null>(asText, () => null);
 const count = field(asCount, () => 0);
 const flag = field(Boolean, () => false);
 const texts = field<string[]>((value) => asList(value).map(asText), Array);
 const objects = field<JsonObject[]>((value) => asList(value).filter(isJsonObject), Array);
-const opaque = z._default(z.unknown(), null);
+const opaque = (value: unknown): unknown => value ?? null;
 
-/** An agent's call for help. Fields that it does not name are kept. */
-export const escalationSchema = z.looseObject({
+const FIELDS = {
   id: required,
   task_id: required,
   agent_role: required,
@@ -108,62 +109,88 @@ export const escalationSchema = z.looseObject({
   cancel_children: opaque,
   children: opaque,
   superseded_by: opaque,
+};
+
+type Fields = typeof FIELDS;
+
+// One loop over the fields, since a schema for each made reading a queue a fifth slower.
+function schemaOf<Name extends keyof Fields>(
+  names: readonly Name[],
+  { keepsOthers = false } = {},
+): z.ZodMiniType<Read<Pick<Fields, Name>>> {
+  const blank = Object.fromEntries(names.map((name) => [name, null]));
+  return z.transform((stored, { issues }) => {
+    if (!isJsonObject(stored)) {
+      issues.push({ code: "invalid_type", expected: "object", input: stored });
+      return z.NEVER;
+    }
+    const record: JsonObject = keepsOthers ? { ...blank, ...stored } : { ...blank };
+    for (const name of names) {
+      const value = stored[name];
+      if (value === undefined && FIELDS[name] === required) {
+        issues.push({ code: "custom", message: "missing", path: [name], input: value });
+      }
+      record[name] = FIELDS[name](value);
+    }
+    return record as Read<Pick<Fields, Name>>;
+  });
+}
+
+/** An agent's call for help. Fields that it does not name are kept. */
+export type Escalation = Read<Fields> & JsonObject;
+
+export const escalationSchema: z.ZodMiniType<Escalation> = schemaOf(Object.keys(FIELDS) as (keyof Fields)[], {
+  keepsOthers: true,
 });
 
-export type Escalation = z.output<typeof escalationSchema>;
-
 /** The short fields alone. A scan that needs no others has far less to check and to hold in memory. */
-export const headlineSchema = z.object(
-  z.pick(escalationSchema, {
-    id: true,
-    task_id: true,
-    agent_role: true,
-    category: true,
-    severity: true,
-    level: true,
-    status: true,
-    summary: true,
-    suggested_action: true,
-    timestamp: true,
-    triaged_at: true,
-    triaged_by: true,
-    triage_note: true,
-    updated_at: true,
-    root_cause: true,
-    members: true,
-    pin_declared_by: true,
-    policy_class: true,
-    claimed_at: true,
-    claimed_by: true,
-    resolution_action: true,
-    dedupe_fingerprint: true,
-  }).shape,
-);
+export const headlineSchema = schemaOf([
+  "id",
+  "task_id",
+  "agent_role",
+  "category",
+  "severity",
+  "level",
+  "status",
+  "summary",
+  "suggested_action",
+  "timestamp",
+  "triaged_at",
+  "triaged_by",
+  "triage_note",
+  "updated_at",
+  "root_cause",
+  "members",
+  "pin_declared_by",
+  "policy_class",
+  "claimed_at",
+  "claimed_by",
+  "resolution_action",
+  "dedupe_fingerprint",
+]);
 
 export type Headline = z.output<typeof headlineSchema>;
 
 /** What a history keeps of a closed record. */
-export const closedHeadlineSchema = z.object(
-  z.pick(escalationSchema, {
-    id: true,
-    task_id: true,
-    agent_role: true,
-    category: true,
-    severity: true,
-    level: true,
-    status: true,
-    summary: true,
-    options: true,
-    timestamp: true,
-    resolution: true,
-    resolved_at: true,
-    resolved_by: true,
-  }).shape,
-);
+export const closedHeadlineSchema = schemaOf([
+  "id",
+  "task_id",
+  "agent_role",
+  "category",
+  "severity",
+  "level",
+  "status",
+  "summary",
+  "options",
+  "timestamp",
+  "resolution",
+  "resolved_at",
+  "resolved_by",
+]);
 
 export type ClosedHeadline = z.output<typeof closedHeadlineSchema>;
 
-export const statusSchema = z.object({ status: escalationSchema.shape.status });
+export const statusSchema = schemaOf(["status"]);
 
 export function isPending(record: Pick<Escalation, "status">): boolean {
   return record.status === "pending";
