@@ -54,7 +54,7 @@ function define() {
     const env = { WATCHBILL_LEASE: lease, WATCHBILL_LEASE_TOKEN: `${token}` };
     const late = await watcher.run("escalation-queue resolve esc-ask-1 --resolution Late", [], { env });
     expect(late).toMatchObject({ exitCode: 75, json: { code: "lease_lost" } });
-    expect((await prepare(laptop, "new", "Push to main?")).exitCode).toBe(0);
+    expect((await prepare(laptop, "new", "Push to main?")).json).toMatchObject({ prepared: true });
 
     const acknowledged = [];
     let crash = Promise.resolve();

@@ -23,10 +23,11 @@ export async function network(box) {
     const { exitCode, stderr } = await box.run(program, [...args, "sh", "-ec", script]);
     if (exitCode !== 0) throw new Error(`${script}: ${stderr}`);
   };
+  // Without a hardware address of its own, a bridge takes a new one when a cable is pulled.
   const inSwitch = enter(await hold(["unshare", "--map-root-user", "--net"]));
   await shell(
     inSwitch,
-    `ip link set lo up; ip link add switch type bridge; ip address add ${SERVER_ADDRESS}/24 dev switch; ip link set switch up`,
+    `ip link set lo up; ip link add switch address 02:00:00:00:00:01 type bridge; ip address add ${SERVER_ADDRESS}/24 dev switch; ip link set switch up`,
   );
   let hosts = 1;
   return {

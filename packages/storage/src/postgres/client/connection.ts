@@ -6,6 +6,7 @@ import { isUnreachable } from "../../interface/results.ts";
 import { SCHEMA_VERSION } from "../schema/version.ts";
 import { explain, notSetUp, unreachable } from "./errors.ts";
 import type { Slot } from "./slots.ts";
+import { TICKING_TIMERS } from "./timers.ts";
 
 const IDLE_TIME = 50;
 /** A verb makes several calls, and must not wait for a dead server once for each. */
@@ -142,6 +143,8 @@ export class Connection {
       connect_timeout: 4,
       query_timeout: this.#options.patient ? 0 : 5,
       cancel_timeout: 1,
+      // The driver's types leave this option out.
+      ...{ timers: TICKING_TIMERS },
       backoff: () => 0,
       max_lifetime: null,
       unref_sockets: true,

@@ -9,7 +9,7 @@ import { SECOND } from "@watchbill/shared/time";
 /** With the listener's, and a few for processes that need a second one, a host has at most ten. */
 const SLOTS = 6;
 /** A slot's holder may be stopped, so each wait is for another one. After the last, we go without. */
-const WAITS = [0.25, 1, 2, 4, 8, 16, 32].map((seconds) => seconds * SECOND);
+const WAITS = [0.25, 1, 2, 4, 8, 16, 32, 64, 128].map((seconds) => seconds * SECOND);
 
 export interface Slot {
   release: () => void;
