@@ -3,7 +3,7 @@ import { needsPostgres } from "@watchbill/testkit/test-postgres";
 import { expect, test } from "vitest";
 import { host, relay } from "./helpers.ts";
 
-/** Each is a process. The full 300 take 8 GB. */
+/** Each is a process. Set it to 300 on a machine with the memory for them. */
 const WAITERS = Number(process.env.WATCHBILL_TEST_WAITERS ?? 40);
 
 const listeners = (db) =>
@@ -18,16 +18,18 @@ needsPostgres("waiters", (newDatabase) => {
     const db = await newDatabase();
     const link = await relay(db);
     const [agent, person] = [host(db.url("agent", link.address)), host(db.url("person"))];
-    const waiters = Array.from({ length: WAITERS }, (_, index) =>
-      agent.start(`watchbill ask Question-${index} --wait`),
-    );
-    await Promise.all(waiters.map((waiter) => waiter.printed(/^esc-ask-\d+/)));
+    const numbers = Array.from({ length: WAITERS }, (_, index) => `${index}`);
+    // Starting them from here would block the relay.
+    const script = 'for n; do watchbill ask "Question-$n" --wait >"reply-$n" & done; wait';
+    const waiters = agent.start("sh -c", [script, "sh", ...numbers]);
+    await waiters.printed(new RegExp(`^(esc-ask-\\d+\n){${WAITERS}}|error`));
+    expect(waiters.stderr).not.toContain("error");
     const { live } = (await person.run("prepare-sitting brief --json")).json;
     const answers = live.map(({ number, question }) => `${number}=:to ${question}`);
     expect(await person.run("watchbill answer", answers)).toMatchObject({ exitCode: 0 });
-    const replies = await Promise.all(waiters.map(async ({ finished }) => (await finished).json.resolution));
-    expect(replies).toEqual(
-      waiters.map((_, index) => expect.stringMatching(new RegExp(`to Question-${index}$`))),
+    await waiters.finished;
+    expect(numbers.map((n) => agent.box.readJson(`reply-${n}`).resolution)).toEqual(
+      numbers.map((n) => `to Question-${n}`),
     );
     expect(link.mostAtOnce).toBeLessThanOrEqual(10);
   });

@@ -8,8 +8,8 @@ import { SECOND } from "@watchbill/shared/time";
 
 /** With the listener's, and a few for processes that need a second one, a host has at most ten. */
 const SLOTS = 6;
-/** A slot's holder may be stopped, so each wait is for another one. After the last, we go without. */
-const WAITS = [0.25, 1, 2, 4, 8, 16, 32, 64, 128].map((seconds) => seconds * SECOND);
+/** A holder may be stopped, so each wait is for another slot. Each costs two processes. After the last, we go without. */
+const WAITS = [5, 60, 240].map((seconds) => seconds * SECOND);
 
 export interface Slot {
   release: () => void;
