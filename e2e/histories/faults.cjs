@@ -1,18 +1,19 @@
 // Preloaded into each process of a history. A signal sent from outside would mostly land in Node's
-// start-up, so the process sends its own, at the Nth step of its real work: a change to a file, or a wait
-// for a lock. It tells the scheduler on stderr.
+// start-up, so the process sends its own, at the Nth step of its real work: a change to a file, a wait for
+// a lock, a message to the database, or printing. It tells the scheduler on stderr.
 const childProcess = require("node:child_process");
 const fs = require("node:fs");
-
-const [signal, count] = (process.env.HISTORY_FAULT ?? "").split("@");
-let remaining = Number(count);
 
 function announce(event) {
   fs.writeSync(2, `#${event}\n`);
 }
 
+// The count is kept in the environment, which a worker replaces for each operation.
 function step(name) {
-  if (--remaining !== 0) return;
+  if (!process.env.HISTORY_FAULT) return;
+  const [signal, remaining] = process.env.HISTORY_FAULT.split("@");
+  process.env.HISTORY_FAULT = `${signal}@${remaining - 1}`;
+  if (remaining !== "1") return;
   announce(`${signal} ${name}`);
   process.kill(process.pid, signal);
   announce("running");
@@ -27,6 +28,7 @@ function stepBefore(name, applies = () => true) {
 }
 
 stepBefore("openSync", (_path, flags) => flags === "wx");
+stepBefore("writeSync", (descriptor) => descriptor === 1);
 for (const name of ["fsyncSync", "renameSync", "linkSync", "unlinkSync", "futimesSync"]) stepBefore(name);
 
 const { spawn } = childProcess;
@@ -37,3 +39,17 @@ childProcess.spawn = (program, ...rest) => {
   announce("waiting");
   return child.on("exit", () => announce("running"));
 };
+
+if (process.env.WATCHBILL_DATABASE_URL) {
+  const { Socket } = require("node:net");
+  const { connect } = Socket.prototype;
+  Socket.prototype.connect = function (...args) {
+    this.write = (...data) => {
+      step("query");
+      announce("waiting");
+      return Socket.prototype.write.apply(this, data);
+    };
+    this.once("connect", () => this.prependListener("data", () => announce("running")));
+    return connect.apply(this, args);
+  };
+}

@@ -1,58 +1,72 @@
 // A history is a series of bursts on one fresh machine, with every invariant checked after each.
-import { mkdirSync } from "node:fs";
 import { Sandbox } from "@watchbill/testkit";
 import { Dice } from "./dice.ts";
-import { ageLease, QUEUE, readFiles } from "./files.ts";
-import { type Invariant, type Violation, violationsIn } from "./invariants.ts";
-import { Model } from "./model.ts";
-import { MIXES, type Mix, planBurst } from "./plan.ts";
-import { type Event, runBurst } from "./scheduler.ts";
+import { type Event, nameOf, type Operation, plan, type Rates, wasKilled } from "./operation.ts";
+import { Scheduler } from "./scheduler.ts";
+import { type Database, databaseStore, fileStore, type Store } from "./store.ts";
+import type { Workers } from "./workers.ts";
+
+export interface Violation {
+  invariant: string;
+  detail: string;
+}
+
+export interface Setting {
+  box: Sandbox;
+  dice: Dice;
+  store: Store;
+}
+
+/** What races in a history, and how that is judged. */
+export interface Workload<Op extends Operation> {
+  /** The codes that a caller may get for losing a race. Any other, such as a lock timing out, is a fault. */
+  refusals: readonly string[];
+  nextBurst: (index: number) => Op[] | Promise<Op[]>;
+  /** Undisturbed bursts that end the history. */
+  lastBursts?: () => Iterable<Op[]>;
+  check: (events: readonly Event<Op>[]) => Violation[] | Promise<Violation[]>;
+}
 
 export interface Script {
   seed: string;
   bursts: number;
-  /** Taken in turn. */
-  mixes?: readonly Mix[];
-  /** False takes the lock out of the binaries. */
-  locks?: boolean;
+  rates: Rates;
+  workers?: Workers;
+  /** In place of files. */
+  database?: Database;
   /** The one invariant to check. Default: all. */
-  only?: Invariant;
+  only?: string;
 }
 
-export interface History {
+export interface History<Load = unknown> {
+  workload: Load;
   bursts: Event[][];
-  model: Model;
   /** Those of the last burst: the first that has any ends the history. */
   violations: Violation[];
 }
 
-export async function runHistory({
-  seed,
-  bursts,
-  mixes = MIXES,
-  locks = true,
-  only,
-}: Script): Promise<History> {
+export async function runHistory<Op extends Operation, Load>(
+  begin: (setting: Setting) => Load & Workload<Op>,
+  { seed, bursts, rates, workers, database, only }: Script,
+): Promise<History<Load>> {
   const box = new Sandbox();
-  const dice = new Dice(seed);
-  const model = new Model();
-  const history: History = { bursts: [], model, violations: [] };
   try {
-    mkdirSync(box.path(QUEUE), { recursive: true });
-    for (let index = 0; index < bursts && history.violations.length === 0; index++) {
-      const mix = mixes[index % mixes.length] ?? [];
-      if (mix.includes("claim") && model.files.leaseHolder !== undefined && dice.chance(0.75)) {
-        ageLease(box);
-        model.holders.clear();
-      }
-      const events = await runBurst(box, planBurst(dice, model, mix, `b${index}`), locks);
-      learn(model, events);
-      const files = readFiles(box);
-      history.violations = violationsIn({ model, events, files }).filter(
-        ({ invariant }) => invariant === (only ?? invariant),
-      );
+    const dice = new Dice(seed);
+    const workload = begin({ box, dice, store: database ? databaseStore(box, database) : fileStore(box) });
+    const scheduler = new Scheduler(box, workers);
+    const history: History<Load> = { workload, bursts: [], violations: [] };
+    const holds = async (operations: Op[], chances: Rates): Promise<boolean> => {
+      const events = await scheduler.run(operations.map((operation) => plan(dice, operation, chances)));
+      const found = [...(await workload.check(events)), ...failuresIn(events, workload.refusals)];
       history.bursts.push(events);
-      model.files = files;
+      history.violations = found.filter(({ invariant }) => invariant === (only ?? invariant));
+      return history.violations.length === 0;
+    };
+    for (let index = 0; index < bursts; index++) {
+      if (!(await holds(await workload.nextBurst(index), rates))) return history;
+    }
+    for (const operations of workload.lastBursts?.() ?? []) {
+      if (!(await holds(operations, { ...rates, kill: 0, stop: 0 }))) break;
     }
     return history;
   } finally {
@@ -60,28 +74,34 @@ export async function runHistory({
   }
 }
 
-// Output counts even if the process was killed after printing it.
-function learn(model: Model, events: readonly Event[]): void {
-  for (const { operation, result } of events) {
-    const output = result.stdout === "" ? undefined : result.json;
-    if (output === undefined || (output.error !== undefined && output.results === undefined)) continue;
-    for (const acknowledgement of operation.acknowledged?.(output) ?? []) model.accept(acknowledgement);
-  }
-  for (const { operation } of events) if (operation.releases) model.holders.delete(operation.releases);
+function failuresIn(events: readonly Event[], refusals: readonly string[]): Violation[] {
+  return events.flatMap((event) => {
+    const { operation, result, output = {} } = event;
+    const parts = [output, ...(output.results ?? []), ...(output.ask_back ?? [])];
+    const codes: string[] = parts.flatMap(({ code, error }) => code ?? (error ? "failed" : []));
+    // `wait` exits 1 for a question that was dismissed.
+    const isSilent = result.exitCode !== 0 && codes.length === 0 && output.status !== "dismissed";
+    const hasFailed =
+      /cannot|fault|skipped|left out/.test(result.stderr.replace(/^error: .*/gm, "")) ||
+      codes.some((code) => !refusals.includes(code)) ||
+      (isSilent && !wasKilled(event));
+    return hasFailed ? { invariant: "no failure but a refusal", detail: `${nameOf(operation)} failed` } : [];
+  });
 }
 
-/** The violations, and all that was run and printed in the last bursts before them. */
+/** The violations, the last bursts, and whatever else mentions the records that they name. */
 export function describeFailure({ bursts, violations }: History): string {
-  const transcript = bursts
-    .slice(-5)
-    .flatMap((events) => [
-      ...events.flatMap(({ operation, result }) => [
-        `$ ${operation.argv.join(" ")}  [exit ${result.exitCode}]`,
-        ...`${result.stderr}${result.stdout}`
-          .split("\n")
-          .flatMap((line) => (line ? `  ${line.slice(0, 300)}` : [])),
-      ]),
-      "",
-    ]);
-  return [...transcript, ...violations.map(({ invariant, detail }) => `${invariant}: ${detail}`)].join("\n");
+  const verdicts = violations.map(({ invariant, detail }) => `${invariant}: ${detail}`);
+  const ids = verdicts.join().match(/\besc-\w+-\d+\b/g) ?? [];
+  const mention = new RegExp(`\\b(${ids.join("|") || "$^"})\\b`);
+  const transcript = bursts.flatMap((events, index) =>
+    events.flatMap(({ operation, runner = "process", result }) => {
+      const call = JSON.stringify([operation.env, operation.tool]);
+      const heading = `${index}$ ${operation.argv.join(" ")} ${call} [${runner}, exit ${result.exitCode}]`;
+      const said = `${result.stderr.replace(/^#[a-z].*/gm, "")}${result.stdout}`;
+      if (index < bursts.length - 2 && !mention.test(heading + said)) return [];
+      return [heading, ...said.split("\n").flatMap((line) => (line ? `  ${line.slice(0, 400)}` : []))];
+    }),
+  );
+  return [...transcript, ...verdicts].join("\n");
 }

@@ -1,52 +1,73 @@
-// Runs a burst of processes at once. One that has stopped stays stopped until no other can move, so its
+// Runs a burst of operations at once. One that has stopped stays stopped until no other can move, so its
 // rivals always get their whole turn in the gap, however slow or busy the machine is.
-import { fileURLToPath } from "node:url";
-import type { Child, Finished, Sandbox } from "@watchbill/testkit";
-import type { Operation } from "./operations.ts";
+import type { Child, Sandbox } from "@watchbill/testkit";
+import { environmentOf, launch, preloading, type Running, reply, requestOf } from "./launch.ts";
+import type { Event, Json, Operation, Planned, Result } from "./operation.ts";
+import type { Workers } from "./workers.ts";
 
-export interface Fault {
-  signal: "SIGKILL" | "SIGSTOP";
-  /** Counted from 1. A process with fewer steps is not struck. */
-  step: number;
-}
+export class Scheduler {
+  readonly #box: Sandbox;
+  readonly #workers: Workers | undefined;
+  readonly #idleServers: Child[] = [];
 
-export interface Planned {
-  operation: Operation;
-  fault?: Fault;
-}
+  /** Without workers, their operations get fresh processes. */
+  constructor(box: Sandbox, workers?: Workers) {
+    this.#box = box;
+    this.#workers = workers;
+  }
 
-export interface Event extends Planned {
-  result: Finished;
-  /** The step at which the fault really struck. */
-  struckAt?: string;
-}
+  async run<Op extends Operation>(burst: readonly Planned<Op>[]): Promise<Event<Op>[]> {
+    const live = new Set<Child>();
+    const events = burst.map(async (planned) => {
+      const { child, result: pending } = this.#start(planned);
+      live.add(child);
+      const result = await pending;
+      live.delete(child);
+      const struckAt = /^#SIG\w+ (\w+)/m.exec(result.stderr)?.[1];
+      return { ...planned, result, output: outputOf(planned.operation, result), struckAt };
+    });
+    // A rival may be waiting only for a reply from the database, so a stall has to last for two looks.
+    let lastSeen = "";
+    const timer = setInterval(() => {
+      const children = [...live];
+      const seen = children.map(({ stderr }) => stderr.length).join();
+      if (seen === lastSeen && children.every((child) => stateOf(child) !== "#running")) {
+        children.find((child) => stateOf(child) === "#SIGSTOP")?.kill("SIGCONT");
+      }
+      lastSeen = seen;
+    }, 5);
+    return Promise.all(events).finally(() => clearInterval(timer));
+  }
 
-export function launch(box: Sandbox, { operation, fault }: Planned, locks: boolean = true): Child {
-  const [program = "", ...args] = operation.argv;
-  const preloads = (locks ? ["faults.cjs"] : ["no-locks.cjs", "faults.cjs"])
-    .map((file) => `--require ${JSON.stringify(fileURLToPath(new URL(file, import.meta.url)))}`)
-    .join(" ");
-  const env = { NODE_OPTIONS: preloads, HISTORY_FAULT: fault && `${fault.signal}@${fault.step}` };
-  return box.start(program, args, { env, input: "" });
-}
+  #start(planned: Planned): Running {
+    const { operation, runner } = planned;
+    if (runner === "MCP server") return this.#callServer(operation);
+    if (runner === "worker" && this.#workers) {
+      const env = { ...this.#box.env, ...environmentOf(planned) };
+      return this.#workers.start({ argv: operation.argv, cwd: this.#box.project, env });
+    }
+    const child = launch(this.#box, planned);
+    return { child, result: child.finished };
+  }
 
-export function runBurst(box: Sandbox, burst: readonly Planned[], locks: boolean): Promise<Event[]> {
-  const started = burst.map((planned) => ({ planned, child: launch(box, planned, locks) }));
-  // Repeated, because a process announces its stop just before it stops.
-  const timer = setInterval(() => resumeIfStalled(started.map(({ child }) => child)), 5);
-  const events = started.map(async ({ planned, child }) => {
-    const result = await child.finished;
-    return { ...planned, result, struckAt: /^#SIG\w+ (\w+)/m.exec(result.stderr)?.[1] };
-  });
-  return Promise.all(events).finally(() => clearInterval(timer));
-}
-
-function resumeIfStalled(children: readonly Child[]): void {
-  const live = children.filter(({ running }) => running);
-  if (live.some((child) => stateOf(child) === "#running")) return;
-  live.find((child) => stateOf(child) === "#SIGSTOP")?.kill("SIGCONT");
+  #callServer(operation: Operation): Running {
+    const [program = "", ...args] = operation.argv;
+    const child = this.#idleServers.pop() ?? this.#box.start(program, args, { env: preloading() });
+    const result = reply(child, requestOf(operation), ({ stdout, stderr }) => {
+      if (!stdout.endsWith("\n")) return undefined;
+      this.#idleServers.push(child);
+      return { exitCode: 0, stdout, stderr };
+    });
+    return { child, result };
+  }
 }
 
 function stateOf({ stderr }: Child): string {
   return stderr.match(/^#(?:SIGSTOP|waiting|running)/gm)?.at(-1) ?? "#running";
+}
+
+function outputOf({ tool }: Operation, { stdout }: Result): Json {
+  if (stdout === "") return undefined;
+  const printed = JSON.parse(stdout);
+  return tool ? (printed.result?.structuredContent ?? { error: stdout, code: "protocol" }) : printed;
 }

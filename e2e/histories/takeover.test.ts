@@ -1,9 +1,9 @@
 import { needs, sandbox, until } from "@watchbill/testkit";
 import { expect, test } from "vitest";
-import { ageLease } from "./files.ts";
-import { Model } from "./model.ts";
-import { VERBS } from "./operations.ts";
-import { launch } from "./scheduler.ts";
+import { launch } from "./launch.ts";
+import { Model } from "./queue/model.ts";
+import { VERBS } from "./queue/operations.ts";
+import { fileStore } from "./store.ts";
 
 // This takes three processes in one order, which random histories seldom reach.
 needs("flock", "a takeover that is under way", () => {
@@ -11,8 +11,8 @@ needs("flock", "a takeover that is under way", () => {
     const box = sandbox();
     const model = new Model();
     await launch(box, { operation: VERBS.claim({ word: "old" }) }).finished;
-    model.files.leaseHolder = "old";
-    ageLease(box);
+    model.stored.leaseHolder = "old";
+    await fileStore(box).ageLease();
 
     const claim = launch(box, {
       operation: VERBS.claim({ word: "new" }),

@@ -1,4 +1,4 @@
-import type { Files } from "./files.ts";
+import type { Stored } from "../store.ts";
 
 /** Something that a process told its caller, and that the caller may now rely on. */
 export type Acknowledgement =
@@ -10,14 +10,15 @@ export type Acknowledgement =
   | { kind: "pinned"; id: string; by: string }
   | { kind: "parked"; id: string; decision: string }
   | { kind: "answered"; id: string; text: string }
+  | { kind: "ran"; token: number; isAlone: boolean }
   | { kind: "reaped"; decision: string; state: string };
 
 type OfKind<Kind> = Extract<Acknowledgement, { kind: Kind }>;
 
 /** What the callers in a history are entitled to believe. */
 export class Model {
-  /** The files as the last burst left them. */
-  files: Files = { escalations: [], decisions: [], excluded: [], leaseHolder: undefined };
+  /** As the last burst left it. */
+  stored: Stored = { escalations: [], decisions: [], excluded: [], leaseHolder: undefined };
   /** Who was told that they hold the lease, and has neither let it lapse nor begun to release it. */
   readonly holders: Set<string> = new Set();
   readonly #acknowledged: Acknowledgement[] = [];

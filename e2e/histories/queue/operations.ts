@@ -1,14 +1,12 @@
 // The verbs of a history: how each is called, and what its output acknowledges.
-import type { Finished } from "@watchbill/testkit";
-import type { Dice } from "./dice.ts";
-import { LEASE, QUEUE } from "./files.ts";
+
+import type { Dice } from "../dice.ts";
+import { command, type Json, type Operation } from "../operation.ts";
+import { LEASE } from "../store.ts";
 import type { Acknowledgement, Model } from "./model.ts";
 
-export interface Operation {
-  argv: string[];
-  /** About how many steps it takes, which is the range for its fault. */
-  steps: number;
-  acknowledged?: (output: Finished["json"]) => Acknowledgement[];
+export interface QueueOperation extends Operation {
+  acknowledged?: (output: Json) => Acknowledgement[];
   /** Whose lease it gives up, even if it is then killed. */
   releases?: string;
   /** The pins that it knowingly closes. */
@@ -18,17 +16,20 @@ export interface Operation {
 export interface Scene {
   dice: Dice;
   model: Model;
+  queue: string;
   /** The escalation that this burst fights over. */
   id: string;
   /** A word that no other operation has, by which its writes are recognised. */
   word: string;
 }
 
-const command = (line: string): string[] => [...line.split(" "), "--json"];
-const holderIn = (model: Model): string => model.files.leaseHolder ?? "nobody";
+// The kernel says whether another command is running: this lock is not the product's.
+const REPORT_COMPANY = `flock -n running sleep 0.05 && alone=true; echo "{"token":$WATCHBILL_LEASE_TOKEN,"isAlone":\${alone:-false}}"`;
 
-function answersIn({ results }: Finished["json"]): Acknowledgement[] {
-  return results.flatMap(({ id, status, message }: Finished["json"]) =>
+const holderIn = (model: Model): string => model.stored.leaseHolder ?? "nobody";
+
+function answersIn({ results }: Json): Acknowledgement[] {
+  return results.flatMap(({ id, status, message }: Json) =>
     status.endsWith("applied") ? { kind: "answered", id, text: message } : [],
   );
 }
@@ -54,6 +55,12 @@ export const VERBS = {
     releases: holderIn(model),
   }),
   "reap leases": () => ({ argv: command("lease-cli lease-reap"), steps: 3 }),
+  run: () => ({
+    argv: [...command("lease-cli lease-run --name nightly"), "--", "sh", "-c", REPORT_COMPANY],
+    alone: true,
+    steps: 10,
+    acknowledged: ({ token, isAlone }) => [{ kind: "ran", token, isAlone }],
+  }),
 
   file: ({ dice, word }) => ({
     argv: command(
@@ -88,10 +95,10 @@ export const VERBS = {
   }),
   resolve: ({ dice, model, id, word }) => {
     // Half the time it is the cluster that is closed, under the feet of those who work on its member.
-    const cluster = model.files.escalations.findLast(({ members }) => members.includes(id));
+    const cluster = model.stored.escalations.findLast(({ members }) => members.includes(id));
     const target = cluster && dice.chance(0.5) ? cluster.id : id;
     const action = dice.pick(["resume", "resume", "restart", "abandon", "park"]);
-    const pins = model.files.escalations.filter(
+    const pins = model.stored.escalations.filter(
       ({ status, pin_declared_by }) => status === "pending" && pin_declared_by.length > 0,
     );
     const waives = dice.chance(0.4) ? pins.map((pin) => pin.id) : [];
@@ -106,14 +113,13 @@ export const VERBS = {
     };
   },
   prune: () => ({ argv: command("escalation-queue prune --apply"), steps: 4 }),
-  reap: () => ({
-    argv: command(`decision-registry reap-decisions --project shop --escalations-dir ${QUEUE}`),
+  reap: ({ queue }) => ({
+    argv: command(`decision-registry reap-decisions --project shop --escalations-dir ${queue}`),
     steps: 4,
-    acknowledged: (rows) =>
-      rows.map(({ id, state }: Finished["json"]) => ({ kind: "reaped", decision: id, state })),
+    acknowledged: (rows) => rows.map(({ id, state }: Json) => ({ kind: "reaped", decision: id, state })),
   }),
 
-  brief: (): Operation => ({
+  brief: (): QueueOperation => ({
     argv: command("prepare-sitting brief"),
     steps: 4,
     acknowledged: ({ live, standing }) =>
@@ -129,6 +135,6 @@ export const VERBS = {
     steps: 4,
   }),
   apply: () => ({ argv: command("prepare-sitting apply"), steps: 24, acknowledged: answersIn }),
-} satisfies Record<string, (scene: Scene) => Operation>;
+} satisfies Record<string, (scene: Scene) => QueueOperation>;
 
 export type Verb = keyof typeof VERBS;
