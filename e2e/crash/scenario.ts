@@ -28,6 +28,8 @@ export interface Scenario {
   delivers?: RegExp;
   /** The verb adds something each time, so a retry of a run that got through counts twice. */
   countsTwice?: true;
+  /** For a verb whose retry is a new request: the files that must not remain, in place of a comparison. */
+  leavesNo?: (path: string, contents: string) => boolean;
   /** The counter that its id comes from. A run that is cut short may use up a number. */
   counter?: string;
   /** A file that is deleted and then made anew. */
@@ -46,6 +48,11 @@ export function commandOf({ command, input, stopAt }: Scenario, env: NodeJS.Proc
   const words = typeof command === "string" ? command.split(" ") : command;
   const argv = words.map((word) => (word.startsWith("$") ? (env[word.slice(1)] ?? word) : word));
   return { argv, input, stopAt };
+}
+
+/** No handshake comes first, so that the first thing printed is the result. */
+export function mcpCall(name: string, args: object): string {
+  return `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: args } })}\n`;
 }
 
 export function prints(pattern: RegExp): (run: Finished) => boolean {

@@ -49,11 +49,18 @@ function contentsOf(path: string): string {
   const text = withoutNow(readFileSync(path, "utf8"));
   // A lease's heartbeat is its file's time.
   if (path.endsWith(".lease")) return `${text} ${Date.now() - stats.mtimeMs < HOUR ? "fresh" : "old"}`;
-  // A ledger notes the process that each brief was printed for.
-  if (/\/ledger.*\.json$/.test(path)) return text.replace(/"process": \d+/g, '"process": (pid)');
+  // A ruling that was read back is written with its keys in another order.
+  if (path.endsWith("/ledger.json")) return JSON.stringify(JSON.parse(text), withSortedKeys, 1);
+  // A waiting hook stores its own pid, and a prompt's key is random.
+  if (/\/(hooks|prompts)\//.test(path)) return text.replace(/"(pid|fingerprint)": ?"?\w+"?/g, "(random)");
   // A push's id comes from the time, and its nonce is random.
   if (path.includes("/pushes/")) return text.replace(/"[\da-f]{16}":|"nonce":"\w+"/g, "(random)");
   return path.endsWith("docket-token") ? text.replace(/\w/g, "x") : text;
+}
+
+function withSortedKeys(_key: string, value: unknown): unknown {
+  const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
+  return isObject ? Object.fromEntries(Object.entries(value).sort(([left], [right]) => left.localeCompare(right))) : value;
 }
 
 /** Only the present is masked. A scenario's own dates are long past, and must survive as they are. */

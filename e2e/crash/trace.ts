@@ -21,6 +21,8 @@ type Kind = keyof typeof KINDS;
 
 const TRACED = `/^(${Object.values(KINDS).join("|")})$`;
 const STREAMS: Record<string, string> = { 1: "stdout", 2: "stderr" };
+/** A waiting hook's empty marker. No two runs give it one name, so no fault can be aimed at it. */
+const NAMED_FOR_A_PROCESS = /^fleet\/hooks\/.*\/calls\/./;
 
 /** One system call on a file of the sandbox, or on `stdout` or `stderr`. */
 export interface Step {
@@ -62,7 +64,8 @@ export async function trace(box: Sandbox, command: Command, seed: number, strike
   const log = join(box.root, "trace");
   const [program = "strace", ...aiming] = strike ? aim(strike, box.root) : [];
   const [binary = "", ...args] = command.argv;
-  const flags = [...aiming, "-o", log, "-y", "-s", "0", `--trace=${TRACED}`];
+  // With -D the command is our own child, so all of its runs are one reader to a ledger.
+  const flags = [...aiming, "-D", "-o", log, "-y", "-s", "0", `--trace=${TRACED}`];
   const traced = [process.execPath, `--random-seed=${seed}`, resolve(BIN_DIR, binary), ...args];
   const child = box.start(program, [...flags, ...traced], { input: command.input ?? "" });
   if (command.stopAt) {
@@ -80,7 +83,7 @@ function parseSteps(log: string, root: string): Step[] {
     const [, call = "", args = "", result = ""] = /^(\w+)\((.*)\) += (.*)$/.exec(line) ?? [];
     const paths = pathsIn(args, root);
     const struck = result === "?" || result.endsWith("(INJECTED)");
-    return paths.length === 0
+    return paths.length === 0 || paths.some((path) => NAMED_FOR_A_PROCESS.test(path))
       ? []
       : { kind: kindOf(call), call, paths, tookEffect: /^\d/.test(result), struck };
   });

@@ -15,28 +15,41 @@ const STORE_NOTHING = {
   "prepare-sitting": "summary route-finding",
   "queue-audit": "member-chain shadow-rulings invariants",
   watchbill: "doctor history",
+  "watchbill db": "init import",
+  "watchbill hook": "before-ask before-shell",
 };
 
 const WALKED_ELSEWHERE = [
   // It needs a person at a terminal, and writes only through the code of `brief` and `answer`.
   "prepare-sitting sit",
+  // It needs a database, and writes a new folder that nothing else reads.
+  "watchbill db export",
+  // It deletes one empty file.
+  "watchbill hook after-tool",
   // The same code as the older binaries' verbs of these names.
   ..."answer ask docket notify sit wait withdraw".split(" ").map((verb) => `watchbill ${verb}`),
+  "watchbill hook prompt",
 ];
 
-async function verbsOf(box, binary) {
-  const { stdout } = await box.run(binary, ["--help"]);
+/** Those that have verbs of their own. `watchbill --help` does not show the hooks. */
+const GROUPS = ["watchbill db", "watchbill hook"];
+
+async function verbsOf(box, group) {
+  const [binary, ...words] = group.split(" ");
+  const { stdout } = await box.run(binary, [...words, "--help"]);
   const listing = /^Commands:\n((?: .*\n)+)/m.exec(stdout)?.[1];
-  if (listing === undefined) return [binary];
+  if (listing === undefined) return [group];
   return listing
     .match(/(?<=^ {2})\S+/gm)
-    .filter((verb) => verb !== "help")
-    .map((verb) => `${binary} ${verb}`);
+    .map((verb) => `${group} ${verb}`)
+    .filter((verb) => !verb.endsWith(" help") && !GROUPS.includes(verb));
 }
 
 test("every verb has a crash scenario, or is listed as storing nothing", async () => {
   const box = sandbox();
-  const verbs = (await Promise.all(readdirSync(BIN_DIR).map((binary) => verbsOf(box, binary)))).flat();
+  const verbs = (
+    await Promise.all([...readdirSync(BIN_DIR), ...GROUPS].map((group) => verbsOf(box, group)))
+  ).flat();
   const commands = SCENARIOS.map((scenario) => `${commandOf(scenario).argv.join(" ")} `);
   const unwalked = verbs.filter((verb) => !commands.some((command) => command.startsWith(`${verb} `)));
   const listed = Object.entries(STORE_NOTHING).flatMap(([binary, names]) =>

@@ -137,6 +137,12 @@ export class Walk {
   }
 
   async #checkEnd(end: State): Promise<string[]> {
+    const { leavesNo } = this.#scenario;
+    if (leavesNo) {
+      return Object.entries(end).flatMap(([path, text]) =>
+        leavesNo(path, text) ? `the retry leaves ${path}` : [],
+      );
+    }
     const differing = differences(end, this.#usualEnd);
     if (differing.length === 0) return [];
     this.#otherEnds ??= await this.#findOtherEnds();

@@ -49,8 +49,8 @@ function count(tally: Record<string, number>, key: string, times: number = 1): v
 
 /** Histories have a fixed length, so the time grows in step with the size. */
 async function nextHistory(name: string, index: number, workers: Workers): Promise<History> {
-  if (index % 2 === 1) return runHistory(queueWorkload, { seed: name, bursts: 51, rates, workers });
-  const history = await runHistory(askingWorkload, { seed: name, bursts: 250, rates, workers });
+  if (index % 2 === 1) return runHistory(queueWorkload, { seed: name, bursts: 68, rates, workers });
+  const history = await runHistory(askingWorkload, { seed: name, bursts: 400, rates, workers });
   for (const [kind, times] of Object.entries(history.workload.oracle.counts))
     count(tallies.observed, kind, times);
   return history;

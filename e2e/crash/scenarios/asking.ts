@@ -1,5 +1,5 @@
 import type { Sandbox } from "@watchbill/testkit";
-import { endsWithoutWarning, type Scenario } from "../scenario.ts";
+import { endsWithoutWarning, mcpCall, prints, type Scenario } from "../scenario.ts";
 import { after, escalation, PRUNE, QUEUE } from "./records.ts";
 
 const ASK = "escalation-queue ask Ship?";
@@ -38,6 +38,20 @@ export const ASKING_VERBS: Scenario[] = [
     delivers: /Monday/,
   },
   { title: "withdraw", command: "escalation-queue withdraw esc-ask-1", arrange: after(ASK) },
+  {
+    title: "change an answer that its asker has not collected",
+    command: `prepare-sitting answer --change 1=:Tuesday`,
+    arrange: after(ASK, "prepare-sitting brief", "prepare-sitting answer 1=:Monday"),
+    refreshedBy: "prepare-sitting brief",
+  },
+  {
+    title: "collect over MCP",
+    command: "escalation-queue mcp",
+    input: mcpCall("wait_for_answer", { escalation_id: "esc-ask-1" }),
+    arrange: after(ASK, ANSWER),
+    claimsSuccess: prints(/Monday/),
+    delivers: /Monday/,
+  },
   { title: "ask again, more urgently", command: `${ASK} --severity urgent`, arrange: after(ASK) },
   { title: "stop pushing", command: "escalation-queue notify --off", arrange: savePushAddress },
   {

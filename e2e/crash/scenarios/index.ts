@@ -1,5 +1,6 @@
 import type { Scenario } from "../scenario.ts";
 import { ASKING_VERBS } from "./asking.ts";
+import { CLIENTS } from "./clients.ts";
 import { DECISIONS } from "./decisions.ts";
 import { LEASES } from "./leases.ts";
 import { QUEUE_VERBS } from "./queue.ts";
@@ -12,6 +13,7 @@ export const SCENARIOS: Scenario[] = [
   ...LEASES,
   ...QUEUE_VERBS,
   ...ASKING_VERBS,
+  ...CLIENTS,
   ...DECISIONS,
   ...SITTING,
   ...WATCH_SHIFT,

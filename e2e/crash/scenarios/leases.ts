@@ -3,10 +3,8 @@ import { HOUR } from "@watchbill/shared/time";
 import type { Sandbox } from "@watchbill/testkit";
 import { type Command, prints, type Scenario } from "../scenario.ts";
 import { backdate } from "../state.ts";
-import { THEN } from "./records.ts";
+import { DEAD, THEN } from "./records.ts";
 
-/** Above the largest pid that any system gives out. */
-const DEAD = 2 ** 22 + 1;
 const CLAIM = `lease-cli lease-claim --name watcher --slug me --pid ${process.pid}`;
 const housekeeping: Command = { argv: ["lease-cli", "lease-reap"] };
 

@@ -1,4 +1,4 @@
-import { prints, type Scenario } from "../scenario.ts";
+import { mcpCall, prints, type Scenario } from "../scenario.ts";
 import { CLUSTER, closed, escalation, PRUNE, QUEUE, THEN } from "./records.ts";
 
 const FILE = "escalation-queue file --task-id 7 --agent-role coder --category infra_issue --summary Down";
@@ -9,11 +9,6 @@ const FILING = {
   counter: `${QUEUE}/esc-7.seq`,
   housekeeping: PRUNE,
 };
-
-/** No handshake comes first, so that the first thing printed is the result. */
-function mcpCall(name: string, args: object): string {
-  return `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: args } })}\n`;
-}
 
 export const QUEUE_VERBS: Scenario[] = [
   { title: "create a newcomer's queue", command: "escalation-queue where --create" },

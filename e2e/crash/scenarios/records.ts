@@ -6,6 +6,8 @@ export const QUEUE = "data/escalations";
 export const RECONCILIATION = "data/reconciliation/escalations";
 export const THEN = "2026-03-02T07:00:00+00:00";
 export const LATER = "2026-03-02T08:00:00+00:00";
+/** Above the largest pid that any system gives out. */
+export const DEAD: number = 2 ** 22 + 1;
 export const PRUNE: Command = { argv: ["escalation-queue", "prune", "--apply"] };
 
 const record = escalationBuilder((id) => ({

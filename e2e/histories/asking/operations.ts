@@ -166,3 +166,7 @@ export function answer(
 export function apply(): AskingOperation {
   return { argv: command("prepare-sitting apply"), steps: 12, observed: settled };
 }
+
+export function newSitting(): AskingOperation {
+  return { argv: command("prepare-sitting new-sitting"), steps: 5, observed: () => [] };
+}

@@ -24,6 +24,7 @@ const DRAWS = Object.entries(WEIGHTS).flatMap(([verb, weight]) => Array<Verb>(we
 
 const WIDTH = 4;
 const IN_PLAY = 4;
+const BURSTS_PER_SITTING = 40;
 
 export function askingWorkload({ box, dice }: Setting): Workload<AskingOperation> & { oracle: Oracle } {
   const oracle = new Oracle();
@@ -89,6 +90,11 @@ export function askingWorkload({ box, dice }: Setting): Workload<AskingOperation
     ],
 
     nextBurst(index) {
+      if ((index + 1) % BURSTS_PER_SITTING === 0) {
+        // Numbers start again, and everyone knows it.
+        for (const screen of screens.values()) screen.clear();
+        return [verbs.newSitting()];
+      }
       const id = dice.pick([...inPlay]);
       const free = [...READERS];
       return Array.from({ length: WIDTH }, (_, place) => draw(id, free, `b${index}p${place}`));

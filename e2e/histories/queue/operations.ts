@@ -24,7 +24,8 @@ export interface Scene {
 }
 
 // The kernel says whether another command is running: this lock is not the product's.
-const REPORT_COMPANY = `flock -n running sleep 0.05 && alone=true; echo "{"token":$WATCHBILL_LEASE_TOKEN,"isAlone":\${alone:-false}}"`;
+const REPORT_COMPANY = `flock -n running sleep 0.05 && alone=true || alone=false
+  printf '{"token":%s,"isAlone":%s}' $WATCHBILL_LEASE_TOKEN $alone`;
 
 const holderIn = (model: Model): string => model.stored.leaseHolder ?? "nobody";
 

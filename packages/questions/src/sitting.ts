@@ -10,7 +10,7 @@ import { readFinished } from "./gather/finished.ts";
 import { type Gathered, gather, shortfallsOf } from "./gather/gather.ts";
 import { withHolds } from "./gather/holds.ts";
 import { indexBy } from "./keys.ts";
-import { type Audience, recordShowing } from "./ledger/showings.ts";
+import { type Audience, type Reader, recordReading, recordShowing, rewordedFor } from "./ledger/showings.ts";
 import type { Item, NumberedQuestion, Sitting, Sources, StandingItem } from "./model.ts";
 import { allHeld, evaluateGates, ruledMembers } from "./rules/gates.ts";
 import { isInForce } from "./rules/standing.ts";
@@ -35,8 +35,7 @@ export async function presentSitting(
   return ledgers.write(name, async (save) => {
     const stored = await ledgers.read(name);
     const sitting = await readSitting(context, sources, stored, { ...presentation, save: true });
-    const items = [...sitting.numbered, ...sitting.standing, ...sitting.closeable];
-    const ledger = recordShowing(sitting.ledger, items, audience, sitting.generatedAt);
+    const ledger = recordShowing(sitting.ledger, itemsOf(sitting), audience, sitting.generatedAt);
     if (audience !== "screen" || JSON.stringify(ledger) !== JSON.stringify(stored)) await save(ledger);
     if (typeof audience !== "string") {
       const spell = (name: string): string => openRegistry(context).spell.project(name);
@@ -48,6 +47,21 @@ export async function presentSitting(
     }
     return { ...sitting, ledger };
   });
+}
+
+/** Call it once a reader has been given the sitting. Until then, a new wording does not count as seen. */
+export async function confirmReading(context: Context, sitting: Sitting, reader: Reader): Promise<void> {
+  const items = itemsOf(sitting);
+  if (rewordedFor(sitting.ledger, items, reader).length === 0 || !(await context.storage.mayRule())) return;
+  const { ledgers } = context.storage;
+  await ledgers.write(sitting.ledgerPath, async (save) => {
+    const stored = await ledgers.read(sitting.ledgerPath);
+    if (stored?.sitting_id === sitting.ledger.sitting_id) await save(recordReading(stored, items, reader));
+  });
+}
+
+function itemsOf({ numbered, standing, closeable }: Sitting): Item[] {
+  return [...numbered, ...standing, ...closeable];
 }
 
 /** The sitting, with nothing saved. An item that no brief has shown has only a provisional number. */

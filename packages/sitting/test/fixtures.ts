@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { answerQuestions } from "@watchbill/questions/answers/answer";
 import { applyRecorded } from "@watchbill/questions/answers/apply";
 import { parseToken } from "@watchbill/questions/answers/tokens";
-import { presentSitting } from "@watchbill/questions/sitting";
+import { confirmReading, presentSitting } from "@watchbill/questions/sitting";
 import { escalationSchema } from "@watchbill/shared/schemas/escalation";
 import { userAtHost } from "@watchbill/shared/session/user";
 import { openContext } from "@watchbill/storage";
@@ -48,8 +48,12 @@ export function desk(files = {}) {
     return results;
   };
   const context = () => openContext({ caller: SCRIPT });
-  const present = async (sources = {}) =>
-    presentSitting(await context(), { now, ...sources }, sources.audience ?? reader, sources);
+  const present = async (sources = {}) => {
+    const audience = sources.audience ?? reader;
+    const sitting = await presentSitting(await context(), { now, ...sources }, audience, sources);
+    if (typeof audience !== "string") await confirmReading(await context(), sitting, audience);
+    return sitting;
+  };
   const send = async (answers, options = {}) =>
     told(await answerQuestions(await context(), { now }, answers, { surface: "answer", reader, ...options }));
   const record = (id, queue = MAIN) => {

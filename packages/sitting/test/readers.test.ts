@@ -160,3 +160,18 @@ needs("script", "on a terminal", () => {
     expect(stdout).not.toMatch(/##|\*\*|\|---/);
   });
 });
+
+test("a brief that never reached its reader does not count as read", async () => {
+  const { box, file, key, prepare } = desk();
+  file("esc-1-1");
+  const run = (...args) => box.run("prepare-sitting", args);
+  await run("brief");
+  prepare(preparation(key("esc-1-1"), SWAPPED));
+  const unread = box.start("prepare-sitting", ["brief"], { input: "" });
+  unread.process.stdout.destroy();
+  await unread.finished;
+  expect((await run("answer", "1=A")).json.code).toBe("changed");
+
+  await run("brief");
+  expect((await run("answer", "1=A")).json.results[0].message).toBe("A: Drop it");
+});

@@ -44,14 +44,40 @@ export function recordShowing(
 
   const stillShown = new Set(ledger.entries.flatMap(({ number, shown }) => (shown ? `${number}` : [])));
   const readings = forget(ledger.readings ?? [], (_reading, number) => !stillShown.has(number));
-  if (typeof audience === "string") return { ...ledger, entries, readings };
+  const shown = { ...ledger, entries, readings };
+  if (typeof audience === "string") return shown;
+  const reworded = new Set(rewordedFor(shown, items, audience));
+  return recordReading(
+    shown,
+    items.filter((item) => !reworded.has(item)),
+    audience,
+  );
+}
+
+/** The items whose wording is new to a reader who may know another. They count as read only once printed. */
+export function rewordedFor(
+  { entries, readings = [] }: Ledger,
+  items: readonly Item[],
+  reader: Reader,
+): Item[] {
+  const theirs = readings.filter(({ who }) => who === reader.who);
+  const alike = theirs.filter(({ process, form }) => process === reader.process && form === reader.form);
+  const reworded = new Set(entries.flatMap(({ number, shown }) => (shown?.reworded ? number : [])));
+  return items.filter(
+    ({ number, shown }) =>
+      (reworded.has(number) || theirs.some(({ seen }) => (seen[number] ?? shown) !== shown)) &&
+      !alike.some(({ seen }) => seen[number] === shown),
+  );
+}
+
+export function recordReading(ledger: Ledger, items: readonly Item[], reader: Reader): Ledger {
   const seen = Object.fromEntries(items.map(({ number, shown }) => [number, shown]));
   // What a caller then reads as JSON does not undo what it has put before a person as text.
   const isReplaced = (old: Reading): boolean =>
-    old.who === audience.who &&
-    old.process === audience.process &&
-    (audience.form !== "json" || old.form === "json");
-  return { ...ledger, entries, readings: addReading(readings, { ...audience, seen }, isReplaced) };
+    old.who === reader.who &&
+    old.process === reader.process &&
+    (reader.form !== "json" || old.form === "json");
+  return { ...ledger, readings: addReading(ledger.readings ?? [], { ...reader, seen }, isReplaced) };
 }
 
 /** Once they have been told that these items changed, nothing that they read before counts. */

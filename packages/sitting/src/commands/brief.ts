@@ -1,8 +1,8 @@
 import { catchUpWithPhone } from "@watchbill/phone/waiting";
-import type { Sources } from "@watchbill/questions/model";
-import { peekSitting, presentSitting } from "@watchbill/questions/sitting";
-import { isTerminal, jsonLine, lines, type Outcome, report, warn } from "@watchbill/shared/cli";
-import { openContext } from "@watchbill/storage";
+import type { Sitting, Sources } from "@watchbill/questions/model";
+import { confirmReading, peekSitting, presentSitting } from "@watchbill/questions/sitting";
+import { isTerminal, jsonLine, lines, type Outcome, type Output, report, warn } from "@watchbill/shared/cli";
+import { type Context, openContext } from "@watchbill/storage";
 import { briefOf } from "../brief/prose.ts";
 import { briefLines } from "../brief/text.ts";
 import { isConfined } from "../confinement.ts";
@@ -23,22 +23,29 @@ interface Options extends Sources {
 export async function run(options: Options): Promise<Outcome> {
   const context = await openContext();
   const presentation = { applyCloses: options.applyCloses };
-  const asJson = options.json || options.docketJson;
+  const reader = readerOf(context, options.json || options.docketJson);
   const isPeek = options.peek || isConfined();
   if (!isPeek) await catchUpWithPhone(context);
   const sitting = await (isPeek
     ? peekSitting(context, options, presentation)
-    : presentSitting(context, options, readerOf(context, asJson), presentation));
+    : presentSitting(context, options, reader, presentation));
   for (const { reason } of sitting.shortfalls) warn(`left out of the brief: ${reason}`);
-  if (asJson) {
+  return {
+    output: await describe(context, sitting, options),
+    afterwards: (delivered) => (delivered && !isPeek ? confirmReading(context, sitting, reader) : undefined),
+  };
+}
+
+async function describe(context: Context, sitting: Sitting, options: Options): Promise<Output> {
+  if (options.json || options.docketJson) {
     const { briefJson, docketJson } = await import("../brief/json.ts");
-    return { output: jsonLine(options.json ? briefJson(sitting, options) : docketJson(sitting)) };
+    return jsonLine(options.json ? briefJson(sitting, options) : docketJson(sitting));
   }
   const { numbered, standing, undone, awaitingClose, shortfalls } = sitting;
   const isEmpty = [numbered, standing, undone, awaitingClose, shortfalls].every(({ length }) => length === 0);
-  if (isEmpty && options.whenEmpty) return { output: lines([options.whenEmpty()], null) };
+  if (isEmpty && options.whenEmpty) return lines([options.whenEmpty()], null);
   const brief = await briefOf(context, sitting);
-  if (!isTerminal("stdout")) return { output: lines(briefLines(brief, options), null) };
+  if (!isTerminal("stdout")) return lines(briefLines(brief, options), null);
   const { screenBrief } = await import("../brief/screen.ts");
-  return { output: report(null, (terminal) => screenBrief(brief, options, terminal)) };
+  return report(null, (terminal) => screenBrief(brief, options, terminal));
 }
