@@ -51,8 +51,8 @@ function contentsOf(path: string): string {
   if (path.endsWith(".lease")) return `${text} ${Date.now() - stats.mtimeMs < HOUR ? "fresh" : "old"}`;
   // A ruling that was read back is written with its keys in another order.
   if (path.endsWith("/ledger.json")) return JSON.stringify(JSON.parse(text), withSortedKeys, 1);
-  // A waiting hook stores its own pid, and a prompt's key is random.
-  if (/\/(hooks|prompts)\//.test(path)) return text.replace(/"(pid|fingerprint)": ?"?\w+"?/g, "(random)");
+  // A waiting hook stores its own pid.
+  if (/\/(hooks|prompts)\//.test(path)) return text.replace(/"pid": ?\d+/g, "(pid)");
   // A push's id comes from the time, and its nonce is random.
   if (path.includes("/pushes/")) return text.replace(/"[\da-f]{16}":|"nonce":"\w+"/g, "(random)");
   return path.endsWith("docket-token") ? text.replace(/\w/g, "x") : text;

@@ -1,7 +1,7 @@
 import type { Scenario } from "../scenario.ts";
 import { ASKING_VERBS } from "./asking.ts";
-import { CLIENTS } from "./clients.ts";
 import { DECISIONS } from "./decisions.ts";
+import { HOOKS } from "./hooks.ts";
 import { LEASES } from "./leases.ts";
 import { QUEUE_VERBS } from "./queue.ts";
 import { SETUP } from "./setup.ts";
@@ -13,7 +13,7 @@ export const SCENARIOS: Scenario[] = [
   ...LEASES,
   ...QUEUE_VERBS,
   ...ASKING_VERBS,
-  ...CLIENTS,
+  ...HOOKS,
   ...DECISIONS,
   ...SITTING,
   ...WATCH_SHIFT,

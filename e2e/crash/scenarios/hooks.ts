@@ -1,16 +1,13 @@
-// Setting up Claude Code and Codex, and the hooks that they then run.
+// The hooks that Claude Code and Codex run.
 import type { Sandbox } from "@watchbill/testkit";
 import type { Scenario } from "../scenario.ts";
-import { after, DEAD } from "./records.ts";
-
-/** With --json the preview goes to stderr, so the first thing printed is the result. */
-const SETUP = "watchbill setup --yes --json";
-const CODEX = { "../home/.codex/config.toml": '# Mine\nmodel = "o3"\n' };
-const CLAUDE = { "../home/.claude/settings.json": '{ "model": "opus" }\n' };
+import { after, DEAD, PRUNE } from "./records.ts";
 
 const ASK = "watchbill ask Ship?";
 const ANSWER = "escalation-queue resolve esc-ask-1 --resolution Monday";
 const WAKE = 10;
+/** A prompt's random key names a file, and faults are aimed by name. */
+const SEEDED_UUID = 'require("node:crypto").randomUUID = () => String(Math.random());';
 
 function event(fields: object = {}): string {
   return JSON.stringify({ session_id: "s-1", cwd: ".", ...fields });
@@ -28,18 +25,7 @@ function inSession(pid: number, ...commands: string[]): (box: Sandbox) => Promis
   };
 }
 
-export const CLIENTS: Scenario[] = [
-  { title: "set up Codex", command: SETUP, files: CODEX },
-  { title: "undo the set-up of Codex", command: `${SETUP} --remove`, files: CODEX, arrange: after(SETUP) },
-  {
-    title: "mend the set-up of Claude Code",
-    command: SETUP,
-    files: CLAUDE,
-    arrange: async (box) => {
-      await after(SETUP)(box);
-      box.write({ ...CLAUDE, "../home/.claude/skills/watchbill/bin/watchbill": "#!/bin/sh\n" });
-    },
-  },
+export const HOOKS: Scenario[] = [
   {
     title: "resume a session that had ended",
     command: "watchbill hook start",
@@ -49,6 +35,9 @@ export const CLIENTS: Scenario[] = [
       await box.run("watchbill", ["hook", "end"], { input: event() });
     },
     delivers: /Monday/,
+    // Each later call of the session records it again.
+    expendable: /asker-sessions/,
+    housekeeping: PRUNE,
   },
   {
     title: "end a session",
@@ -69,7 +58,11 @@ export const CLIENTS: Scenario[] = [
     title: "file a prompt, and take it back when its client has gone",
     command: "watchbill hook permission",
     input: event({ tool_name: "Bash", tool_input: { command: "ls" } }),
-    arrange: inSession(DEAD, ASK),
+    arrange: (box) => {
+      box.write({ "uuid.cjs": SEEDED_UUID }, box.home);
+      box.env.NODE_OPTIONS = `--require ${box.home}/uuid.cjs`;
+      return inSession(DEAD, ASK)(box);
+    },
     expendable: /\bfleet\/hooks\b/,
     leavesNo: (path, contents) => path.includes("/prompts/") && contents.includes('"pending"'),
   },
