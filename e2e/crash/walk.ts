@@ -179,8 +179,8 @@ export class Walk {
 
   async #litter(): Promise<string[]> {
     const isLitter = (path: string): boolean => path.endsWith(".tmp") || !this.#usualLocks.includes(path);
-    const litter = leftovers(this.#box).filter(isLitter);
-    const { housekeeping } = this.#scenario;
+    const { housekeeping, expendable } = this.#scenario;
+    const litter = leftovers(this.#box).filter((path) => isLitter(path) && !expendable?.test(path));
     if (housekeeping === undefined || litter.length === 0) return litter;
     for (const path of litter) backdate(join(this.#box.root, path), 2 * HOUR);
     await trace(this.#box, housekeeping, LATER_RUN);

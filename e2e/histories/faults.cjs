@@ -46,10 +46,8 @@ if (process.env.WATCHBILL_DATABASE_URL) {
   Socket.prototype.connect = function (...args) {
     this.write = (...data) => {
       step("query");
-      announce("waiting");
       return Socket.prototype.write.apply(this, data);
     };
-    this.once("connect", () => this.prependListener("data", () => announce("running")));
     return connect.apply(this, args);
   };
 }

@@ -26,16 +26,18 @@ export class Scheduler {
       const struckAt = /^#SIG\w+ (\w+)/m.exec(result.stderr)?.[1];
       return { ...planned, result, output: outputOf(planned.operation, result), struckAt };
     });
-    // A rival may be waiting only for a reply from the database, so a stall has to last for two looks.
-    let lastSeen = "";
-    const timer = setInterval(() => {
-      const children = [...live];
-      const seen = children.map(({ stderr }) => stderr.length).join();
-      if (seen === lastSeen && children.every((child) => stateOf(child) !== "#running")) {
-        children.find((child) => stateOf(child) === "#SIGSTOP")?.kill("SIGCONT");
-      }
-      lastSeen = seen;
-    }, 5);
+    // A process that waits for a lock in the database cannot say so, so there a stop lasts a fixed time.
+    const isOnDatabase = this.#box.env.WATCHBILL_DATABASE_URL !== undefined;
+    // Repeated, because a process announces its stop just before it stops.
+    const timer = setInterval(
+      () => {
+        const children = [...live];
+        const stopped = children.filter((child) => stateOf(child) === "#SIGSTOP");
+        if (isOnDatabase) for (const child of stopped) child.kill("SIGCONT");
+        else if (children.every((child) => stateOf(child) !== "#running")) stopped[0]?.kill("SIGCONT");
+      },
+      isOnDatabase ? 400 : 5,
+    );
     return Promise.all(events).finally(() => clearInterval(timer));
   }
 

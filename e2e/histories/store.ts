@@ -69,15 +69,13 @@ export function databaseStore(box: Sandbox, { url, sql }: Database): Store {
   const everything = `select json_build_object(
     'escalations', array(select body::json from watchbill.records order by id),
     'decisions', array(select body::json from watchbill.documents where kind = 'decisions' order by key),
-    'excluded', array(
-      select regexp_split_to_table(rtrim(body, E'\\n'), E'\\n') from watchbill.documents
-      where key = '${EXCLUDED}' and body <> ''),
+    'excluded', (select body::json from watchbill.documents where key = '${EXCLUDED}'),
     'holder', (select body::json->>'session_slug' from watchbill.leases where name = '${LEASE}'))`;
   return {
     queue: "db:shop",
     read: async () => {
-      const { holder, ...stored } = JSON.parse(await sql(everything));
-      return { ...stored, leaseHolder: holder ?? undefined };
+      const { holder, excluded, ...stored } = JSON.parse(await sql(everything));
+      return { ...stored, excluded: excluded?.match(/.+/g) ?? [], leaseHolder: holder ?? undefined };
     },
     ageLease: () =>
       sql(`update watchbill.leases set heartbeat = heartbeat - ${THREE_HOURS} where name = '${LEASE}'`),

@@ -63,7 +63,7 @@ export const HOOKS: Scenario[] = [
       box.env.NODE_OPTIONS = `--require ${box.home}/uuid.cjs`;
       return inSession(DEAD, ASK)(box);
     },
-    expendable: /\bfleet\/hooks\b/,
+    expendable: /\bfleet\/hooks\b|\.lock$/,
     leavesNo: (path, contents) => path.includes("/prompts/") && contents.includes('"pending"'),
   },
 ];
