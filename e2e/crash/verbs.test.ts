@@ -22,7 +22,6 @@ const STORE_NOTHING = {
 const WALKED_ELSEWHERE = [
   // It needs a person at a terminal, and writes only through the code of `brief` and `answer`.
   "prepare-sitting sit",
-  "watchbill setup",
   // It needs a database, and writes a new folder that nothing else reads.
   "watchbill db export",
   // It deletes one empty file.
