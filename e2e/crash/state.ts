@@ -60,7 +60,9 @@ function contentsOf(path: string): string {
 
 function withSortedKeys(_key: string, value: unknown): unknown {
   const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
-  return isObject ? Object.fromEntries(Object.entries(value).sort(([left], [right]) => left.localeCompare(right))) : value;
+  return isObject
+    ? Object.fromEntries(Object.entries(value).sort(([left], [right]) => left.localeCompare(right)))
+    : value;
 }
 
 /** Only the present is masked. A scenario's own dates are long past, and must survive as they are. */
