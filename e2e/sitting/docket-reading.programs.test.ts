@@ -2,7 +2,7 @@ import { preparation, sandbox } from "@watchbill/testkit";
 import { orchestrate } from "@watchbill/testkit/orchestrator";
 import { expect, test } from "vitest";
 import { askAll, inChromium, PHONE, visit } from "./docket.ts";
-import { ask, options, show, startAgent } from "./person.ts";
+import { ask, options, show, startThreeAlike } from "./person.ts";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const DETAIL = `## Plan
@@ -45,10 +45,7 @@ inChromium("what the docket shows", () => {
 
   test("the same question from several agents is one row, and each that is ticked gets the answer", async () => {
     const box = sandbox();
-    const flags = [...options("iOS", "Android", "Web"), "--multi", "--recommend", "C"];
-    const agents = [];
-    for (const session of ["one", "two", "three"])
-      agents.push(await startAgent(box, session, "Where?", ...flags));
+    const agents = await startThreeAlike(box);
     const { page, card, press, chosen } = await visit(box);
     await card("Waiting now").getByText("The asker recommends this").waitFor();
     expect([await page.locator(".row").allTextContents(), await chosen()]).toEqual([["1Where?×3"], []]);

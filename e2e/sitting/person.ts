@@ -71,10 +71,22 @@ export async function show(box, id) {
 
 export const options = (...texts) => texts.flatMap((text) => ["--option", text]);
 
-/** Asks from a session of its own, and waits for the answer. */
-export async function startAgent(box, session, question, ...flags) {
-  const env = { CLAUDE_CODE_SESSION_ID: session };
-  const agent = box.start("escalation-queue", ["ask", question, "--wait", ...flags], { env });
-  await agent.printed(/esc-/);
-  return agent;
+/** Three sessions that ask the same multi-select question, and wait for the answer. */
+export async function startThreeAlike(box) {
+  const args = [
+    "ask",
+    "Where?",
+    ...options("iOS", "Android", "Web"),
+    "--multi",
+    "--recommend",
+    "C",
+    "--wait",
+  ];
+  const agents = [];
+  for (const session of ["one", "two", "three"]) {
+    const agent = box.start("escalation-queue", args, { env: { CLAUDE_CODE_SESSION_ID: session } });
+    await agent.printed(/esc-/);
+    agents.push(agent);
+  }
+  return agents;
 }

@@ -1,7 +1,7 @@
 import { needs, sandbox } from "@watchbill/testkit";
 import { orchestrate } from "@watchbill/testkit/orchestrator";
 import { expect, test } from "vitest";
-import { ask, CTRL_D, ENTER, ESCAPE, options, show, sit, startAgent } from "./person.ts";
+import { ask, CTRL_D, ENTER, ESCAPE, options, show, sit, startThreeAlike } from "./person.ts";
 
 test("without a terminal, sit names the other ways to answer", async () => {
   const { exitCode, stderr } = await sandbox().run("prepare-sitting", ["sit"]);
@@ -73,10 +73,7 @@ needs("script", "sit", () => {
 
   test("gives several options to those of a group who are named, and records the surface", async () => {
     const box = sandbox();
-    const flags = [...options("iOS", "Android", "Web"), "--multi", "--recommend", "C"];
-    const agents = [];
-    for (const session of ["one", "two", "three"])
-      agents.push(await startAgent(box, session, "Where?", ...flags));
+    const agents = await startThreeAlike(box);
     const terminal = sit(box);
     await terminal.at("waiting now");
     await terminal.at("○ C  Web (the asker recommends this)", `b a${ENTER}`);
