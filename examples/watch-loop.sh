@@ -1,6 +1,6 @@
 #!/bin/sh
 # An unattended watcher. It parks each pending escalation as a decision for a person, and closes the
-# decision once the escalation is closed. See docs/watch-loop.md.
+# decision once the escalation is closed. See docs/guides/watcher.md.
 #
 #   watch-loop.sh [PROJECT_ROOT]
 set -u

@@ -4,6 +4,9 @@ import { BINARIES } from "./help.ts";
 /** Programs whose arguments end in another command. */
 const LAUNCHERS = ["env", "exec", "nohup", "npx", "timeout", "xargs"];
 
+/** Verbs that `--help` leaves out, so that it fits one screen. */
+const UNLISTED = ["watchbill waiting", "watchbill mcp", "watchbill hook"];
+
 /** The words of every simple command in a script, including those in pipes, loops and substitutions. */
 export function commandsIn(script) {
   const commands = [];
@@ -36,12 +39,16 @@ export async function faultsIn(words, helpFor, whole) {
   const [binary, ...rest] = words.slice(start);
 
   let help = await helpFor(binary);
-  if (help.verbs.length > 0 && !rest[0]?.startsWith("-")) {
+  const path = [];
+  if (binary === "watchbill" && /^(?:$|--(?!help))/.test(rest[0] ?? "")) rest.unshift("waiting");
+  while (help.verbs.length > 0 && !rest[0]?.startsWith("-")) {
     const verb = rest.shift();
     if (verb === undefined && binary === "watchbill") return [];
     if (verb === undefined || isPlaceholder(verb)) return whole ? ["no verb"] : [];
-    if (!help.verbs.includes(verb)) return [`no such verb: ${verb}`];
-    help = await helpFor(binary, verb);
+    path.push(verb);
+    const isKnown = help.verbs.includes(verb) || UNLISTED.includes([binary, ...path].join(" "));
+    if (!isKnown) return [`no such verb: ${verb}`];
+    help = await helpFor(binary, ...path);
   }
 
   const { faults, given, positionals } = readArguments(rest, help, whole);

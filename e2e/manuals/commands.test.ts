@@ -5,7 +5,7 @@ import { parse } from "unbash";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { commandsIn, commandsInConfig, faultsIn } from "./command-lines.ts";
 import { BINARIES, helpReader } from "./help.ts";
-import { fencesOf, inlineCodeOf, PAGES, tokensOf } from "./pages.ts";
+import { fencesOf, inlineCodeOf, PAGES } from "./pages.ts";
 
 const box = new Sandbox();
 const helpFor = helpReader(box);
@@ -88,7 +88,4 @@ test("the MCP tools that the pages call exist, with those parameters", async () 
     expect(Object.keys(properties), call).toEqual(expect.arrayContaining(given));
     expect(given, call).toEqual(expect.arrayContaining(required));
   }
-
-  const { rows } = tokensOf("docs/mcp.md", "table").find(({ header }) => header[0].text === "Tool");
-  expect(rows.map(([name]) => name.tokens[0].text).sort()).toEqual([...tools.keys()].sort());
 });

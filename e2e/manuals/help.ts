@@ -16,12 +16,14 @@ function section(text, heading) {
 }
 
 function parseHelp(text) {
-  const flags = section(text, "Options").map(([term, description]) => ({
-    names: term.match(/(?<=^|, )-[\w-]+/g),
-    takesValue: term.includes("<"),
-    required: description.endsWith("(required)"),
-    choices: description.match(/\(choices: ((?:"[^"]*"(?:, )?)+)/)?.[1].match(/(?<=")[\w-]+(?=")/g),
-  }));
+  const flags = [...section(text, "Options"), ...section(text, "Fleet options")].map(
+    ([term, description]) => ({
+      names: term.match(/(?<=^|, )-[\w-]+/g),
+      takesValue: term.includes("<"),
+      required: description.endsWith("(required)"),
+      choices: description.match(/\(choices: ((?:"[^"]*"(?:, )?)+)/)?.[1].match(/(?<=")[\w-]+(?=")/g),
+    }),
+  );
   const slots = text.split("\n")[0].match(/<.+?>|\[(?!options\]).+?\]/g) ?? [];
   return {
     verbs: section(text, "Commands").map(([term]) => term.split(" ")[0]),

@@ -9,7 +9,7 @@ const markdownIn = (folder) =>
     .map((name) => join(folder, name));
 
 /** Every page that a user or an agent reads, relative to the repository. */
-export const PAGES = ["README.md", ...["docs", "examples", "skills"].flatMap(markdownIn)];
+export const PAGES = ["README.md", "CONTRIBUTING.md", ...["docs", "examples", "skills"].flatMap(markdownIn)];
 
 export const readPage = (page) => readFileSync(join(REPOSITORY, page), "utf8");
 

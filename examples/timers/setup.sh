@@ -1,6 +1,6 @@
 #!/bin/sh
 # A timer starts with almost no environment. This writes ~/.config/watchbill/run, which runs a command
-# with the Node, binaries and fleet root of the shell that you call this from. See docs/timers.md.
+# with the Node, binaries and fleet root of the shell that you call this from. See docs/guides/watcher.md.
 set -eu
 examples=$(cd "$(dirname "$0")/.." && pwd -P)
 folder=$HOME/.config/watchbill
@@ -15,7 +15,7 @@ add_folder_of() {
 }
 
 for program in node decision-registry escalation-queue lease-cli prepare-sitting queue-audit watcher-rearm; do
-  found=$(command -v "$program") || { echo "$program is not on the PATH. See docs/install.md." >&2 && exit 1; }
+  found=$(command -v "$program") || { echo "$program is not on the PATH. See docs/guides/install.md." >&2 && exit 1; }
   # Other version managers put a shim on the PATH, so Node's own folder comes first.
   [ "$program" != node ] || add_folder_of "$(node -p process.execPath)"
   add_folder_of "$found"

@@ -9,7 +9,9 @@ const program = createProgram(
   "admission",
   "Start ready issues as work slots come free: on Dispatch if DISPATCH_URL and LEGION_DAEMON_URL are set, else on GitHub",
   version,
-).examples("admission walk --cap 3 --scope all", "admission take 12 --cap 3");
+)
+  .detailsIn(() => import("./help.ts"))
+  .examples("admission walk --cap 3 --scope all", "admission take 12 --cap 3");
 
 withWalk(program.command("walk"))
   .description("count the free slots and find the issues to fill them, with the reason for each skip")
@@ -22,7 +24,7 @@ withWalk(program.command("walk"))
   .runs(() => import("./commands/walk.ts"));
 
 withSettings(program.command("take"))
-  .description("check the slots and the skip table again, then announce and label each issue")
+  .description("check each issue again, then comment on it and label it for the agents")
   .argument("<key...>", "issues whose open questions you have judged, in the order to take them")
   .examples("admission take 12 15 --cap 3", "admission take SHOP-12 --design-gate root-issues")
   .runs(() => import("./commands/take.ts"));

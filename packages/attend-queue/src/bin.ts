@@ -15,11 +15,9 @@ import {
 } from "./options.ts";
 import { ESCALATION_KINDS, TRIAGE_OUTCOMES } from "./vocabulary.ts";
 
-const program = createProgram(
-  "attend-queue",
-  "Decide the GitHub issues that wait for a person",
-  version,
-).examples("attend-queue view", 'attend-queue answer 42 --class scoped --body "Yes, drop it."');
+const program = createProgram("attend-queue", "Decide the GitHub issues that wait for a person", version)
+  .detailsIn(() => import("./help.ts"))
+  .examples("attend-queue view", 'attend-queue answer 42 --class scoped --body "Yes, drop it."');
 
 program
   .command("view")
@@ -126,7 +124,7 @@ withBody(program.command("telemetry"), "the status", "the whole comment, with th
 
 program
   .command("setup")
-  .description("write the binding file, keeping whatever it already sets")
+  .description("write .work-item-tracker.json, keeping whatever it already sets")
   .option("--ttl-hours <n>", "how long leases last", integer(1, 168))
   .option("--human-label <name>", "the label for items that wait for a person")
   .option("--autonomous-label <name>", "the label for items that workers may take")

@@ -7,7 +7,7 @@ import { addEscalated, HUMAN, openLeases, READY, SCOPED, throughGh } from "./fix
 
 needs("gh", "the manual", () => {
   test("its commands work in the order given, starting without a binding", async () => {
-    const page = readFileSync(join(REPOSITORY, "docs/attend-queue.md"), "utf8");
+    const page = readFileSync(join(REPOSITORY, "docs/tools/attend-queue.md"), "utf8");
     const script = Array.from(page.matchAll(/^```sh\n(.*?)^```/gms), ([, commands]) => commands).join("");
     const { box, hub } = await throughGh({}, new StandIn());
     const answered = hub.addIssue({ number: 42, labels: ["bug"] });

@@ -3,11 +3,9 @@ import { createProgram, PROJECT_ROOT_FLAG, type Verb } from "@watchbill/shared/c
 import { version } from "../package.json";
 import { instantWithOffset } from "./options.ts";
 
-const program = createProgram(
-  "b3-gate",
-  "Decide whether a proposed fix may run unattended",
-  version,
-).examples("b3-gate check --task-id 42 --worktree .worktrees/42", "b3-gate charge --task-id 42");
+const program = createProgram("b3-gate", "Decide whether a proposed fix may run unattended", version)
+  .detailsIn(() => import("./help.ts"))
+  .examples("b3-gate check --task-id 42 --worktree .worktrees/42", "b3-gate charge --task-id 42");
 
 function verb(name: string, description: string): Verb {
   return program

@@ -3,14 +3,17 @@ import { pushAfterWrites } from "@watchbill/push/background";
 import { collect, createProgram, PROJECT_ROOT_FLAG } from "@watchbill/shared/cli";
 import { version } from "../package.json";
 
-const program = createProgram("decision-registry", "Decisions parked for a person", version).examples(
-  "decision-registry park esc-7-1",
-  "decision-registry list-decisions",
-);
+const program = createProgram(
+  "decision-registry",
+  "Keep the questions that a watcher has set aside for a person, in one ranked list",
+  version,
+)
+  .detailsIn(() => import("./help.ts"))
+  .examples("decision-registry park esc-7-1", "decision-registry list-decisions");
 
 program
   .command("park")
-  .description("file an escalation's decision, read it back, then exclude it from the watcher and stamp it")
+  .description("set a question aside for a person, so that it stops waking the watcher")
   .argument("<id>", "a pending escalation")
   .option("--queue-dir <dir>", "the escalation's queue (default: the project's)")
   .option(...PROJECT_ROOT_FLAG)
@@ -95,7 +98,7 @@ program
 
 program
   .command("migrate-decision-projects")
-  .description("rewrite each decision's project in its folded spelling")
+  .description("respell each decision's project: lower case, with _ for -, and aliases applied")
   .option("--dry-run", "print the changes and make none")
   .examples("decision-registry migrate-decision-projects --dry-run")
   .fixedOutput()

@@ -8,9 +8,11 @@ import { addAsk, addWait, addWithdraw } from "./verbs.ts";
 
 const program = createProgram(
   "escalation-queue",
-  "Ask a person, and file, read and close escalations",
+  "File, read and close a project's questions and reports, which are called escalations",
   version,
-).examples('escalation-queue ask "Drop the legacy table?" --wait', "escalation-queue list");
+)
+  .detailsIn(() => import("./help.ts"))
+  .examples('escalation-queue ask "Drop the legacy table?" --wait', "escalation-queue list");
 
 addAsk(program);
 
@@ -33,7 +35,7 @@ program
 
 addNotify(program);
 
-queueVerb(program, "file", "file an escalation")
+queueVerb(program, "file", "report trouble, for a steward or a watcher to rule on")
   .requiredOption("--task-id <id>", "the task that it is about")
   .requiredOption("--agent-role <role>", "who is filing")
   .requiredOption("--category <slug>", "what kind of trouble, such as task_failure or infra_issue")
@@ -97,14 +99,14 @@ withRouteFlags(queueVerb(program, "resolve <id>", "close an escalation and its m
   )
   .runs(() => import("./commands/resolve.ts"));
 
-queueVerb(program, "stamp <id>", "mark a pending escalation as triaged")
+queueVerb(program, "stamp <id>", "note that someone has looked at a pending escalation, and what they found")
   .option("--triaged-by <name>", "who looked (default: unchanged)")
   .option("--triage-note <text>", "what they found; - reads stdin (default: unchanged)")
   .option("--append", "add the note below the stored one, instead of replacing it")
   .examples('escalation-queue stamp esc-7-1 --triaged-by watcher --triage-note "Waits for task 9"')
   .runs(() => import("./commands/stamp.ts"));
 
-queueVerb(program, "amend <id>", "add a new framing to a pending escalation")
+queueVerb(program, "amend <id>", "reword or add to a pending escalation, keeping the original")
   .option("--summary <text>", "the question in one line")
   .option("--detail <text>", "what is now known; - reads stdin")
   .option("--options <text>", "a possible answer; repeatable", collect)

@@ -8,7 +8,7 @@ function askingVerb(program: Verb, usage: string, description: string): Verb {
 }
 
 export function addAsk(program: Verb): void {
-  askingVerb(program, "ask <question>", "put a question to a person; repeating the call joins the same ask")
+  askingVerb(program, "ask <question>", "put a question to a person; repeating the call does not ask twice")
     .option("--option <text>", "an answer to choose from; repeatable", collect)
     .option("--recommend <label>", "the option that you would choose: A is the first")
     .option("--multi", "let the person choose several options")
@@ -16,7 +16,7 @@ export function addAsk(program: Verb): void {
     .option("--task-id <id>", "the task that it is about")
     .option("--severity <severity>", "info, blocking (the default), critical or urgent")
     .option("--key <name>", "identify the ask by this name, and keep its answer for later calls")
-    .option("--wait", "block for the answer: exit 0 resolved, 1 dismissed, 124 timed out")
+    .option("--wait", "wait for the answer, and print it")
     .option("--timeout <seconds>", "how long --wait waits (default: no limit)", seconds)
     .examples(
       `${program.name()} ask "Drop the legacy table?" --option Drop --option Keep --recommend B --wait`,
@@ -26,11 +26,7 @@ export function addAsk(program: Verb): void {
 }
 
 export function addWait(program: Verb): void {
-  askingVerb(
-    program,
-    "wait <id>",
-    "block until a question is closed: exit 0 answered, 1 dismissed, 124 timed out",
-  )
+  askingVerb(program, "wait <id>", "wait for the answer to a question")
     .option("--timeout <seconds>", "how long to wait; 0 only looks (default: no limit)", seconds)
     .examples(`${program.name()} wait esc-ask-1 --timeout 540`)
     .runs(() => import("./commands/wait.ts"));

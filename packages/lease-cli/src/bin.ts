@@ -3,11 +3,9 @@ import { createProgram, duration, integer, type Verb } from "@watchbill/shared/c
 import { Option } from "commander";
 import { version } from "../package.json";
 
-const program = createProgram(
-  "lease-cli",
-  "One owner per role, for agents, timers and shells",
-  version,
-).examples("lease-cli lease-run --name nightly-backup -- ./backup.sh", "lease-cli lease-list");
+const program = createProgram("lease-cli", "One owner per role, for agents, timers and shells", version)
+  .detailsIn(() => import("./help.ts"))
+  .examples("lease-cli lease-run --name nightly-backup -- ./backup.sh", "lease-cli lease-list");
 
 function leaseVerb(name: string, description: string): Verb {
   return program

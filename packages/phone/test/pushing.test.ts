@@ -89,7 +89,7 @@ test("notify_command gets each question once on stdin, and none of it reaches th
 });
 
 needs(["jq", "curl"], "the guide's commands", () => {
-  const guide = readFileSync(join(REPOSITORY, "docs/phone.md"), "utf8");
+  const guide = readFileSync(join(REPOSITORY, "docs/guides/phone.md"), "utf8");
   const [desktop, slack] = [...guide.matchAll(/```json\n(.*?)```/gs)].map(([, json]) => JSON.parse(json));
 
   test("show a desktop notification", async () => {

@@ -4,10 +4,9 @@ import { collect, createProgram, duration, instant, PROJECT_ROOT_FLAG, seconds }
 import { version } from "../package.json";
 import { REAPER } from "./reaper-name.ts";
 
-const program = createProgram("queue-audit", "Find what an escalation queue is hiding", version).examples(
-  "queue-audit forgotten --no-push",
-  "queue-audit member-chain",
-);
+const program = createProgram("queue-audit", "Find what an escalation queue is hiding", version)
+  .detailsIn(() => import("./help.ts"))
+  .examples("queue-audit forgotten --no-push", "queue-audit member-chain");
 
 program
   .command("forgotten")
@@ -55,7 +54,7 @@ program
 
 program
   .command("invariants")
-  .description("digest the dashboard's invariants gauge; exits 1 if it cannot be read")
+  .description("sum up what the dashboard's invariants gauge reports")
   .argument("[root]", "report on this project root only")
   .option("--url <url>", "the gauge", "http://127.0.0.1:8080/api/v2/dashboard/invariants")
   .option("--timeout <seconds>", "how long to wait for it", seconds, 30)

@@ -4,11 +4,9 @@ import { MINUTE } from "@watchbill/shared/time";
 import { InvalidArgumentError, Option } from "commander";
 import { version } from "../package.json";
 
-const program = createProgram(
-  "rate-guard",
-  "Work or pause under Claude subscription limits",
-  version,
-).examples("rate-guard check", "rate-guard wait && ./next-task.sh");
+const program = createProgram("rate-guard", "Work or pause under Claude subscription limits", version)
+  .detailsIn(() => import("./help.ts"))
+  .examples("rate-guard check", "rate-guard wait && ./next-task.sh");
 
 function percentage(text: string): number {
   const value = Number(text);

@@ -3,6 +3,7 @@ import { createProgram, PROJECT_ROOT_FLAG } from "@watchbill/shared/cli";
 import { version } from "../package.json";
 
 createProgram("recover-main", "Move a red main branch back to a good commit, once and safely", version)
+  .detailsIn(() => import("./help.ts"))
   .requiredOption("--target-sha <commit>", "the good commit to move main to")
   .requiredOption("--expected-main <sha>", "the commit that main is at now, in hex; otherwise nothing moves")
   .option(...PROJECT_ROOT_FLAG)

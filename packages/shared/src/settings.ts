@@ -7,10 +7,11 @@ import { parseJson } from "./json.ts";
 import { withLock } from "./lock/index.ts";
 import { validate } from "./validate.ts";
 
+// The reference is generated from the one-line comment above each key.
 const settingsSchema = z.looseObject({
-  /** A PostgreSQL address. With it, the storage is that database. */
+  /** A PostgreSQL address. With it, questions are kept in that database in place of files. */
   database_url: z.optional(z.string()),
-  /** The ntfy topic that questions are pushed to. */
+  /** The ntfy topic that questions are pushed to. `watchbill notify` sets this and the next two. */
   ntfy_url: z.optional(z.string()),
   /** Pushes get buttons, and a tap answers the question. */
   ntfy_replies: z.optional(z.boolean()),
@@ -20,9 +21,9 @@ const settingsSchema = z.looseObject({
   notify_command: z.optional(z.string()),
   /** A shell command that opens an interactive session, for `watch-shift spawn`. */
   spawn_command: z.optional(z.string()),
-  /** Other spellings of a project's name, each mapped to the name to use. */
+  /** Other spellings of a project's name, such as `{"web": "shop"}`. `df` for `dark_factory` is built in. */
   project_aliases: z.optional(z.record(z.string(), z.string())),
-  /** Names that are deliberately not aliases, each mapped to the name that its decisions go by. */
+  /** Names that are deliberately not aliases, each with the name that its decisions go by. Using one warns. */
   declined_project_aliases: z.optional(z.record(z.string(), z.string())),
 });
 

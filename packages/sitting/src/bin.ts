@@ -16,14 +16,16 @@ import { addAnswer, addDocket, addSit } from "./verbs.ts";
 
 const program = createProgram(
   "prepare-sitting",
-  "Every open question in one numbered brief",
+  "List every open question by number, and get each answer to whoever asked",
   version,
-).examples("prepare-sitting brief", "prepare-sitting answer 1=B '2=:my own ruling'");
+)
+  .detailsIn(() => import("./help.ts"))
+  .examples("prepare-sitting brief", "prepare-sitting answer 1=B '2=:my own ruling'");
 
 const brief = program.command("brief");
 withSourceFlags(brief)
   .description("list every open question, numbered")
-  .option("--apply-closes", "list items that pass all six gates as closes, with their payloads")
+  .option("--apply-closes", "list what has already been ruled and done as ready to close")
   .option("--peek", "write nothing, so that this does not count as what the operator has read")
   .option("--multi-sitting", "recommend the docket page however few the items are")
   .addOption(
@@ -38,7 +40,7 @@ addAnswer(program);
 withActionFlag(withSourceFlags(program.command("apply")))
   .description("carry out the answers that are on record, or finish an interrupted run")
   .argument("[numbers...]", "only these items (default: all)")
-  .option("--apply-closes", "also close the items that pass all six gates")
+  .option("--apply-closes", "also close what has already been ruled and done")
   .examples("prepare-sitting apply", "prepare-sitting apply --action resume --apply-closes")
   .runs(() => import("./commands/apply.ts"));
 
@@ -68,7 +70,7 @@ program
   .runs(() => import("./commands/record.ts"));
 
 withLedgerFlag(program.command("new-sitting"))
-  .description("begin a sitting, overwriting its ledger")
+  .description("start the list afresh; open questions keep their numbers")
   .option("--seed <file>", "a ledger whose open items keep their numbers")
   .option("--now <time>", "take this ISO 8601 time as the present", instant)
   .examples(

@@ -1,25 +1,50 @@
 import { collect, instant, type Verb } from "@watchbill/shared/cli";
 
+/** A flag that one person with a few agents never needs, so help lists it apart. */
+function fleetOption(verb: Verb, flags: string, description: string): ReturnType<Verb["createOption"]> {
+  return verb.createOption(flags, description).helpGroup("Fleet options:");
+}
+
 export function withStoreFlags(verb: Verb): Verb {
   return verb
     .option("--project-root <dir>", "read this project, not every known one; repeatable", collect)
-    .option("--decisions-root <dir>", "the folder that holds decisions/ (default: the fleet root)")
-    .option("--sessions-root <dir>", "session records (default: sessions/ in the fleet root)")
-    .option("--handover <file>", "the handover to search (default: each project's own)")
-    .option("--preparation <file>", "the preparation store")
-    .option("--now <time>", "take this ISO 8601 time as the present", instant);
+    .addOption(
+      fleetOption(
+        verb,
+        "--decisions-root <dir>",
+        "the folder that holds decisions/ (default: the fleet root)",
+      ),
+    )
+    .addOption(
+      fleetOption(verb, "--sessions-root <dir>", "session records (default: sessions/ in the fleet root)"),
+    )
+    .addOption(fleetOption(verb, "--handover <file>", "the handover to search (default: each project's own)"))
+    .addOption(
+      fleetOption(
+        verb,
+        "--preparation <file>",
+        "the preparations (default: the fleet root's and each data/sitting/'s)",
+      ),
+    )
+    .addOption(
+      fleetOption(verb, "--now <time>", "take this ISO 8601 time as the present").argParser(instant),
+    );
 }
 
+const LEDGER = [
+  "--ledger <file>",
+  "where the questions' numbers are kept (default: in the fleet root)",
+] as const;
+
 export function withLedgerFlag(verb: Verb): Verb {
-  return verb.option(
-    "--ledger <file>",
-    "the sitting's numbers (default: the current ledger in the fleet root)",
-  );
+  return verb.option(...LEDGER);
 }
 
 /** Every flag of `Sources`. */
 export function withSourceFlags(verb: Verb): Verb {
-  return withLedgerFlag(withStoreFlags(verb)).option("--project <name>", "only this project's items");
+  return withStoreFlags(verb)
+    .addOption(fleetOption(verb, ...LEDGER))
+    .option("--project <name>", "only this project's questions");
 }
 
 export function withChoice(verb: Verb, flags: string, description: string, choices: string[]): Verb {
@@ -28,7 +53,12 @@ export function withChoice(verb: Verb, flags: string, description: string, choic
 
 export function withActionFlag(verb: Verb): Verb {
   const actions = ["resume", "restart", "park", "abandon", "close_only"];
-  return withChoice(verb, "--action <action>", "for answers whose option names no action", actions);
+  return withChoice(
+    verb,
+    "--action <action>",
+    "what an orchestrator does with the task, where the answer does not say",
+    actions,
+  );
 }
 
 export function withQueueFlags(verb: Verb): Verb {

@@ -7,7 +7,9 @@ const program = createProgram(
   "watch-shift",
   "Watch a project's questions, and wake only for what takes judgement",
   version,
-).examples("watch-shift start", "watch-shift next", "watch-shift stop --reason 'low context'");
+)
+  .detailsIn(() => import("./help.ts"))
+  .examples("watch-shift start", "watch-shift next", "watch-shift stop --reason 'low context'");
 
 function shiftVerb(name: string, description: string): Verb {
   return program
@@ -64,7 +66,7 @@ shiftVerb("spawn", "start an interactive session for a record, which then shows 
   )
   .runs(() => import("./commands/spawn.ts"));
 
-shiftVerb("stop", "reap, write the handover, then release the lease")
+shiftVerb("stop", "end the watch, and leave a handover for the next watcher")
   .requiredOption("--reason <text>", "why the watch is ending")
   .option(
     "--note <section=text>",

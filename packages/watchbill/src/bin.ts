@@ -14,8 +14,9 @@ const program = createProgram(
   "Your agents' questions in one place. With no command, shows what is waiting.",
   version,
 )
+  .detailsIn(() => import("./help.ts"))
   .helpCommand(false)
-  .examples("watchbill sit", "watchbill answer 1=B");
+  .examples("watchbill setup", "watchbill sit", "watchbill answer 1=B");
 
 for (const add of [addSit, addAnswer, addDocket, addHistory, addNotify, addAsk, addWait, addWithdraw, addDb])
   add(program);

@@ -5,6 +5,7 @@ import { version } from "../package.json";
 
 pushAfterWrites();
 createProgram("watcher-rearm", "Block until a pending escalation needs attention, then print it", version)
+  .detailsIn(() => import("./help.ts"))
   .option("--queue-dir <dir>", "the queue to watch (default: this project's)")
   .option(...PROJECT_ROOT_FLAG)
   .option("--level <n>", "wake only for this level (default: all)", integer(0))

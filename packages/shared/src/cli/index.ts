@@ -1,5 +1,6 @@
 export { collect, duration, instant, integer, seconds } from "./arguments.ts";
 export { beforeExit } from "./before-exit.ts";
+export type { VerbDetails } from "./details.ts";
 export { PROJECT_ROOT_FLAG } from "./flags.ts";
 export { readInput, textOrStdin } from "./input.ts";
 export type { Outcome, Output } from "./outcome.ts";

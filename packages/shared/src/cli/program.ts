@@ -1,8 +1,9 @@
-import { Command, type CommanderError, Help, type Option } from "commander";
+import { Command, type CommanderError, Help, type HelpContext, type Option } from "commander";
 import { codeOf, EXIT, messageOf, WatchbillError } from "../errors.ts";
 import { printableJson } from "../json.ts";
 import { plainText } from "../text.ts";
 import { runExitTasks } from "./before-exit.ts";
+import { type DetailsModule, formatDetails, type VerbDetails } from "./details.ts";
 import { formatOutput, type Outcome } from "./outcome.ts";
 import { isTerminal, note, writeStderr, writeStdout } from "./streams.ts";
 
@@ -10,6 +11,8 @@ import { isTerminal, note, writeStderr, writeStdout } from "./streams.ts";
 export interface VerbModule {
   run: (options: never, ...positionals: never[]) => Outcome | Promise<Outcome>;
 }
+
+const HELP_WORDS = ["--help", "-h", "help"];
 
 /** No flag has a space in it, so this is a sentence that starts with a dash. */
 const TEXT_AS_FLAG = /^error: unknown option '[^\s']*\s/;
@@ -22,6 +25,9 @@ function describeOption(option: Option): string {
 
 /** A commander command that follows our conventions for help, output, errors and exit codes. */
 export class Verb extends Command {
+  exampleLines: string[] = [];
+  details: VerbDetails = {};
+  #loadDetails: (() => Promise<DetailsModule>) | undefined;
   #fixedOutput = false;
   #usageExitCode: number = EXIT.usage;
 
@@ -40,9 +46,33 @@ export class Verb extends Command {
     return new Verb(name);
   }
 
-  /** Shown at the end of `--help`. */
   examples(...commands: string[]): this {
-    return this.addHelpText("after", `\nExamples:\n${commands.map((command) => `  ${command}`).join("\n")}`);
+    this.exampleLines = commands;
+    return this;
+  }
+
+  /** Names the binary's `help.ts`, which is loaded only when help is asked for. */
+  detailsIn(load: () => Promise<DetailsModule>): this {
+    this.#loadDetails = load;
+    return this;
+  }
+
+  /** Gives this binary and each of its verbs their `details`. */
+  async loadDetails(): Promise<void> {
+    const { details = {} } = (await this.#loadDetails?.()) ?? {};
+    const assign = (verb: Verb, path: string): void => {
+      verb.details = details[path] ?? {};
+      for (const child of verb.commands) assign(child as Verb, `${path} ${child.name()}`.trim());
+    };
+    assign(this, "");
+  }
+
+  /** Commander's help, with the examples after the description and the details at the end. */
+  override helpInformation(context?: HelpContext): string {
+    const [usage, description, ...lists] = super.helpInformation(context).trimEnd().split("\n\n");
+    const examples = ["Examples:", ...this.exampleLines].join("\n  ");
+    const details = formatDetails(this.details, this.createHelp());
+    return `${[usage, description, examples, ...lists, ...details].join("\n\n")}\n`;
   }
 
   /** For a verb whose stdout format is fixed: a failure leaves stdout empty unless `--json` is given. */
@@ -68,7 +98,9 @@ export class Verb extends Command {
 
   /** Runs the command line. Call it last in `bin.ts`. */
   start(): void {
-    void this.#exitOnUsageError().parseAsync();
+    const parse = (): void => void this.#exitOnUsageError().parseAsync();
+    if (process.argv.some((word) => HELP_WORDS.includes(word))) void this.loadDetails().then(parse);
+    else parse();
   }
 
   #exitOnUsageError(): this {
