@@ -59,20 +59,19 @@ test("a release gives everything one version and one changelog, from the changes
   }
   symlinkSync(join(REPOSITORY, "node_modules"), box.path("node_modules"));
   box.write({
-    ".changeset/trial.md": '---\n"@watchbill/sitting": major\n---\n\nA first line.\n\nAnd a second.\n',
+    ".changeset/trial.md": '---\n"@watchbill/sitting": major\n---\n\nA first line.\n\nTo upgrade: a step.\n',
     "CHANGELOG.md": "# Changelog\n\n## 0.0.1\n\nEarlier.\n",
   });
-  expect(await box.run("node_modules/.bin/changeset", ["version"])).toMatchObject({ exitCode: 0 });
-  await box.run("node_modules/.bin/tsx", [join(REPOSITORY, "scripts/release.ts")]);
+  const released = await box.run("node_modules/.bin/tsx", [join(REPOSITORY, "scripts/release.ts")]);
+  expect(released).toMatchObject({ exitCode: 0 });
 
   const next = `${Number.parseInt(root.version, 10) + 1}.0.0`;
-  const versioned = [".", ...packages.map(({ folder }) => folder)].map((folder) => `${folder}/package.json`);
-  for (const path of [...versioned, "skills/.claude-plugin/plugin.json"]) {
+  for (const path of [...manifests, "skills/.claude-plugin/plugin.json"]) {
     expect(box.readJson(path).version, path).toBe(next);
   }
   expect(box.read("CHANGELOG.md")).toMatch(
     new RegExp(
-      `^# Changelog\n\n## ${next}\n.*### prepare-sitting\n\n- A first line.\n.*second.*## 0.0.1`,
+      `^# Changelog\n\n## ${next}\n\n### New\n.*- A first line.\n.*### To upgrade\n.*- a step.\n.*## 0.0.1`,
       "s",
     ),
   );

@@ -43,7 +43,6 @@ export async function faultsIn(words, helpFor, whole) {
   if (binary === "watchbill" && /^(?:$|--(?!help))/.test(rest[0] ?? "")) rest.unshift("waiting");
   while (help.verbs.length > 0 && !rest[0]?.startsWith("-")) {
     const verb = rest.shift();
-    if (verb === undefined && binary === "watchbill") return [];
     if (verb === undefined || isPlaceholder(verb)) return whole ? ["no verb"] : [];
     path.push(verb);
     const isKnown = help.verbs.includes(verb) || UNLISTED.includes([binary, ...path].join(" "));
