@@ -25,7 +25,8 @@ const changes = readdirSync(".changeset")
     const [news = "", steps = ""] = body.split(/^To upgrade:/m).map((part) => part.trim());
     return { news, steps };
   });
-if (changes.length === 0) throw new Error("there is nothing to release; add a changeset with `pnpm changeset`");
+if (changes.length === 0)
+  throw new Error("there is nothing to release; add a changeset with `pnpm changeset`");
 
 execFileSync("node_modules/.bin/changeset", ["version"], { stdio: "inherit" });
 
@@ -34,6 +35,15 @@ for (const manifest of ["package.json", "skills/.claude-plugin/plugin.json"]) {
   writeFileSync(manifest, read(manifest).replace(/"version": ".*?"/, `"version": "${version}"`));
 }
 
-const news = section("New", changes.map((change) => change.news));
-const steps = section("To upgrade", changes.map((change) => change.steps));
-writeFileSync("CHANGELOG.md", read("CHANGELOG.md").replace(TITLE, () => `${TITLE}\n## ${version}\n${news}${steps}`));
+const news = section(
+  "New",
+  changes.map((change) => change.news),
+);
+const steps = section(
+  "To upgrade",
+  changes.map((change) => change.steps),
+);
+writeFileSync(
+  "CHANGELOG.md",
+  read("CHANGELOG.md").replace(TITLE, () => `${TITLE}\n## ${version}\n${news}${steps}`),
+);

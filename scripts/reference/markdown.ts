@@ -1,6 +1,8 @@
 /** Help is plain text with code spans, so anything else that Markdown would act on is escaped. */
 export function prose(text: string): string {
-  const escaped = text.replace(/`[^`]*`|[<*[$]|\b_|_\b/g, (found) => (found.length > 1 ? found : `\\${found}`));
+  const escaped = text.replace(/`[^`]*`|[<*[$]|\b_|_\b/g, (found) =>
+    found.length > 1 ? found : `\\${found}`,
+  );
   return escaped.replace(/\s*\n\s*/g, " ");
 }
 

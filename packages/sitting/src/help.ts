@@ -101,7 +101,11 @@ export const details: Record<string, VerbDetails> = {
       "Four hours of silence is away. A brief is due when a turn ends an absence, or two hours of silence.",
     ],
   },
-  "prompt-hook": { notes: ["A subagent's prompt does not count, nor one that is wrapped in a tag, as task notifications are."] },
+  "prompt-hook": {
+    notes: [
+      "A subagent's prompt does not count, nor one that is wrapped in a tag, as task notifications are.",
+    ],
+  },
   handover: {
     output: [
       "With `--reconcile`: `unchanged`, `changed`, `gone` and `new`, each rows of `{id, summary, section, what}`; the predecessor's unverified `notes`; `path`, `written_at` and `shortfalls`.",

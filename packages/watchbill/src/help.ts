@@ -17,7 +17,11 @@ export const details: Record<string, VerbDetails> = {
     exits: { 1: "you declined, or a client's settings could not be changed" },
   },
   doctor: { output: ["With `--json`: `ok`, and `checks`, each with `link`, `ok`, `detail` and `fix`."] },
-  hook: { notes: ["Each reads its event on stdin. No failure blocks a prompt or denies a tool; `claude --debug` shows it."] },
+  hook: {
+    notes: [
+      "Each reads its event on stdin. No failure blocks a prompt or denies a tool; `claude --debug` shows it.",
+    ],
+  },
   "db init": {
     notes: ["The schema is named `watchbill`. A release refuses one that is newer than it knows."],
   },
