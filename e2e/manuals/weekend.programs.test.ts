@@ -176,10 +176,10 @@ needs(["git", "flock"], "a weekend", () => {
     // Monday: the person comes back, reads the brief, and answers everything from their own shell.
     await second.run("prepare-sitting posture --human-turn");
     await second.drain(handled);
-    const { numbered } = (await box.run("prepare-sitting", ["brief", "--json"])).json;
+    const { live } = (await box.run("prepare-sitting", ["brief", "--json"])).json;
     const answered = await box.run("prepare-sitting", [
       "answer",
-      ...numbered.map(({ number }) => `${number}=A`),
+      ...live.map(({ number }) => `${number}=A`),
     ]);
     expect(answered.exitCode, answered.stderr).toBe(0);
     await second.drain(handled);

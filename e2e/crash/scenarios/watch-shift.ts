@@ -1,11 +1,14 @@
 import type { Sandbox } from "@watchbill/testkit";
-import type { Scenario } from "../scenario.ts";
+import { prints, type Scenario } from "../scenario.ts";
 import { after, closed, escalation, storeDecision } from "./records.ts";
 
 const verb = (words: string): string => `watch-shift ${words} --slug watcher`;
 const START = verb("start --pid 1");
 const NEXT = verb("next --timeout 0");
 const files = escalation("esc-7-1");
+
+/** It offers an item even if it cannot note that, and then says so after the posture. */
+const claimsSuccess = prints(/"kind":"(record|answer)".*"attended"}/);
 
 /** A question whose session has ended, and its answer. No process has the asker's pid. */
 async function abandonAnswer(box: Sandbox): Promise<void> {
@@ -16,13 +19,13 @@ async function abandonAnswer(box: Sandbox): Promise<void> {
 
 export const WATCH_SHIFT: Scenario[] = [
   { title: "start a watch", command: START, files },
-  { title: "offer a record", command: NEXT, files, arrange: after(START), delivers: /esc-7-1/ },
+  { title: "offer a record", command: NEXT, files, arrange: after(START), delivers: /esc-7-1/, claimsSuccess },
   {
     title: "take an answer",
     command: NEXT,
     files: closed("esc-7-1"),
     arrange: abandonAnswer,
-    delivers: /Drop it/,
+    delivers: /Drop it/, claimsSuccess,
   },
   {
     title: "prepare a question",

@@ -14,8 +14,8 @@ function takenIds({ storage }: Context): Table<string[]> {
 }
 
 export async function takenAsks(context: Context, queue: Queue): Promise<StoredAsk[]> {
-  const ids = await takenIds(context).get(queue.id);
-  const asks = ids === undefined ? [] : [...(await queue.getAsks(ids)).values()];
+  const ids = (await takenIds(context).get(queue.id)) ?? [];
+  const asks = ids.length === 0 ? [] : [...(await queue.getAsks(ids)).values()];
   return asks.filter(({ collected }) => collected?.as === "watcher");
 }
 
@@ -29,8 +29,7 @@ export async function removeTaken(context: Context, queue: Queue, id: string): P
   let wasThere = false;
   await takenIds(context).update(queue.id, (ids) => {
     wasThere = ids?.includes(id) ?? false;
-    const rest = wasThere ? ids?.filter((other) => other !== id) : ids;
-    return rest?.length ? rest : undefined;
+    return wasThere ? ids?.filter((other) => other !== id) : ids;
   });
   return wasThere;
 }

@@ -6,9 +6,8 @@ import { jsonLine, type Outcome, textOrStdin } from "@watchbill/shared/cli";
 import { UsageError, WatchbillError } from "@watchbill/shared/errors";
 import { type Escalation, isPending } from "@watchbill/shared/schemas/escalation";
 import { markParked, withVersions } from "../shift/records.ts";
+import { backingOffOnFailure, markHandled } from "../shift/progress.ts";
 import {
-  backingOffOnFailure,
-  markHandled,
   openShift,
   readRecord,
   readState,

@@ -13,9 +13,8 @@ import { oneLine } from "@watchbill/shared/text";
 import { formatDate, formatTimestamp } from "@watchbill/shared/time";
 import { type Draft, draftPreparation, type PreparationFlags } from "../shift/preparation.ts";
 import { markParked } from "../shift/records.ts";
+import { backingOffOnFailure, markHandled } from "../shift/progress.ts";
 import {
-  backingOffOnFailure,
-  markHandled,
   openShift,
   readRecord,
   readState,

@@ -25,7 +25,8 @@ export async function run(options: ShiftOptions & { command?: string }, id: stri
 
   const sessions = spawnedSessions(context);
   const key = spawnKey(queue.id, id);
-  const earlier = await sessions.get(key);
+  // Unlike a read, this makes durable what an interrupted call has written.
+  const earlier = await sessions.update(key, (session) => session);
   if (earlier && !hasSessionEnded(earlier, context.now())) {
     return { output: jsonLine({ id, session: earlier.name, started: false }) };
   }

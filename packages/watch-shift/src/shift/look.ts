@@ -7,6 +7,7 @@ import {
   spawnKey,
 } from "@watchbill/questions/spawned";
 import { severityRank } from "@watchbill/shared/severity";
+import { formatTimestamp } from "@watchbill/shared/time";
 import { takeAnswer, undoneAnswers } from "./answers.ts";
 import { faultOf, findingOf, runCheck } from "./checks.ts";
 import { BRIEF, describeAnswer, describeFinding, describeRecord, type Offered } from "./items.ts";
@@ -90,7 +91,7 @@ export async function look(shift: Shift, upkeep: Upkeep, skipped: readonly strin
     saveLook(
       shift,
       stored,
-      { ...state, ...(items.length > 0 && { offered_at: now }) },
+      { ...state, ...(items.length > 0 && { offered_at: formatTimestamp(now) }) },
       open,
       first.candidate,
     ),

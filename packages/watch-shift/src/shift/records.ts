@@ -9,7 +9,8 @@ import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { severityRank } from "@watchbill/shared/severity";
 import { parseTimestamp } from "@watchbill/shared/time";
 import type { Queue, StoredText } from "@watchbill/storage";
-import { markHandled, type Shift } from "./shift.ts";
+import { markHandled } from "./progress.ts";
+import type { Shift } from "./shift.ts";
 import { progressOf, type ShiftState } from "./state.ts";
 
 export interface VersionedRecord {

@@ -11,7 +11,7 @@ import {
   readLease,
   renewLease,
 } from "@watchbill/lease-cli";
-import { codeOf, EXIT, isBadData, messageOf, WatchbillError } from "@watchbill/shared/errors";
+import { EXIT, isBadData, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import {
   type Context,
@@ -22,7 +22,7 @@ import {
   type QueueOptions,
 } from "@watchbill/storage";
 import { openLeases } from "@watchbill/storage/leases";
-import { type Progress, progressOf, type ShiftState, shiftStates } from "./state.ts";
+import { type ShiftState, shiftStates } from "./state.ts";
 
 export interface ShiftOptions extends QueueOptions {
   slug?: string;
@@ -49,7 +49,7 @@ export async function openShift(options: ShiftOptions): Promise<Shift> {
       throw isBadData(error) ? mustStartAgain("bad_state", messageOf(error)) : error;
     });
   const holder = identify(state?.lease ?? watcherLease(queue), { slug: options.slug });
-  const { token } = await requireLease({ leases, holder });
+  const { token } = await requireLease({ leases, holder }, 0);
   return fencedShift(context, options, { leases, holder, token });
 }
 
@@ -74,13 +74,13 @@ export async function requireLease({
   leases,
   holder,
   token,
-}: Pick<Shift, "leases" | "holder"> & { token?: number }): Promise<Lease & { token: number }> {
+}: Pick<Shift, "leases" | "holder"> & { token?: number }, renewAfter: number = RENEW_EVERY / 2): Promise<Lease & { token: number }> {
   const lease = await readLease(leases, holder.name);
   if (lease?.token === undefined || !isOwner(holder, lease.body) || lease.token !== (token ?? lease.token)) {
     const other = lease === undefined ? "nobody" : describeHolder(lease);
     throw mustStartAgain("lease_lost", `you are not the watcher: ${holder.name} is held by ${other}`);
   }
-  if (lease.age >= RENEW_EVERY / 2) await renewLease(leases, holder);
+  if (Math.abs(lease.age) >= renewAfter) await renewLease(leases, holder);
   return { ...lease, token: lease.token };
 }
 
@@ -97,40 +97,6 @@ export function updateState(shift: Shift, change: (state: ShiftState) => ShiftSt
 
 function emptyState({ name }: Claimant): ShiftState {
   return { lease: name, findings: [], items: {} };
-}
-
-function updateProgress(shift: Shift, id: string, change: (old: Progress) => Progress): Promise<ShiftState> {
-  return updateState(shift, (state) => ({
-    ...state,
-    items: { ...state.items, [id]: change(progressOf(state, id)) },
-  }));
-}
-
-/** Only the version that the watcher was shown counts as handled, so a later change is offered again. */
-export async function markHandled(shift: Shift, id: string, currentVersion: string = ""): Promise<void> {
-  await updateProgress(shift, id, ({ offered }) => ({ offered, handled: offered ?? currentVersion }));
-}
-
-/** The watcher can mend these at once, by calling again in another way. */
-const REFUSALS =
-  /^(usage|changed|collected|declared_pin_refused|park_on_info|illegal_transition|invalid_\w*class)$/;
-
-/** If `store` fails, `next` holds the item back for a while, since trying at once would fail again. */
-export async function backingOffOnFailure<T>(shift: Shift, id: string, store: () => Promise<T>): Promise<T> {
-  try {
-    return await store();
-  } catch (error) {
-    if (!REFUSALS.test(codeOf(error) ?? "")) {
-      const failed_at = shift.context.now();
-      // If this fails too, so will the note that `next` makes of an offer, which has the same effect.
-      await updateProgress(shift, id, (old) => ({
-        ...old,
-        failures: (old.failures ?? 0) + 1,
-        failed_at,
-      })).catch(() => {});
-    }
-    throw error;
-  }
 }
 
 /** A record, open or closed, that is this watcher's to handle. */

@@ -1,5 +1,5 @@
 // What a queue's watcher remembers between calls. It outlives the lease, so a successor repeats nothing.
-import { HOUR, MINUTE } from "@watchbill/shared/time";
+import { HOUR, MINUTE, parseTimestamp } from "@watchbill/shared/time";
 import { validate } from "@watchbill/shared/validate";
 import type { Context, Table } from "@watchbill/storage";
 import * as z from "zod/mini";
@@ -10,7 +10,7 @@ const progressSchema = z.object({
   handled: z.optional(z.string()),
   /** How often storing it has failed, and when it last did. */
   failures: z.optional(z.int()),
-  failed_at: z.optional(z.number()),
+  failed_at: z.optional(z.string()),
 });
 
 const findingSchema = z.object({ id: z.string(), check: z.string(), text: z.string() });
@@ -19,10 +19,11 @@ const stateSchema = z.object({
   lease: z.string(),
   gauge: z.optional(z.string()),
   other_projects: z.optional(z.array(z.string())),
-  gauge_read_at: z.optional(z.number()),
+  gauge_read_at: z.optional(z.string()),
   /** Once there has been a task database, its absence is a finding. */
   has_tasks: z.optional(z.boolean()),
-  offered_at: z.optional(z.number()),
+  /** Written with each offer, which shows whether anything can be stored. */
+  offered_at: z.optional(z.string()),
   /** Each stays for as long as its check reports it. */
   findings: z.array(findingSchema),
   /** By the id of an open record, an answer or a finding. */
@@ -50,7 +51,7 @@ export function unhandledFindings(state: ShiftState): Finding[] {
 }
 
 /** An item that could not be stored waits a minute, and twice as long each time, up to six hours. */
-export function isBackingOff({ failures = 0, failed_at = 0 }: Progress, now: number): boolean {
-  const elapsed = now - failed_at;
+export function isBackingOff({ failures = 0, failed_at }: Progress, now: number): boolean {
+  const elapsed = now - (parseTimestamp(failed_at) ?? 0);
   return failures > 0 && elapsed >= 0 && elapsed < Math.min(MINUTE * 2 ** (failures - 1), 6 * HOUR);
 }

@@ -1,6 +1,6 @@
 import { isCandidate } from "@watchbill/queue-audit/orphans";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
-import { MINUTE } from "@watchbill/shared/time";
+import { formatTimestamp, MINUTE, parseTimestamp } from "@watchbill/shared/time";
 import {
   checkTasks,
   closeOrphans,
@@ -39,8 +39,8 @@ export class Upkeep {
       if (state.has_tasks) state = await runCheck("tasks-db", state, () => checkTasks(shift));
     }
     const { gauge, other_projects } = state;
-    if (gauge !== undefined && isDue(state.gauge_read_at)) {
-      state = await runCheck("gauge", { ...state, gauge_read_at: now }, () => readGauge(shift, gauge));
+    if (gauge !== undefined && isDue(parseTimestamp(state.gauge_read_at))) {
+      state = await runCheck("gauge", { ...state, gauge_read_at: formatTimestamp(now) }, () => readGauge(shift, gauge));
     }
 
     const found = await shift.queue.pending();
