@@ -1,6 +1,6 @@
 import type { Sandbox } from "@watchbill/testkit";
 import { prints, type Scenario } from "../scenario.ts";
-import { after, closed, escalation, storeDecision } from "./records.ts";
+import { after, closed, escalation } from "./records.ts";
 
 const verb = (words: string): string => `watch-shift ${words} --slug watcher`;
 const START = verb("start --pid 1");
@@ -18,7 +18,7 @@ async function abandonAnswer(box: Sandbox): Promise<void> {
 }
 
 export const WATCH_SHIFT: Scenario[] = [
-  { title: "start a watch", command: START, files },
+  { title: "start a watch", command: START, files, housekeeping: { argv: ["lease-cli", "lease-reap"] } },
   { title: "offer a record", command: NEXT, files, arrange: after(START), delivers: /esc-7-1/, claimsSuccess },
   {
     title: "take an answer",
@@ -49,11 +49,8 @@ export const WATCH_SHIFT: Scenario[] = [
   {
     title: "stop a watch",
     command: verb("stop --reason Reboot"),
-    files: closed("esc-7-1"),
-    arrange: (box) => {
-      storeDecision(box, "esc-7-1");
-      return after(START)(box);
-    },
+    files,
+    arrange: after(START),
     alreadyDone: /held by nobody/,
   },
 ];

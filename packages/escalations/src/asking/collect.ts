@@ -96,15 +96,18 @@ export async function markCollected(
     const stored = asks.get(id);
     if (record === undefined || stored?.asked_at !== record.timestamp)
       return { ask: undefined, applied: false };
+    // Saving it again finishes a take that was cut short.
+    if (who.as === "watcher" && stored.collected?.as === "watcher") await writer.saveAsks([stored]);
     if (!isClosed(record) || stored.collected) return { ask: stored, applied: false };
+    // The mark comes last, so a kill cannot leave it with the watcher or the asker unaware.
     if (who.as === "watcher") await addTaken(context, queue, id);
+    await updateSession(context, stored.asker, ({ taken }) => ({
+      taken: [...taken.filter((one) => one.queue !== queue.id || one.id !== id), { queue: queue.id, id }],
+    }));
     const marked = { ...stored, collected: collectedNow(context, who) };
     await writer.saveAsks([marked]);
     return { ask: marked, applied: true };
   });
-  if (applied && ask !== undefined) {
-    await updateSession(context, ask.asker, ({ taken }) => ({ taken: [...taken, { queue: queue.id, id }] }));
-  }
   const isFinished =
     who.as === "done" && ask?.collected?.as === "watcher" && (await removeTaken(context, queue, id));
   return { applied: applied || isFinished, collected: ask?.collected ?? null };

@@ -5,7 +5,7 @@ import { ellipsize, oneLine } from "@watchbill/shared/text";
 import type { Context, Queue } from "@watchbill/storage";
 import { hasExpired } from "./ask.ts";
 import { findQuestion } from "./find.ts";
-import { noticeOf } from "./reply.ts";
+import { noticeOf, wasTaken } from "./reply.ts";
 import { hasLiveWaiter, readSession, updateSession } from "./sessions.ts";
 
 const MOST_AT_ONCE = 10;
@@ -22,7 +22,7 @@ export async function takenAnswers(
       const question = await findQuestion([{ queue: await storage.queues.at(queue), caller }], id).catch(
         () => {},
       );
-      if (!question?.isOwn) return [];
+      if (!question?.isOwn || !wasTaken(question)) return [];
       return oneLine(`${id} (${ellipsize(question.record.summary, 100)}): ${noticeOf(question)}`);
     }),
   );

@@ -22,12 +22,12 @@ const stateSchema = z.object({
   gauge_read_at: z.optional(z.string()),
   /** Once there has been a task database, its absence is a finding. */
   has_tasks: z.optional(z.boolean()),
-  /** Written with each offer, which shows whether anything can be stored. */
-  offered_at: z.optional(z.string()),
   /** Each stays for as long as its check reports it. */
   findings: z.array(findingSchema),
   /** By the id of an open record, an answer or a finding. */
   items: z.record(z.string(), progressSchema),
+  /** Written with each offer, which shows whether anything can be stored. */
+  offered_at: z.optional(z.string()),
 });
 
 export type Progress = z.output<typeof progressSchema>;
