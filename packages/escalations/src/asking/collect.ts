@@ -77,7 +77,7 @@ function withRecordsLocked(
 }
 
 function collectedNow(context: Context, who: Omit<Collected, "at">): Collected {
-  return { ...who, at: formatTimestamp(context.now()) };
+  return { at: formatTimestamp(context.now()), by: who.by, as: who.as };
 }
 
 /**
