@@ -177,10 +177,7 @@ needs(["git", "flock"], "a weekend", () => {
     await second.run("prepare-sitting posture --human-turn");
     await second.drain(handled);
     const { live } = (await box.run("prepare-sitting", ["brief", "--json"])).json;
-    const answered = await box.run("prepare-sitting", [
-      "answer",
-      ...live.map(({ number }) => `${number}=A`),
-    ]);
+    const answered = await box.run("prepare-sitting", ["answer", ...live.map(({ number }) => `${number}=A`)]);
     expect(answered.exitCode, answered.stderr).toBe(0);
     await second.drain(handled);
     await second.run(SKILL.stop);

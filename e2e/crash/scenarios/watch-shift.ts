@@ -5,6 +5,7 @@ import { after, closed, escalation } from "./records.ts";
 const verb = (words: string): string => `watch-shift ${words} --slug watcher`;
 const START = verb("start --pid 1");
 const NEXT = verb("next --timeout 0");
+const housekeeping = { argv: ["lease-cli", "lease-reap"] };
 const files = escalation("esc-7-1");
 
 /** It offers an item even if it cannot note that, and then says so after the posture. */
@@ -18,14 +19,22 @@ async function abandonAnswer(box: Sandbox): Promise<void> {
 }
 
 export const WATCH_SHIFT: Scenario[] = [
-  { title: "start a watch", command: START, files, housekeeping: { argv: ["lease-cli", "lease-reap"] } },
-  { title: "offer a record", command: NEXT, files, arrange: after(START), delivers: /esc-7-1/, claimsSuccess },
+  { title: "start a watch", command: START, files, housekeeping },
+  {
+    title: "offer a record",
+    command: NEXT,
+    files,
+    arrange: after(START),
+    delivers: /esc-7-1/,
+    claimsSuccess,
+  },
   {
     title: "take an answer",
     command: NEXT,
     files: closed("esc-7-1"),
     arrange: abandonAnswer,
-    delivers: /Drop it/, claimsSuccess,
+    delivers: /Drop it/,
+    claimsSuccess,
   },
   {
     title: "prepare a question",
@@ -51,6 +60,7 @@ export const WATCH_SHIFT: Scenario[] = [
     command: verb("stop --reason Reboot"),
     files,
     arrange: after(START),
+    housekeeping,
     alreadyDone: /held by nobody/,
   },
 ];

@@ -5,15 +5,9 @@ import { rulingText } from "@watchbill/questions/answers/amendments";
 import { jsonLine, type Outcome, textOrStdin } from "@watchbill/shared/cli";
 import { UsageError, WatchbillError } from "@watchbill/shared/errors";
 import { type Escalation, isPending } from "@watchbill/shared/schemas/escalation";
-import { markParked, withVersions } from "../shift/records.ts";
 import { backingOffOnFailure, markHandled } from "../shift/progress.ts";
-import {
-  openShift,
-  readRecord,
-  readState,
-  type Shift,
-  type ShiftOptions,
-} from "../shift/shift.ts";
+import { markParked, withVersions } from "../shift/records.ts";
+import { openShift, readRecord, readState, type Shift, type ShiftOptions } from "../shift/shift.ts";
 import { progressOf } from "../shift/state.ts";
 
 interface Options extends ShiftOptions {

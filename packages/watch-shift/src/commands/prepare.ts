@@ -12,15 +12,9 @@ import type { ItemKey } from "@watchbill/shared/schemas/preparation";
 import { oneLine } from "@watchbill/shared/text";
 import { formatDate, formatTimestamp } from "@watchbill/shared/time";
 import { type Draft, draftPreparation, type PreparationFlags } from "../shift/preparation.ts";
-import { markParked } from "../shift/records.ts";
 import { backingOffOnFailure, markHandled } from "../shift/progress.ts";
-import {
-  openShift,
-  readRecord,
-  readState,
-  type Shift,
-  type ShiftOptions,
-} from "../shift/shift.ts";
+import { markParked } from "../shift/records.ts";
+import { openShift, readRecord, readState, type Shift, type ShiftOptions } from "../shift/shift.ts";
 import type { Finding } from "../shift/state.ts";
 
 export async function run(options: ShiftOptions & PreparationFlags, id: string): Promise<Outcome> {

@@ -1,5 +1,7 @@
 import { releaseLease } from "@watchbill/lease-cli";
 import { jsonLine, type Outcome, warn } from "@watchbill/shared/cli";
+import { codeOf } from "@watchbill/shared/errors";
+import { openLeases } from "@watchbill/storage/leases";
 import { readNotes } from "../memory/handover/notes.ts";
 import { writeHandover } from "../memory/handover/write.ts";
 import { readWatch, warnOfShortfalls } from "../memory/watch.ts";
@@ -9,7 +11,11 @@ import { unhandledFindings } from "../shift/state.ts";
 
 export async function run(options: ShiftOptions & { reason: string; note?: string[] }): Promise<Outcome> {
   const given = await readNotes(undefined, options.note ?? []);
-  const shift = await openShift(options);
+  const shift = await openShift(options).catch(async (error: unknown) => {
+    // An interrupted stop may have released the lease without syncing that.
+    if (codeOf(error) === "lease_lost") await (await openLeases()).sync();
+    throw error;
+  });
   const { reaped, findings: faults } = await reap(shift);
   for (const { text } of faults) warn(text);
 

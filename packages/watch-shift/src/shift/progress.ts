@@ -5,7 +5,8 @@ import { readState, type Shift, updateState } from "./shift.ts";
 import { type Progress, progressOf } from "./state.ts";
 
 /** The watcher can mend these at once, by calling again in another way. */
-const REFUSALS = /^(usage|changed|collected|declared_pin_refused|park_on_info|illegal_transition|invalid_resolution_class)$/;
+const REFUSALS =
+  /^(usage|changed|collected|declared_pin_refused|park_on_info|illegal_transition|invalid_resolution_class)$/;
 
 /** Only the version that the watcher was shown counts as handled, so a later change is offered again. */
 export function markHandled(shift: Shift, id: string, currentVersion: string = ""): Promise<void> {

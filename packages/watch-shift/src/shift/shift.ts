@@ -70,11 +70,10 @@ export async function fencedShift(
 }
 
 /** Checks that the lease is still the caller's, and renews it if that is due. */
-export async function requireLease({
-  leases,
-  holder,
-  token,
-}: Pick<Shift, "leases" | "holder"> & { token?: number }, renewAfter: number = RENEW_EVERY / 2): Promise<Lease & { token: number }> {
+export async function requireLease(
+  { leases, holder, token }: Pick<Shift, "leases" | "holder"> & { token?: number },
+  renewAfter: number = RENEW_EVERY / 2,
+): Promise<Lease & { token: number }> {
   const lease = await readLease(leases, holder.name);
   if (lease?.token === undefined || !isOwner(holder, lease.body) || lease.token !== (token ?? lease.token)) {
     const other = lease === undefined ? "nobody" : describeHolder(lease);

@@ -40,7 +40,9 @@ export class Upkeep {
     }
     const { gauge, other_projects } = state;
     if (gauge !== undefined && isDue(parseTimestamp(state.gauge_read_at))) {
-      state = await runCheck("gauge", { ...state, gauge_read_at: formatTimestamp(now) }, () => readGauge(shift, gauge));
+      state = await runCheck("gauge", { ...state, gauge_read_at: formatTimestamp(now) }, () =>
+        readGauge(shift, gauge),
+      );
     }
 
     const found = await shift.queue.pending();
