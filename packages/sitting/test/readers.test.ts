@@ -84,6 +84,19 @@ test("a preparer's JSON never counts as what a person read in a pager", async ()
   expect(record("esc-1-1").resolution).toBe("A: Drop it");
 });
 
+test("a preparer's JSON is not the second reading that a person was asked for", async () => {
+  const { file, present, send } = desk();
+  const answer = () =>
+    send([{ number: 1, kind: "option", label: "A", note: "" }], { reader: READERS.terminal });
+  file("esc-1-1");
+  await present({ audience: READERS.terminal });
+  file("esc-1-1", { detail: "On production" });
+  for (const _round of [1, 2]) {
+    await present({ audience: READERS["script's JSON"] });
+    expect(await answer()).toMatchObject([{ code: "changed" }]);
+  }
+});
+
 test("a changed detail is a changed wording", async () => {
   const { answer, file, present } = desk();
   file("esc-1-1", { detail: "On staging" });

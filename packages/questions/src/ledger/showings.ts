@@ -105,7 +105,9 @@ export function readingsBehind({ readings = [] }: Ledger, number: number, answer
   const own = briefs.filter(({ process }) => process === answerer.process);
   const readHere = answerer.form === "terminal" && own.some(({ form }) => form !== "json");
   if (answerer.process === null || readHere) return own;
-  if (theirs.length > briefs.length) return briefs.length > 0 ? theirs : [];
+  const wasAskedBack = theirs.length > briefs.length;
+  const hasReadAgain = briefs.some(({ form }) => form !== "json" || answerer.form !== "terminal");
+  if (wasAskedBack) return hasReadAgain ? theirs : [];
   // The caller may be a script that read for itself, or a person who read in another window or a pager.
   const onTerminal = briefs.filter(({ form }) => form === "terminal").slice(-1);
   const known = [...own, ...onTerminal];
