@@ -75,7 +75,7 @@ export class Connection {
     }
   }
 
-  /** Gives one of our errors for the driver's, and drops a connection that has failed. */
+  /** Gives one of our errors for the driver's, and counts it if the server was out of reach. */
   fail(cause: unknown): WatchbillError {
     const error = explain(cause, this.address);
     if (error === cause || !isUnreachable(error)) return error;
