@@ -38,6 +38,7 @@ class Watcher extends Agent {
   }
 
   async launch() {
+    this.values.CLAUDE_CODE_SESSION_ID = `watcher-${this.values.CLAUDE_PID}`;
     this.read("SKILL.md");
     const { handover } = (await this.run(SKILL.start)).json;
     if (handover) this.read("handover.md");
@@ -176,7 +177,8 @@ needs(["git", "flock"], "a weekend", () => {
     // Monday: the person comes back, reads the brief, and answers everything from their own shell.
     await second.run("prepare-sitting posture --human-turn");
     await second.drain(handled);
-    const { live } = (await box.run("prepare-sitting", ["brief", "--json"])).json;
+    await box.run("prepare-sitting", ["brief"]);
+    const { live } = (await box.run("prepare-sitting", ["brief", "--peek", "--json"])).json;
     const answered = await box.run("prepare-sitting", ["answer", ...live.map(({ number }) => `${number}=A`)]);
     expect(answered.exitCode, answered.stderr).toBe(0);
     await second.drain(handled);
