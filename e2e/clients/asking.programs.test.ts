@@ -1,4 +1,4 @@
-import { existsSync, renameSync } from "node:fs";
+import { existsSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { REPOSITORY, sandbox, until } from "@watchbill/testkit";
 import { Clients, needsClients, TOOLS } from "@watchbill/testkit/clients";
@@ -73,12 +73,14 @@ needsClients("after setup, a real agent asks", () => {
     await sees(2);
   });
 
-  test("Codex's shell asks from a home folder with a space in its name", async () => {
+  test.each(["CODEX_HOME", "a link"])("Codex's shell asks when %s leads to a folder with a space", async (route) => {
     const box = sandbox();
     box.repository();
     const clients = await Clients.install(box);
-    clients.env.CODEX_HOME = box.env.CODEX_HOME = join(box.home, "my codex");
-    renameSync(join(box.home, ".codex"), box.env.CODEX_HOME);
+    const [usual, moved] = [join(box.home, ".codex"), join(box.home, "my codex")];
+    renameSync(usual, moved);
+    if (route === "a link") symlinkSync(moved, usual);
+    else for (const { env } of [box, clients]) env.CODEX_HOME = moved;
     await box.run("watchbill", ["setup", "--yes"]);
     const { agent } = await clients.headless("codex");
     expect(await agent.call(TOOLS.codex.shell("watchbill ask 'There?'"))).toContain("esc-ask-1");

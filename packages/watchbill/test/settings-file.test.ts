@@ -48,6 +48,7 @@ test("however JSON is laid out, adding entries and taking them out gives back ev
 });
 
 test.each([
+  '# mine  \n\n\n\nmodel = "x" \r\n[servers.a]\t\ncommand = "a"',
   '# mine\nmodel = "x" # why\nbig = 9007199254740993\n\n[servers.a]\ncommand = "a"\n\n# last\n',
   'model="x"\r\nservers = { a = { command = "a" } }\r\n[env]\r\nOTHER = "b"',
   '\uFEFFservers.a.command = "a"\nwhen = 2026-01-02T03:04:05Z\n',

@@ -1,26 +1,27 @@
 import { hurryPushes } from "@watchbill/push/background";
 import type { Outcome } from "@watchbill/shared/cli";
 import { projectAround } from "@watchbill/shared/project/root";
-import { readHookEvent } from "@watchbill/shared/session/hook";
+import type { Client } from "@watchbill/shared/session/asker";
+import { type HookEvent, readHookEvent } from "@watchbill/shared/session/hook";
 import { clientPid, interruption, isInteractiveClaude } from "../client-process.ts";
 import { contextOf, type HookOptions } from "../event.ts";
 import { openCall } from "../prompts/calls.ts";
 import { carryStop } from "../prompts/carry.ts";
-import { dialogOf } from "../prompts/dialog.ts";
+import { type Dialog, dialogOf } from "../prompts/dialog.ts";
 import { stopOf } from "../prompts/stops.ts";
 import { hookReply } from "../reply.ts";
 
 export async function run({ client }: HookOptions): Promise<Outcome> {
   const shell = process.ppid;
   const event = await readHookEvent();
-  // Anywhere else, a waiting hook hides the client's own dialog, or turns a quick denial into a long wait.
-  const showsDialog = isInteractiveClaude(client) && !event.agent_id;
-  if (!showsDialog && process.env.WATCHBILL_UNATTENDED !== "1") return {};
+  const isUnattended = process.env.WATCHBILL_UNATTENDED === "1";
+  const dialog = visibleDialog(event, client, isUnattended);
+  // With no dialog on the screen, a waiting hook would hide it, or turn a quick denial into a long wait.
+  if (dialog === undefined && !isUnattended) return {};
 
   const stop = stopOf(event);
   const call = openCall(event);
   try {
-    const dialog = showsDialog ? dialogOf(clientPid(client), event.session_id) : undefined;
     const interrupted = interruption(client, {
       // A client may end a hook by killing only its shell.
       isOver: () => process.ppid !== shell || !call.isOpen() || dialog?.hasClosed() === true,
@@ -35,4 +36,12 @@ export async function run({ client }: HookOptions): Promise<Outcome> {
   } finally {
     call.close();
   }
+}
+
+function visibleDialog(event: HookEvent, client: Client, isUnattended: boolean): Dialog | undefined {
+  if (!isInteractiveClaude(client)) return undefined;
+  const dialog = dialogOf(clientPid(client), event.session_id);
+  // The event does not say whether a subagent is in the background. The open dialog may be another's, so an
+  // unattended prompt must outlast it.
+  return !event.agent_id || (!isUnattended && dialog.isOpen()) ? dialog : undefined;
 }

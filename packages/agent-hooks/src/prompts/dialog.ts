@@ -6,21 +6,27 @@ import { claudeFolder } from "@watchbill/shared/session/client-folders";
 
 export interface Dialog {
   folder: string;
+  isOpen: () => boolean;
+  /** It has been seen open, and is no longer. */
   hasClosed: () => boolean;
 }
 
 export function dialogOf(pid: number, session: string): Dialog {
   const folder = join(claudeFolder(), "sessions");
   let wasOpen = false;
-  const hasClosed = (): boolean => {
+  const readStatus = (): unknown => {
     try {
       const { sessionId, status } = readJson(join(folder, `${pid}.json`)) as Record<string, unknown>;
-      if (sessionId !== session) return false;
+      if (sessionId !== session) return undefined;
       wasOpen ||= status === "waiting";
-      return wasOpen && status !== "waiting";
+      return status;
     } catch {
-      return false;
+      return undefined;
     }
   };
-  return { folder, hasClosed };
+  return {
+    folder,
+    isOpen: () => readStatus() === "waiting",
+    hasClosed: () => (readStatus() ?? "waiting") !== "waiting" && wasOpen,
+  };
 }

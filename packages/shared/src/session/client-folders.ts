@@ -6,4 +6,6 @@ import { canonicalPath } from "../files/paths.ts";
 export const claudeFolder = (): string =>
   canonicalPath(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
 
-export const codexFolder = (): string => canonicalPath(process.env.CODEX_HOME || join(homedir(), ".codex"));
+/** Spelled as Codex spells it, which follows links only in the variable. */
+export const codexFolder = (): string =>
+  process.env.CODEX_HOME ? canonicalPath(process.env.CODEX_HOME) : join(homedir(), ".codex");

@@ -30,7 +30,8 @@ export async function run(options: Options): Promise<Outcome> {
   }
 
   if (!remove) copyProgram();
-  for (const { plan } of planned) plan?.apply(remove);
+  // A client may have saved its settings while the person was reading.
+  for (const { plan } of mustAsk ? planClients(options) : planned) plan?.apply(remove);
   if (remove && !failed) removeCopy();
 
   const clients = planned.map(({ client, failure }) => ({

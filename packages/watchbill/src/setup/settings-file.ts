@@ -1,11 +1,11 @@
 // A client's JSON or TOML settings, read as a value and written back with their comments and layout.
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import * as toml from "@decimalturn/toml-patch";
 import { messageOf, unlessMissing, WatchbillError } from "@watchbill/shared/errors";
 import { decodeText } from "@watchbill/shared/files";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
 import { isObject, patchJson } from "./json-patch.ts";
+import { parseToml, patchToml } from "./toml-patch.ts";
 
 export type Settings = Record<string, unknown>;
 
@@ -27,8 +27,7 @@ export function cannotEdit(path: string, reason: string): WatchbillError {
 export function parseSettings(path: string, text: string = ""): Settings {
   try {
     const body = text.replace(/^\uFEFF/, "");
-    // The copy has ordinary prototypes, which comparisons need.
-    return structuredClone(path.endsWith(".toml") ? toml.parse(body) : parseJsonc(body));
+    return path.endsWith(".toml") ? parseToml(body) : parseJsonc(body);
   } catch (error) {
     throw cannotEdit(path, `it does not parse (${messageOf(error)})`);
   }
@@ -51,16 +50,12 @@ function parseJsonc(text: string): Settings {
 export function patchSettings(path: string, text: string, wanted: Settings): string {
   const mark = text.startsWith(BOM) ? BOM : "";
   const body = text.slice(mark.length);
+  const found = parseSettings(path, body);
   const patched = path.endsWith(".toml")
-    ? patchToml(body, wanted)
-    : patchJson(body.trim() === "" ? "{}\n" : body, parseSettings(path, body), wanted);
+    ? patchToml(body, found, wanted)
+    : patchJson(body.trim() === "" ? "{}\n" : body, found, wanted);
   if (!isDeepStrictEqual(parseSettings(path, patched), wanted)) {
     throw cannotEdit(path, "it could not be edited safely; look for a key that is given twice");
   }
   return mark + patched;
-}
-
-function patchToml(text: string, wanted: Settings): string {
-  // A file that was empty has no final newline to keep, and people append to this one.
-  return toml.patch(text, wanted, { inlineTableStart: 3, ...(text === "" && { trailingNewline: 1 }) });
 }
