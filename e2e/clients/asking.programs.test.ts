@@ -73,18 +73,21 @@ needsClients("after setup, a real agent asks", () => {
     await sees(2);
   });
 
-  test.each(["CODEX_HOME", "a link"])("Codex's shell asks when %s leads to a folder with a space", async (route) => {
-    const box = sandbox();
-    box.repository();
-    const clients = await Clients.install(box);
-    const [usual, moved] = [join(box.home, ".codex"), join(box.home, "my codex")];
-    renameSync(usual, moved);
-    if (route === "a link") symlinkSync(moved, usual);
-    else for (const { env } of [box, clients]) env.CODEX_HOME = moved;
-    await box.run("watchbill", ["setup", "--yes"]);
-    const { agent } = await clients.headless("codex");
-    expect(await agent.call(TOOLS.codex.shell("watchbill ask 'There?'"))).toContain("esc-ask-1");
-  });
+  test.each(["CODEX_HOME", "a link"])(
+    "Codex's shell asks when %s leads to a folder with a space",
+    async (route) => {
+      const box = sandbox();
+      box.repository();
+      const clients = await Clients.install(box);
+      const [usual, moved] = [join(box.home, ".codex"), join(box.home, "my codex")];
+      renameSync(usual, moved);
+      if (route === "a link") symlinkSync(moved, usual);
+      else for (const { env } of [box, clients]) env.CODEX_HOME = moved;
+      await box.run("watchbill", ["setup", "--yes"]);
+      const { agent } = await clients.headless("codex");
+      expect(await agent.call(TOOLS.codex.shell("watchbill ask 'There?'"))).toContain("esc-ask-1");
+    },
+  );
 
   test("from a packed tarball, with the default fleet root, in both clients", async () => {
     const box = sandbox();

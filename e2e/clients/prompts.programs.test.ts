@@ -9,7 +9,12 @@ const { shell } = TOOLS.claude;
 const write = (file_path, content) => ({ name: "Write", input: { file_path, content } });
 const delegate = ({ prompt }, inBackground) => ({
   name: "Agent",
-  input: { description: "Help", prompt, subagent_type: "general-purpose", ...(inBackground && { run_in_background: true }) },
+  input: {
+    description: "Help",
+    prompt,
+    subagent_type: "general-purpose",
+    ...(inBackground && { run_in_background: true }),
+  },
 });
 const escalated = (cmd) => ({
   name: "exec_command",
@@ -190,18 +195,21 @@ echo finished`,
     expect(await waiting()).toEqual([]);
   });
 
-  test.each([true, false])("by default, a subagent keeps its dialog (in the background: %s)", async (inBackground) => {
-    const { box, clients, sees, answer } = await personWithClients();
-    if (!inBackground) clients.env.CLAUDE_CODE_DISABLE_BACKGROUND_TASKS = "1";
-    const { agent, screen } = await clients.interactive("claude");
-    const subagent = clients.model.converse();
-    await agent.reply([delegate(subagent, inBackground)]);
-    await subagent.reply([shell("touch helped")]);
-    await screen.shows(/Do you want to proceed/);
-    await sees(inBackground ? 0 : 1);
-    await (inBackground ? screen.press("Enter") : answer("1=A"));
-    await until(() => existsSync(box.path("helped")));
-  });
+  test.each([true, false])(
+    "by default, a subagent keeps its dialog (in the background: %s)",
+    async (inBackground) => {
+      const { box, clients, sees, answer } = await personWithClients();
+      if (!inBackground) clients.env.CLAUDE_CODE_DISABLE_BACKGROUND_TASKS = "1";
+      const { agent, screen } = await clients.interactive("claude");
+      const subagent = clients.model.converse();
+      await agent.reply([delegate(subagent, inBackground)]);
+      await subagent.reply([shell("touch helped")]);
+      await screen.shows(/Do you want to proceed/);
+      await sees(inBackground ? 0 : 1);
+      await (inBackground ? screen.press("Enter") : answer("1=A"));
+      await until(() => existsSync(box.path("helped")));
+    },
+  );
 
   test("with --unattended, Codex, claude -p and a background subagent wait for the person", async () => {
     const { box, clients, sees, answer } = await personWithClients("--unattended");

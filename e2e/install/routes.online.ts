@@ -92,7 +92,7 @@ test("a clone installs, and packs tarballs that each work alone", async () => {
 needsClients("the README's first lines", () => {
   test("let an agent in each client ask, and get its answer", async () => {
     const { box, sh, url } = await newcomer(11);
-    await sh(`tarball=$(npm pack -s '${url}') && npm install -g "./$tarball"`);
+    await sh(`git clone --quiet '${url.replace("git+", "")}' watchbill; cd watchbill; npm install -g .`);
     box.repository({ "README.md": "A shop\n" });
     await expectFirstAnswers(box);
   });

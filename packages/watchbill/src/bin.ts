@@ -16,7 +16,7 @@ const program = createProgram(
 )
   .detailsIn(() => import("./help.ts"))
   .helpCommand(false)
-  .examples("watchbill setup", "watchbill sit", "watchbill answer 1=B");
+  .examples("watchbill setup", "watchbill sit");
 
 for (const add of [addSit, addAnswer, addDocket, addHistory, addNotify, addAsk, addWait, addWithdraw, addDb])
   add(program);
