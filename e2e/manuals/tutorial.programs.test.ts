@@ -29,7 +29,7 @@ needsClients("the tutorial", () => {
       expect(steps.join("")).not.toContain("https:");
       const [setup, doctor, ask, list, answer, collect, notify, askAndWait, startAgent, ...untested] = steps;
       expect(untested).toEqual([]);
-      const cwd = box.path(box.home, "shop-tutorial");
+      const cwd = box.path(box.home, "practice");
       const run = async (step, options = { cwd }) => {
         const result = await box.run("sh", ["-ec", step], options);
         expect(result.exitCode, `${step}\n${result.stdout}${result.stderr}`).toBe(0);

@@ -12,7 +12,7 @@ const RULES = [
   "`escalate_blocker` adds `action`: `terminate_cleanly`, or `keep_driving` if the record could not be read back.",
   "A result has at most 20,000 characters. A longer list comes as `{result, left_out, next_offset}`. A longer record names its cut fields in `left_out`, for `get_escalation`'s `field`.",
   'Null, `""`, `"null"` and `"undefined"` leave an optional parameter out. A list, number or boolean may come as JSON text. Any other mismatch is an MCP error that says what to send.',
-  "The asker is Codex's `_meta.threadId`, else `caller`, else the session that started the server, else the worktree. Over HTTP, give `worktree` or `caller`.",
+  "The asker is Codex's `_meta.threadId`, else `caller` (`{session_id, cwd, agent_id?}`, which a hook fills in), else the session that started the server, else the worktree. Over HTTP, give `worktree` or `caller`.",
   "Ids repeat between queues, so each description ends with a block that starts `THIS ENDPOINT SERVES: <queue> (kind=project, project=<name>).` Another `project_root` is refused.",
 ];
 

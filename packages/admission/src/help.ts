@@ -2,6 +2,9 @@ import type { VerbDetails } from "@watchbill/shared/cli";
 
 export const details: Record<string, VerbDetails> = {
   "": {
+    notes: [
+      "On GitHub it takes its label names from `.work-item-tracker.json`, and a broken one gives `bad_binding`.",
+    ],
     exits: {
       1: "refused or failed; what was found or taken until then is still printed",
       3: "a change of status is left for the agent: make the tool call in `call`",
@@ -10,7 +13,7 @@ export const details: Record<string, VerbDetails> = {
   walk: {
     output: [
       "`slots`: `cap`, `active`, `waiting`, `pending`, `free`, and any `paused`, before any take.",
-      "`taken` and `candidates`: `key`, `title`, `priority`, `assignees`, and `judge`, the questions left for you, about a `pull-request`, an `assignee` or the `scope`.",
+      "`taken` and `candidates`: `key`, `title`, `priority`, `assignees`, and `judge`, the questions left for you, about a `pull-request` (with its `references`), an `assignee` or the `scope`.",
       "`skipped`: `key`, `row`, `evidence`, `tell` (it stays stuck until a person hears of it), and up to five `pull_requests`, each `open`, `merged`, `closed` or `unreadable`.",
       "`failed`, as for `take`, and `stopped`: `enough`, `exhausted`, `no-slot`, `paused`, `scope-none` or `failed`.",
     ],

@@ -13,6 +13,7 @@ export const details: Record<string, VerbDetails> = {
     ],
     notes: [
       "Without `--proposal`, it reads the task's last entry in `metadata.dry_run_proposals` in `tasks.db`. Of a list in a file, too, the last counts.",
+      "A note after an entry of `files_referenced`, such as `:12`, `#L12` or ` (new)`, is ignored. The task `042` is `42`.",
       "Untracked files are allowed, and there is no maximum age. A broken config or state makes the cap 0.",
     ],
     exits: ANY_VERDICT,

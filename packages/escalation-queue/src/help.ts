@@ -93,7 +93,7 @@ export const details: Record<string, VerbDetails> = {
   promote: {
     output: [
       "`id`, and `status`: `created`, or `updated` if it joined a cluster.",
-      "Refusals: `info_only_cluster` (give a `--severity`) and `sentinel_task_id_required` (use one of `required_task_ids`).",
+      "Refusals: `info_only_cluster` (give a `--severity`) and `sentinel_task_id_required` (the members all come from `orchestrator-recovery-veto-streak` or `orchestrator-offline-lane`, so use one of `required_task_ids`).",
     ],
     notes: [
       "A runaway cluster is reported as an `info` record, under the task `l2-root-cause-overfold` or `l2-amendment-truncation`.",
@@ -116,7 +116,7 @@ export const details: Record<string, VerbDetails> = {
   mcp: {
     output: ["With `--http`, its URL on stderr."],
     notes: [
-      "HTTP gives 403 for a foreign `Host` or `Origin`, and without a token for another local user; 401 for a wrong token; 413 over 8 MiB; and 404 or 405 for anything but a POST to `/mcp`. There is no TLS.",
+      "HTTP gives 403 for a foreign `Host` or `Origin`, and without a token for another local user; 401 for a wrong `Authorization: Bearer` token; 413 over 8 MiB; and 404 or 405 for anything but a POST to `/mcp`. There is no TLS.",
       "A malformed `X-Escalation-Levels` gives `bad_capability_header`. A ruling is passed on only once, or it gives `forwarding_loop`.",
     ],
   },

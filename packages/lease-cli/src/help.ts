@@ -27,7 +27,7 @@ export const details: Record<string, VerbDetails> = {
   "lease-release": RESULT,
   "lease-run": {
     notes: [
-      "The command's own lease verbs, and `watcher-rearm --lease`, act as the holder.",
+      "The command's own lease verbs, and `watcher-rearm --lease`, act as the holder, whose slug is `<name>-run-<pid>-<random>`.",
       "If the lease passes to someone else, the command gets TERM, and KILL after a tenth of the TTL. If it is only released, the command goes on.",
       "It exits as the command does, or with 128 plus its signal.",
     ],

@@ -41,7 +41,7 @@ export const details: Record<string, VerbDetails> = {
   },
   invariants: {
     output: [
-      "`served_at <time>`, then `FINDING <kind> <project> (<root>) …`, where the kind is `blind`, `terminal`, `chain-overdue`, `chain-broken` or `absent`. A `paused` line is a finding if it has `pinned_by=[]`.",
+      "`served_at <time>`, then `FINDING <kind> <project> (<root>) …`, where the kind is `blind`, `terminal`, `chain-overdue`, `chain-broken` or `absent`. A `paused` line is a finding if it has `pinned_by=[]`; `None` is unknown.",
       "With `--json`: `served_at`, `lines` and `findings`.",
     ],
     exits: { 0: "done, with or without findings", 1: "`GAUGE UNREADABLE: <cause>`" },

@@ -188,6 +188,6 @@ test("a reminder sends a person to the sitting only for what the sitting lists",
   await run("--ntfy-url", ntfy.url);
   expect(ntfy.pushes.map(({ message }) => message.split("\n").slice(1))).toEqual([
     ["Reconciliation records are their watcher's to close: check that it runs."],
-    ["Answer with: prepare-sitting sit"],
+    ["Answer with: watchbill sit"],
   ]);
 });

@@ -20,7 +20,7 @@ export const details: Record<string, VerbDetails> = {
       "With `--docket-json`, rows of `item`, `esc_id`, `issue`, `options`, `recommendation`, `decision` and `note`.",
     ],
     notes: [
-      "New items are numbered by severity, then oldest first. An unprepared item shows 700 characters of its detail.",
+      "New items are numbered by severity, then oldest first. An unprepared item shows 700 characters of its detail, and in a fleet says `_awaiting preparation_`.",
       "A store that cannot be read is a shortfall, and so for a week is a question that was deleted. The exit code is still 0.",
     ],
     exits: LEDGER_EXIT,

@@ -179,7 +179,7 @@ needs("script", "at a terminal", () => {
     expect(stdout.trimEnd().split("\r\n")).toEqual([
       "1. About 1-1 esc-1-1",
       "   answered: B: Drop it",
-      "9. not answered: no brief has shown an item with this number",
+      "9. not answered: no question has this number; run `watchbill` to list them",
     ]);
   });
 });

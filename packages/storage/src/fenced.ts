@@ -26,7 +26,10 @@ export function inheritedFence(): Fence | undefined {
 
 export function leaseHasPassed(lease: string): WatchbillError {
   const message = `the write was refused: the lease ${lease} has been released or has passed to another holder`;
-  return new WatchbillError("lease_lost", message, { exitCode: EXIT.held });
+  return new WatchbillError("lease_lost", message, {
+    exitCode: EXIT.held,
+    hint: "Claim the lease again before you go on.",
+  });
 }
 
 export function fenceFiles(files: Storage, leases: Leases, { lease, token }: Fence): Storage {

@@ -5,13 +5,13 @@ export const details: Record<string, VerbDetails> = {
     output: [
       "The record, as indented JSON.",
       "On stderr, `WATCHER_REARM_ARMED` once the watch is live, and last `WATCHER_REARM_OUTCOME: <outcome> exit=<code>`.",
-      "A failed push adds `ERROR: WATCHER_NTFY_OUTCOME: FAILED esc=<id> url=<server>/***: <cause>`, and is not retried.",
+      "A file that cannot be read gets one `WARNING:` line. A failed push adds `ERROR: WATCHER_NTFY_OUTCOME: FAILED esc=<id> url=<server>/***: <cause>`, and is not retried.",
     ],
     notes: [
       "Start it again first, and then handle the queue, so that nothing falls between the two.",
       "The oldest pending record fires at once. After that, any write to a pending record does, and so does taking its id out of the exclude file.",
       "`--baseline` also hides what was filed since you last looked. To leave a record pending, use `decision-registry park`.",
-      "A push is titled `[SEVERITY] Task <task_id>: <category>`, with the summary and 500 characters of the detail. The saved topic gets the usual push instead.",
+      "A push is titled `[SEVERITY] Task <task_id>: <category>`, with the summary and 500 characters of the detail. From `blocking` up it is `urgent`, tagged `rotating_light`, and otherwise `information_source`. The saved topic gets the usual push instead.",
     ],
     exits: {
       0: "`FIRED`: a record was printed",

@@ -20,7 +20,9 @@ export async function withdraw(
   const { id } = question.record;
   if (!isOwn) {
     const asker = ask === undefined ? "was not filed by an ask" : `was asked by ${describeAsker(ask.asker)}`;
-    throw new WatchbillError("not_asker", `${id} ${asker}, so it is not yours to withdraw`);
+    throw new WatchbillError("not_asker", `${id} ${asker}, so it is not yours to withdraw`, {
+      hint: "A person can dismiss it, in `watchbill sit`.",
+    });
   }
   return queue.write({ records: [id] }, async (writer) => {
     const record = (await writer.load([id])).get(id);

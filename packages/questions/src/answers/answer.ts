@@ -150,7 +150,7 @@ function inOrderOf(
 export function unknownItem({ key, number, typed }: Answer): Problem {
   if (key) return { code: "done", message: "this question is no longer open, so this answer was not used" };
   if (number !== undefined)
-    return { code: "unknown_item", message: "no brief has shown an item with this number" };
+    return { code: "unknown_item", message: "no question has this number; run `watchbill` to list them" };
   const message = `expected an item's number or a range, as in 3=A or 2-6=A, not ${JSON.stringify(typed?.item)}`;
   return { code: "not_a_number", message };
 }

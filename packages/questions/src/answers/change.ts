@@ -105,5 +105,6 @@ function refuseIfCollected(record: Escalation, ask: StoredAsk | undefined): void
   throw new WatchbillError(
     "collected",
     `too late to change it: ${by} has had the answer to ${record.id} since ${at}`,
+    { hint: "Tell the agent in its own session." },
   );
 }

@@ -39,7 +39,7 @@ export function decide(
 ): Ruling | Problem {
   const given = answers.find(({ inBulk }) => inBulk) ?? answers[0];
   if (given === undefined || new Set(answers.map(meaningOf)).size > 1) {
-    return problem("conflict", "this item was given more than one answer");
+    return problem("conflict", "this item was given more than one answer; give it just one");
   }
   const earlier = entry.answer;
   const isOpen = question !== undefined && entry.state !== "done" && !isInForce(question.hold);
@@ -115,7 +115,7 @@ function whyNotOpen(
   }
   if (state !== "done") {
     const causes = "has joined a cluster, is unreadable, or is outside the projects asked for";
-    return problem("out_of_sight", `this item ${causes}; read the brief again`);
+    return problem("out_of_sight", `this item ${causes}; run \`watchbill\` to see what is open`);
   }
   if (vanished) return problem("done", "this item was deleted or moved, so this answer was not used");
   if (answer?.applied_at) {
@@ -140,7 +140,7 @@ function wordingProblem(
   }
   const readings = reader ? readingsBehind(ledger, entry.number, reader) : [];
   if (!reader || entry.shown === null || (isApproval(question.prompt) && readings.length === 0)) {
-    return problem("not_shown", "no brief has shown this number; read the brief first");
+    return problem("not_shown", "no brief has shown this number; run `watchbill` to read the question first");
   }
   const other = otherMeaning(entry, peers, now);
   if (other) {
@@ -151,7 +151,7 @@ function wordingProblem(
     readings.length > 0
       ? readings.every(({ seen }) => seen[entry.number] === question.shown)
       : isOnlyWordingShown(entry, question);
-  return sawPresent ? undefined : changed(question, "read it again in `prepare-sitting brief`");
+  return sawPresent ? undefined : changed(question, "run `watchbill` to read it again");
 }
 
 function changed({ question, options }: NumberedQuestion, nextStep: string): Problem {

@@ -50,7 +50,7 @@ export function wordingCheck({ storage }: Context, sources: Sources, gathered: G
     if (subject.revision === wording.digest) return wording;
     if (ruling.surface === "" && stillHolds(ruling, wording, preparation, members)) return wording;
     const what = "it was reworded or amended, or gained a member, after this answer";
-    throw new WatchbillError("changed", `${what}; read the brief and answer again`);
+    throw new WatchbillError("changed", `${what}; run \`watchbill\` to read it, and answer again`);
   };
 }
 

@@ -52,7 +52,7 @@ export function afterPushing(
 
 // A sitting does not list a reconciliation queue's records until its watcher parks them.
 const NEXT_STEP: Readonly<Partial<Record<Forgotten["queue_kind"], string>>> = {
-  project: "Answer with: prepare-sitting sit",
+  project: "Answer with: watchbill sit",
   reconciliation: "Reconciliation records are their watcher's to close: check that it runs.",
 };
 

@@ -103,10 +103,17 @@ export class Verb extends Command {
     else parse();
   }
 
+  #path(): string {
+    return this.parent instanceof Verb ? `${this.parent.#path()} ${this.name()}` : this.name();
+  }
+
+  #helpHint(): string {
+    return `Run \`${this.#path()} --help\` for its flags and examples.`;
+  }
+
   #exitOnUsageError(): this {
-    const path = this.parent ? `${this.parent.name()} ${this.name()}` : this.name();
-    return this.showHelpAfterError(`Run \`${path} --help\` for its flags and examples.`).exitOverride(
-      (error: CommanderError) => process.exit(error.exitCode === 0 ? EXIT.done : this.#usageExitCode),
+    return this.showHelpAfterError(this.#helpHint()).exitOverride((error: CommanderError) =>
+      process.exit(error.exitCode === 0 ? EXIT.done : this.#usageExitCode),
     );
   }
 
@@ -132,8 +139,9 @@ export class Verb extends Command {
   #fail(error: unknown, alsoAsJson: boolean): number {
     const known = error instanceof WatchbillError ? error : undefined;
     note(`error: ${messageOf(error)}`);
-    if (known?.hint) note(known.hint);
-    if (known?.code === "usage") return this.#usageExitCode;
+    const isUsage = known?.code === "usage";
+    if (known?.hint || isUsage) note(known?.hint ?? this.#helpHint());
+    if (isUsage) return this.#usageExitCode;
     if (alsoAsJson) {
       const failure = { error: messageOf(error), code: codeOf(error) ?? "failed", hint: known?.hint };
       try {
