@@ -25,6 +25,7 @@ needsClients("the tutorial", () => {
     test("takes a newcomer to an agent's question answered from a phone", async () => {
       const box = sandbox();
       const [clients, ntfy] = [await Clients.install(box), await NtfyServer.start()];
+      await clients.reach(ntfy.origin);
       const steps = fencesOf(TUTORIAL, "sh").map((step) => step.replaceAll("https://ntfy.sh", ntfy.origin));
       expect(steps.join("")).not.toContain("https:");
       const [setup, doctor, ask, list, answer, collect, notify, askAndWait, startAgent, ...untested] = steps;

@@ -7,7 +7,7 @@ import { findProgram } from "../locations.ts";
 import { needs } from "../needs.ts";
 import type { Sandbox } from "../sandbox.ts";
 import { type Conversation, ScriptedModel } from "./model.ts";
-import { type Network, serveInIsolation } from "./network.ts";
+import { type Network, serveInIsolation, shareWith } from "./network.ts";
 import { Screen } from "./screen.ts";
 import type { ToolCall } from "./wire.ts";
 
@@ -120,6 +120,11 @@ export class Clients {
     box.env.PATH = `${process.env.WATCHBILL_TEST_CLIENTS}:${box.env.PATH}`;
     onTestFinished(() => killEverythingIn(box));
     return new Clients(box, model, network);
+  }
+
+  /** Lets the clients reach one more of the test's own servers. */
+  reach(origin: string): Promise<void> {
+    return shareWith(this.#network, this.#box, Number(new URL(origin).port));
   }
 
   #command(client: ClientName, args: readonly string[]): string[] {

@@ -11,7 +11,10 @@ import { runSitting } from "../sit/session.ts";
 
 export async function run(options: Sources & { json?: boolean; done?: boolean }): Promise<Outcome> {
   if (!isTerminal("stdin") || !isTerminal("stderr")) {
-    throw new UsageError("sit needs a terminal", "Without one, use `brief` and `answer`, or `docket`.");
+    throw new UsageError(
+      "sit needs a terminal",
+      "Without one, use `watchbill` and `watchbill answer`, or `watchbill docket`.",
+    );
   }
   // A signal must not cut an answer short.
   const ending = new AbortController();
