@@ -126,6 +126,9 @@ test.each([
   "do n\u200bot mer\u00adge",
   "do \x1b[1mnot\x1b[0m merge",
   "\uff44\uff4f \u{1d427}\u{1d428}\u{1d42d} merge",
+  "You must **not** merge",
+  "Never merge",
+  "It shouldn't be merged",
   "Do not, under any circumstances, merge",
 ])("%j is a stop phrase", (text) => {
   expect(findStopPhrase(text)).toBe("do not merge");
@@ -133,6 +136,7 @@ test.each([
 
 test.each([
   "Abandon trunk builds.",
+  "The tests never run, as the branch was never merged.",
   "Do merge; it does not run twice.",
   "I do not think that a merge is risky.",
 ])("%j is no stop phrase", (text) => {
