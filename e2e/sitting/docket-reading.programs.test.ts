@@ -51,7 +51,8 @@ inChromium("what the docket shows", () => {
     expect([await page.locator(".row").allTextContents(), await chosen()]).toEqual([["1Where?×3"], []]);
 
     await page.locator(".twins input").first().uncheck();
-    await press("c", "b", "a", "c");
+    await press("c", "b", "a", "c", "Enter");
+    await page.getByText("That looked like a word").waitFor();
     await page.getByRole("button", { name: "Send A, B to 2" }).click();
     await press(3000);
     for (const agent of [agents[0], agents[2]]) {

@@ -7,11 +7,12 @@ const PAUSE = { withinWord: 500, afterWord: 2000 };
 
 const HINTS = {
   typing: "That looked like typing, so nothing is chosen. Tab goes to the text box, and Esc starts over.",
+  word: "That looked like a word. Enter again sends the ticked options, and Esc starts over.",
   early: "This question had only just appeared, so that key was ignored.",
   unarmed: "Nothing was sent. Enter sends straight after you choose or type.",
 };
 
-const NO_KEY = { key: "", at: Number.NEGATIVE_INFINITY };
+const NO_KEY = { key: "", at: Number.NEGATIVE_INFINITY, mayBeWord: false };
 const FIELDS = { choice: ".reading", text: "textarea", action: ".action select" };
 
 /** Later letters are the page's own keys. */
@@ -97,8 +98,10 @@ export class Keyboard {
     const docket = this.#docket;
     if (docket.current === undefined) return;
     if (!docket.isReady) docket.hint = HINTS.early;
+    else if (docket.isArmed && this.#last.mayBeWord) docket.hint = HINTS.word;
     else if (docket.isArmed) sendOrComplete(docket);
     else if (docket.canAnswer()) docket.hint = HINTS.unarmed;
+    this.#last = { ...this.#last, mayBeWord: false };
   }
 
   #character({ key: typed, repeat }: KeyboardEvent): boolean {
@@ -106,7 +109,8 @@ export class Keyboard {
     const key = typed.toLowerCase();
     if (repeat && key !== "j" && key !== "k") return true;
     const [before, now] = [docket.current, performance.now()];
-    const isInWord = key !== this.#last.key && now - this.#last.at < PAUSE.withinWord;
+    const isQuick = now - this.#last.at < PAUSE.withinWord;
+    const isInWord = isQuick && key !== this.#last.key;
     docket.isArmed = false;
     if (key === "j" || key === "k") docket.move(key === "j" ? 1 : -1);
     else if (key === "u") docket.undo();
@@ -114,7 +118,9 @@ export class Keyboard {
     else if (key === "p") this.#nextProject(typed === "P" ? -1 : 1);
     else if (key === "/") this.#startSearch();
     else this.#choose(key, isInWord);
-    this.#last = docket.current === before ? { key, at: now } : NO_KEY;
+    // People tick several options from the top down, unlike the letters of "bad".
+    const mayBeWord = before?.multi === true && isQuick && (key <= this.#last.key || this.#last.mayBeWord);
+    this.#last = docket.current === before ? { key, at: now, mayBeWord } : NO_KEY;
     return true;
   }
 
