@@ -114,6 +114,8 @@ test("our own write costs no new check of history, and hides nothing that anothe
   await clockTick();
   theirs("esc-7-6");
   expect(await open()).toHaveLength(7);
+  await reopen("esc-7-7", () => theirs("esc-7-8"));
+  expect(await open()).toContain("esc-7-8");
 });
 
 test.each(["", "{cut", "null", "[1]", '{"closed": 1}'])(

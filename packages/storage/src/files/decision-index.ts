@@ -1,6 +1,7 @@
 // Spares a reader the closed decisions. Every writer replaces a file by renaming, so a folder that is as we last
 // saw it vouches for all its files. Once someone else has changed it, each file's own version is checked.
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync, watch } from "node:fs";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { unlessMissing } from "@watchbill/shared/errors";
 import { discard } from "@watchbill/shared/files";
 import { decisionSchema } from "@watchbill/shared/schemas/decision";
@@ -29,7 +30,7 @@ interface ClosedList extends Pick<Summary, "checkedAt" | "stamps"> {
   closed: Closed[];
 }
 
-/** This bounds what the folder cannot show: an edit in place, or a reopening in the midst of our own write. */
+/** This bounds what the folder cannot show: an edit in place. */
 const RECHECK_AFTER = 10 * MINUTE;
 
 export class DecisionIndex {
@@ -57,23 +58,25 @@ export class DecisionIndex {
     return [...new Set([...summary.unsettled, ...closed])].sort();
   }
 
-  /** Call it before a write, and what it gives afterwards, so that our own change costs no check of every file. */
-  beginWrite(): (names: readonly string[], created: number) => void {
+  /** Runs a write of ours, so that it costs no check of every file afterwards. */
+  async during<Result>(write: () => Promise<Result>, written: () => { names: string[]; created: number }): Promise<Result> {
     const before = this.#readSummary();
-    const wasCurrent = before?.version !== undefined && before.version === this.#version();
-    return (names, created) => {
-      if (wasCurrent && JSON.stringify(this.#readSummary()) === JSON.stringify(before)) {
-        const unsettled = [...new Set([...before.unsettled, ...names])].sort();
+    if (before === undefined) return write();
+    const endWatch = watchNames(this.#folder);
+    const wasCurrent = before.version !== undefined && before.version === this.#version();
+    try {
+      return await write();
+    } finally {
+      const version = this.#version();
+      const { names, created } = written();
+      // Our change to the folder's version hides anyone else's at the same time.
+      const theirs = await endWatch();
+      if (wasCurrent && theirs && JSON.stringify(this.#readSummary()) === JSON.stringify(before)) {
+        const unsettled = [...new Set([...before.unsettled, ...names, ...theirs])].sort();
         const count = before.count + created;
-        writeCache(this.#summaryPath, {
-          ...before,
-          version: this.#version(),
-          count,
-          unsettled,
-          needsCount: true,
-        });
-      } else if (before !== undefined) discard(this.#summaryPath);
-    };
+        writeCache(this.#summaryPath, { ...before, version, count, unsettled, needsCount: true });
+      } else discard(this.#summaryPath);
+    }
   }
 
   #checkedSummary(): Summary | undefined {
@@ -152,5 +155,22 @@ export class DecisionIndex {
   #readList(): ClosedList | undefined {
     const stored = readCache(this.#listPath) as ClosedList | null;
     return stored && Array.isArray(stored.closed) && Array.isArray(stored.stamps) ? stored : undefined;
+  }
+}
+
+/** Call what it gives to get the decisions' files that have changed since, or undefined if there is no telling. */
+function watchNames(folder: string): () => Promise<string[] | undefined> {
+  const names: string[] = [];
+  try {
+    const watcher = watch(folder, (_event, name) => name?.endsWith(".json") && names.push(name));
+    return async () => {
+      // Events are read between two turns of the loop.
+      await nextTurn();
+      await nextTurn();
+      watcher.close();
+      return names;
+    };
+  } catch {
+    return async () => undefined;
   }
 }

@@ -84,14 +84,10 @@ export class FileDecisions implements Decisions {
     const writer = new DecisionFiles(this.#folder);
     if (keys.length > 0) ensureFolder(this.#folder);
     const locks = keys.map((key) => `${this.#folder}/${key}.json.lock`);
-    const endWrite = keys.length > 0 ? this.#index.beginWrite() : undefined;
     // Declining or refusing also tells the caller that a decision stands as it is.
-    return withLock(locks, () => work(writer).finally(() => writer.finish())).finally(() =>
-      endWrite?.(
-        keys.map((key) => `${key}.json`),
-        writer.created,
-      ),
-    );
+    const write = (): Promise<Result> => withLock(locks, () => work(writer).finally(() => writer.finish()));
+    if (keys.length === 0) return write();
+    return this.#index.during(write, () => ({ names: keys.map((key) => `${key}.json`), created: writer.created }));
   }
 
   #read(names: () => string[], keep: (decision: Decision) => boolean = () => true): Found<StoredDecision> {
