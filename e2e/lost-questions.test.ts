@@ -146,3 +146,10 @@ test.each([
   ]);
   expect([exitCode, stderr]).toEqual([1, expect.stringContaining("the current folder has been deleted")]);
 });
+
+test("a fleet root that starts with ~ is in the home folder", async () => {
+  const box = sandbox();
+  const env = { CLAUDE_FLEET_ROOT: "~/fleet" };
+  const { json } = await box.run("escalation-queue", ["where", "--json"], { env });
+  expect(json.queue_dir).toContain(`${box.home}/fleet/queues/`);
+});

@@ -1,7 +1,7 @@
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
+import { expandHome } from "./files/paths.ts";
 
 /** The folder that holds everything shared between projects on this machine. */
 export function fleetRoot(): string {
-  return resolve(process.env.CLAUDE_FLEET_ROOT || join(homedir(), ".claude", "fleet"));
+  return resolve(expandHome(process.env.CLAUDE_FLEET_ROOT || "~/.claude/fleet"));
 }
