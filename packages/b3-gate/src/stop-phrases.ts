@@ -31,14 +31,19 @@ const MARKUP = new RegExp(
 
 /** Only the letters, with contractions spelled out, so that no emphasis or punctuation can split a phrase. */
 function lettersOf(text: string): string {
-  return text
-    .replace(/[^a-z]+/g, " ")
-    .replace(/\bdo ?n ?(?:o ?)?t\b(?: (?:ever|yet|under any circumstances)\b)*/g, "do not")
-    // Not before "run", "execute" or "apply", where these words mostly describe code: "the tests never run".
-    .replace(/\b(?:never|(?:must|should) ?n(?:o| )?t) (?:be )?(?=merge\b|(?<=be )merged|proceed\b|auto ?apply|self ?authori)/g, "do not ")
-    .replace(/\ba human/g, "human")
-    .replaceAll("authorise", "authorize")
-    .replaceAll(" ", "");
+  return (
+    text
+      .replace(/[^a-z]+/g, " ")
+      .replace(/\bdo ?n ?(?:o ?)?t\b(?: (?:ever|yet|under any circumstances)\b)*/g, "do not")
+      // Not before "run", "execute" or "apply", where these words mostly describe code: "the tests never run".
+      .replace(
+        /\b(?:never|(?:must|should) ?n(?:o| )?t) (?:be )?(?=merge\b|(?<=be )merged|proceed\b|auto ?apply|self ?authori)/g,
+        "do not ",
+      )
+      .replace(/\ba human/g, "human")
+      .replaceAll("authorise", "authorize")
+      .replaceAll(" ", "")
+  );
 }
 
 /** The first listed phrase that `text` holds, however it is cased, marked up, wrapped or contracted. */

@@ -50,6 +50,23 @@ test("arguments are taken where their meaning is plain, and otherwise the error 
   expect(await call("withdraw_question", { id })).toEqual({ id, status: "dismissed", withdrawn: true });
 });
 
+test("a recommendation may come in a list, or with its label and its text", async () => {
+  const { box, queue } = await project();
+  const { call } = await overStdio(box);
+  for (const recommend of [["B"], "B: Keep"])
+    await call("ask_human", { question: `${recommend}?`, options: ["Drop", "Keep"], recommend });
+  expect(await queue.openAsks()).toMatchObject([{ recommend: 1 }, { recommend: 1 }]);
+});
+
+test("what is cut from a reply can be read by the name that it gives", async () => {
+  const { call } = await overStdio((await project()).box);
+  const { id } = await call("ask_human", { question: "Why?", options: ["Because"] });
+  const note = "n".repeat(15_000);
+  await call("resolve_issue", { id, resolution: `A: Because\n\nNote: ${note}${note}` });
+  expect((await call("wait_for_answer", { id })).left_out).toContain("note (");
+  expect((await call("get_escalation", { id, field: "note", offset: note.length })).text).toBe(note);
+});
+
 test("a value that is sent as JSON text means the same as the value", () => {
   const types = {
     list: { type: "array", items: { type: "string" } },

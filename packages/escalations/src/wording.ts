@@ -52,6 +52,9 @@ export interface WordingSource {
 /** Opens the summary of an amendment that carries an answer to a reconciliation record. */
 export const RULING_TITLE = "The operator's ruling of";
 
+/** Opens each amendment in a wording's detail. */
+export const AMENDED = "Amended: ";
+
 const ACTION_TAG = /[[(]action[:=] ?(\w+)[\])]$/;
 
 export function wordingOf({ record, decision, preparation, members }: WordingSource): Wording {
@@ -59,7 +62,7 @@ export function wordingOf({ record, decision, preparation, members }: WordingSou
   const amendments = amendmentsOf(record);
   const amended = amendmentsSince(preparation, amendments).find(({ summary }) => summary !== "");
   const question = amended?.summary ?? preparation?.question ?? asked;
-  const detail = [...amendments.map(({ text }) => `Amended: ${text}`), record?.detail]
+  const detail = [...amendments.map(({ text }) => AMENDED + text), record?.detail]
     .filter(isText)
     .join("\n\n");
   // A preparation that only records a standing has no options of its own.

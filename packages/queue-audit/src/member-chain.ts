@@ -1,5 +1,6 @@
 // A ruling on one cluster closes its members, but never a twin cluster over the same members.
 
+import { isWithdrawn } from "@watchbill/escalations/rules/withdrawal";
 import { keepsSurvivorOpen } from "@watchbill/shared/keep-open";
 import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
 import { firstCodePoints, oneLine } from "@watchbill/shared/text";
@@ -39,7 +40,7 @@ export function isCluster({ level, members }: Escalation): boolean {
 export function closedMembers(cluster: Escalation, records: ReadonlyMap<string, Escalation>): ClosedMember[] {
   return [...new Set(cluster.members)].flatMap((id): ClosedMember[] => {
     const member = records.get(id);
-    if (member === undefined || !isClosed(member)) return [];
+    if (member === undefined || !isClosed(member) || isWithdrawn(member)) return [];
     const text = oneLine(member.resolution ?? "");
     const kind = keepsSurvivorOpen(text) ? "DEDUP-MARKER" : "RULED";
     const { status, resolved_by } = member;

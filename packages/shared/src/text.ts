@@ -58,3 +58,8 @@ export function counted(count: number, noun: string, plural: string = `${noun}s`
 export function compareText(left: string, right: string): number {
   return left < right ? -1 : Number(left > right);
 }
+
+/** Whether a reader would see nothing at all. */
+export function isBlank(text: string): boolean {
+  return !/[^\s\p{Cc}\p{Default_Ignorable_Code_Point}]/u.test(plainText(text));
+}

@@ -156,3 +156,22 @@ test("a question whose queue has gone is a shortfall, and is not done", async ()
   renameSync(box.path("elsewhere"), box.path("data"));
   expect(await present()).toMatchObject({ numbered: [{ number: 1 }], shortfalls: [] });
 });
+
+test("a withdrawn member is not taken for an answer to its cluster", async () => {
+  const { box, as, ask, text } = shop();
+  const ids = [await ask("s-a", "Build for?"), await ask("s-b", "Ship to?")];
+  const cluster = "promote --task-id 9 --agent-role watcher --root-cause os --summary Where?".split(" ");
+  await box.run("escalation-queue", [...cluster, ...ids.flatMap((id) => ["--member-ids", id])]);
+  await as("s-a", ["withdraw", ids[0]]);
+  const brief = await text();
+  expect(brief).toContain("Where?");
+  expect(brief).not.toContain("answered already");
+  expect((await box.run("queue-audit", ["member-chain"])).stdout).toContain("total: 0 pending");
+});
+
+test("an answer in invisible characters is asked back", async () => {
+  const { ask, person } = shop();
+  await ask("s-a", "Build for?");
+  await person();
+  expect((await person("answer", "1=:\u200b")).exitCode).toBe(3);
+});

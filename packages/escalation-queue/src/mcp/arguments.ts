@@ -37,6 +37,7 @@ function normalize(value: unknown, schema: ParameterSchema): unknown {
 
 function asText(value: unknown): unknown {
   if (typeof value === "number" || typeof value === "boolean") return String(value);
+  if (Array.isArray(value) && value.length === 1) return asText(value[0]);
   if (!isJsonObject(value)) return value;
   const parts = [value.label, value.text, value.description].filter((part) => !isLeftOut(part ?? null));
   const isOption = parts.length > 0 && parts.every((part) => typeof part !== "object");

@@ -1,3 +1,5 @@
+import { readAnswers } from "@watchbill/escalations/asking/read-answers";
+import { replyOf } from "@watchbill/escalations/asking/reply";
 import {
   compactRow,
   type Filter,
@@ -6,6 +8,7 @@ import {
 } from "@watchbill/escalations/operations/list";
 import { UsageError } from "@watchbill/shared/errors";
 import type { JsonObject } from "@watchbill/shared/json";
+import { isClosed } from "@watchbill/shared/schemas/escalation";
 import * as z from "zod/mini";
 import { pageOfField, pageOfRows } from "./result-limit.ts";
 import {
@@ -64,13 +67,17 @@ export const readingTools: Tool[] = [
       offset: optional(z.int().check(z.gte(0)), "With field: skip this many characters"),
       project_root: projectRoot,
     },
-    run: async ({ escalation_id: id, field, offset, project_root }, { queue }) => {
+    run: async ({ escalation_id: id, field, offset, project_root }, { context, queue }) => {
       checkProject(queue, project_root);
-      const record: JsonObject = await getEscalation(queue, id);
+      const record = await getEscalation(queue, id);
       if (field === undefined) return record;
-      if (!Object.hasOwn(record, field))
-        throw new UsageError(`field is one of ${Object.keys(record).join(", ")}`);
-      return { id, field, ...pageOfField(record[field], offset) };
+      // A reply to an ask may have been cut too, and has fields of its own.
+      const question = { queue, record, ask: undefined, isOwn: false };
+      const [answered = question] = isClosed(record) ? await readAnswers(context, [question]) : [];
+      const fields: JsonObject = { ...replyOf(answered), ...record };
+      if (!Object.hasOwn(fields, field))
+        throw new UsageError(`field is one of ${Object.keys(fields).join(", ")}`);
+      return { id, field, ...pageOfField(fields[field], offset) };
     },
   }),
 ];

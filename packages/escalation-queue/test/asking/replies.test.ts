@@ -49,6 +49,17 @@ test("watchbill's reply is short, and escalation-queue adds the same keys to the
   });
 });
 
+test("the reply gives the detail and options that an amendment added", async () => {
+  const { a, script, answer } = repository();
+  const id = await a.ask("--detail", "To staging", "--option", "Push");
+  await script("amend", id, "--detail", "It goes to production", "--options", "Revert");
+  await answer(id, "The second");
+  expect((await a("answers", "--peek", "--text")).stdout).toContain("It goes to production");
+  const { added_detail, shown_options } = (await a.short("wait", id)).json;
+  expect(added_detail).toBe("Amended: It goes to production\nOffers: Revert");
+  expect(shown_options.map(({ text }) => text)).toEqual(["Push", "Revert"]);
+});
+
 test("the reply gives the wording that was answered, after an amendment, a preparation or a promotion", async () => {
   const { box, a, script, answer } = repository();
   const ids = [];

@@ -115,6 +115,31 @@ describe.each(["a", "script"])("as %s", (who) => {
   });
 });
 
+test("scripts in two copies of a checkout each get their own answer", async () => {
+  const { box, script, answer } = repository();
+  const first = await script.ask();
+  cpSync(box.project, box.path("../copy"), { recursive: true });
+  const copy = script.in("../copy");
+  const second = await copy.ask();
+  await answer(first, "Yes");
+  await answer(second, "No");
+  expect([await copy.answers(), await script.answers()]).toEqual([["No"], ["Yes"]]);
+});
+
+test("an ask that the first release stored does not go to a repository made at its path since", async () => {
+  const { box, script, answer } = repository();
+  const id = await script.ask();
+  await answer(id, "Yes");
+  const { queue_dir } = (await script("where", "--json")).json;
+  const path = `${queue_dir}/.asks/${id}.open`;
+  const { asked_at } = box.readJson(path);
+  box.write({ [path]: { worktree: box.project, fingerprint: "f", keyed: false, asked_at } });
+  expect((await script("answers", "--peek")).json).toHaveLength(1);
+  const beforeTheRepository = new Date("2001-01-01");
+  utimesSync(path, beforeTheRepository, beforeTheRepository);
+  expect(await script.answers()).toEqual([]);
+});
+
 test("two repositories that take turns at one path share nothing", async () => {
   const { box, script, answer } = repository();
   box.git(["clone", "--quiet", ".", "../other"]);
@@ -167,6 +192,13 @@ test("an MCP call is for the session and worktree that the client names", async 
     CLAUDE_PID: `${process.pid}`,
   });
   expect((await claudeInsideCodex("wait", ids[1])).json).not.toHaveProperty("notice");
+});
+
+test("a repeat may add a recommendation, and allow several options", async () => {
+  const { a, script } = repository();
+  const options = ["--option", "Push", "--option", "Tag"];
+  for (const flags of [[], ["--multi", "--recommend", "B"], []]) await a.ask(...options, ...flags);
+  expect((await script.short()).stdout).toMatch(/Tag.*recommended by the asker.*one or several/s);
 });
 
 test("a repeat raises the severity, and never lowers it", async () => {

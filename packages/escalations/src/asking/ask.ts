@@ -67,7 +67,7 @@ export async function ask(
     one.id !== asked.record.id || one.queue !== asked.queue.id;
   if (!taken.every(isOther))
     await updateSession(context, context.caller, (latest) => ({ taken: latest.taken.filter(isOther) }));
-  return { ...asked, record: await raiseSeverity(asked, draft.record.severity, now) };
+  return { ...asked, record: await applyRepeat(asked, draft, now) };
 }
 
 function sayIfUnheard(error: unknown): never {
@@ -128,19 +128,29 @@ function checkSameQuestion(first: Escalation, repeat: Escalation): void {
   );
 }
 
-async function raiseSeverity(
-  { queue, record }: FiledQuestion,
-  severity: string,
+/** A repeat of a pending question may raise its severity, recommend an option or allow several. */
+async function applyRepeat(
+  { queue, record, ask }: FiledQuestion,
+  { record: { severity }, ask: repeat }: Draft,
   now: number,
 ): Promise<Escalation> {
-  const needsRaise = (stored: Escalation): boolean =>
-    isPending(stored) && severityRank(severity) > severityRank(stored.severity);
-  if (!needsRaise(record)) return record;
-  return queue.write({ records: [record.id] }, async (writer) => {
-    const stored = (await writer.load([record.id])).get(record.id) ?? record;
+  const needsRaise = (stored: Escalation): boolean => severityRank(severity) > severityRank(stored.severity);
+  const choosing = {
+    recommend: repeat.recommend ?? ask?.recommend ?? null,
+    multi: repeat.multi || !!ask?.multi,
+  };
+  const isAsStored = choosing.recommend === ask?.recommend && choosing.multi === ask.multi;
+  if (!isPending(record) || (isAsStored && !needsRaise(record))) return record;
+
+  const { id } = record;
+  return queue.write({ records: [id] }, async (writer) => {
+    const stored = (await writer.load([id])).get(id) ?? record;
+    if (!isPending(stored)) return stored;
+    const latest = isAsStored ? undefined : (await queue.getAsks([id])).get(id);
+    if (latest) await writer.saveAsks([{ ...latest, ...choosing }]);
     if (!needsRaise(stored)) return stored;
     const changes = { severity, updated_at: formatTimestamp(now) };
-    await writer.update(new Map([[record.id, changes]]));
+    await writer.update(new Map([[id, changes]]));
     return { ...stored, ...changes };
   });
 }

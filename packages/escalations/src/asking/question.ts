@@ -6,6 +6,7 @@ import { checkName } from "@watchbill/shared/limits";
 import type { Ask, Asker } from "@watchbill/shared/schemas/ask";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { sessionKey } from "@watchbill/shared/session/asker";
+import { isBlank } from "@watchbill/shared/text";
 import { formatTimestamp } from "@watchbill/shared/time";
 import { idKeyOf } from "@watchbill/storage";
 import { checkSeverity, NO_TASK } from "../rules/filing.ts";
@@ -43,8 +44,8 @@ export function draftQuestion(question: Question, asker: Asker, now: number): Dr
   const summary = tidy(question.question);
   const options = (question.options ?? []).map(tidy);
   const detail = (question.detail ?? "").replaceAll("\r\n", "\n").trimEnd();
-  if (summary === "") throw new UsageError("the question is empty");
-  if (options.includes("")) throw new UsageError("an option is empty");
+  if (isBlank(summary)) throw new UsageError("the question is empty");
+  if (options.some(isBlank)) throw new UsageError("an option is empty");
   if (multi && options.length === 0) throw new UsageError("multi needs options to choose from");
   checkSeverity(severity);
   idKeyOf(taskId);
@@ -82,7 +83,9 @@ function indexOfOption(texts: readonly string[], named: string | undefined): num
   const options = labelOptions(texts);
   const name = tidy(named).toLowerCase();
   // An option that came as a label and a description is named by its label.
-  const byText = options.filter(({ text }) => `${text}: `.toLowerCase().startsWith(`${name}: `));
+  const byText = options.filter(({ label, text }) =>
+    [text, `${label}: ${text}`].some((spelling) => `${spelling}: `.toLowerCase().startsWith(`${name}: `)),
+  );
   const option = findOption(options, name) ?? (byText.length === 1 ? byText[0] : undefined);
   if (option !== undefined) return options.indexOf(option);
   const labels = options.map(({ label }) => label).join(", ");

@@ -1,7 +1,10 @@
 // What an agent is told of its question.
-import type { Choice } from "@watchbill/shared/schemas/answer";
+import type { Choice, StoredAnswer } from "@watchbill/shared/schemas/answer";
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { describeAsker } from "@watchbill/shared/session/asker";
 import { ellipsize, oneLine, plainText } from "@watchbill/shared/text";
+import { choicesText } from "../answer.ts";
+import { AMENDED, wordingOf } from "../wording.ts";
 import type { FiledQuestion } from "./find.ts";
 import type { Answered } from "./read-answers.ts";
 
@@ -13,6 +16,10 @@ export type Reply = {
   resolution: string | null;
   choices: Choice[];
   note: string;
+  /** What an amendment or a cluster told the person, beyond `question` and the asker's own detail. */
+  added_detail?: string;
+  /** The options that the person saw, if they were not the asker's and the answer chose none. */
+  shown_options?: Choice[];
   /** Why the answer may not be the caller's to act on. */
   notice?: string;
 };
@@ -27,8 +34,22 @@ export function replyOf(question: FiledQuestion & Partial<Answered>): Reply {
     resolution: answer === undefined ? null : record.resolution,
     choices: answer?.choices ?? [],
     note: answer?.note ?? "",
+    added_detail: answer && addedDetail(record, answer),
+    shown_options: answer?.choices.length === 0 ? otherOptions(record, answer) : undefined,
     notice: noticeOf(question),
   };
+}
+
+function addedDetail({ detail: own }: Escalation, { wording }: StoredAnswer): string | undefined {
+  const { question, detail } = wording;
+  const added = (detail.endsWith(own) ? detail.slice(0, detail.length - own.length) : detail).trim();
+  return added === "" || added === `${AMENDED}${question}` ? undefined : added;
+}
+
+/** Free text such as "the first one" means nothing without them. */
+function otherOptions({ summary, options }: Escalation, { wording }: StoredAnswer): Choice[] | undefined {
+  const own = wordingOf({ record: { summary, options } }).options;
+  return choicesText(own, "") === choicesText(wording.options, "") ? undefined : wording.options;
 }
 
 /** Whether the answer went to someone else while its asker was away. */
@@ -54,7 +75,7 @@ export function noticeOf(question: FiledQuestion): string | undefined {
 export function answerLines(answered: Answered): string[] {
   const { id, status, resolved_by, summary, resolution } = answered.record;
   const { question, options } = answered.answer.wording;
-  const notice = noticeOf(answered);
+  const { notice, added_detail } = replyOf(answered);
   const labelled = (label: string, text: string): string[] =>
     plainText(text)
       .split("\n")
@@ -68,6 +89,7 @@ export function answerLines(answered: Answered): string[] {
           ...labelled("Asked as:", summary),
           ...labelled("Question:", `${question}\n(The answer is to this wording.)`),
         ]),
+    ...(added_detail === undefined ? [] : labelled("Detail:", added_detail)),
     ...options.flatMap(({ text }) => labelled("Option:", text)),
     ...labelled("Answer:", resolution || "(none given)"),
   ];

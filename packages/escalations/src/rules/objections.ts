@@ -7,7 +7,7 @@ import {
   isPending,
   RESOLUTION_CLASSES,
 } from "@watchbill/shared/schemas/escalation";
-import { plainText } from "@watchbill/shared/text";
+import { isBlank } from "@watchbill/shared/text";
 import { type Authority, checkMayResolve, parseLevels } from "./authority.ts";
 import type { Ruling } from "./ruling.ts";
 
@@ -17,7 +17,7 @@ const isAmong = (values: readonly string[], value: string): boolean => values.in
 export function checkRuling(ruling: Ruling, authority: Authority): void {
   const { resolution, resolution_class, recut, action } = ruling;
   // An unset variable or a pipe whose writer failed must not tell a waiting agent to go ahead.
-  if (!/[^\s\p{Cc}\p{Default_Ignorable_Code_Point}]/u.test(plainText(resolution))) {
+  if (isBlank(resolution)) {
     throw new UsageError("the resolution is blank", "Say what was decided. Nothing was closed.");
   }
   if (resolution_class !== undefined && !isAmong(RESOLUTION_CLASSES, resolution_class)) {

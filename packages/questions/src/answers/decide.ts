@@ -5,7 +5,7 @@ import type { LedgerEntry, Ruling } from "@watchbill/shared/schemas/ledger";
 import { ANSWER_ACTIONS } from "@watchbill/shared/schemas/preparation";
 import { describeAsker } from "@watchbill/shared/session/asker";
 import { userAtHost } from "@watchbill/shared/session/user";
-import { ellipsize } from "@watchbill/shared/text";
+import { ellipsize, isBlank } from "@watchbill/shared/text";
 import type { Context } from "@watchbill/storage";
 import type { Gathered } from "../gather/gather.ts";
 import { isUnapplied } from "../ledger/numbering.ts";
@@ -172,7 +172,7 @@ function choiceProblem(
   if (action === undefined && new Set(chosen.flatMap((option) => option.action ?? [])).size > 1) {
     return problem("needs_action", "these options name different actions, so name one yourself");
   }
-  if (kind === "dismiss" || (kind === "text" ? note.trim() !== "" : chosen.length > 0)) return undefined;
+  if (kind === "dismiss" || (kind === "text" ? !isBlank(note) : chosen.length > 0)) return undefined;
   const labels = options.map(({ label }) => label).join(", ");
   const offer = labels === "" ? "this item has no options; write" : `choose ${labels}, or write`;
   const ways = `${offer} '${number}=:your own words' or ${number}=dismiss`;

@@ -1,4 +1,5 @@
 // A record may be closed without asking only where the operator has ruled already. Unknown fails.
+import { isWithdrawn } from "@watchbill/escalations/rules/withdrawal";
 import { isVetoPin, keepsSurvivorOpen, pinOf } from "@watchbill/shared/keep-open";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { GateFacts } from "@watchbill/shared/schemas/preparation";
@@ -87,7 +88,8 @@ function sideways({ record: cluster, index }: Surroundings): GateResult {
 }
 
 function closingText(record: Escalation | undefined): string | undefined {
-  return record === undefined || record.status === "pending" ? undefined : (record.resolution ?? "");
+  if (record === undefined || record.status === "pending" || isWithdrawn(record)) return undefined;
+  return record.resolution ?? "";
 }
 
 /** Members that were closed on their merits, so the question may have its answer already. */

@@ -1,9 +1,10 @@
 // What a checkout is, as opposed to where it is. Nothing here starts git.
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import fnv1a from "@sindresorhus/fnv1a";
-import { codeOf } from "../errors.ts";
+import { codeOf, unlessMissing } from "../errors.ts";
 import { createFile, isDirectory, readText } from "../files/index.ts";
+import { SECOND } from "../time.ts";
 import { gitFolderOf, worktreeAddedAt } from "./root.ts";
 
 const ID_FILE = "watchbill-id";
@@ -66,6 +67,15 @@ export function wasAt(worktree: string, path: string, time: number): boolean {
   // Fleets reuse folders. Git names its own part of a worktree after the folder, and a move keeps that name.
   const hasMoved = !existsSync(path) && basename(gitFolderOf(worktree) ?? "") === basename(path);
   return Math.floor(addedAt) <= time && (worktree === path || hasMoved);
+}
+
+/** When a repository got its first commit or was cloned, if its reflog still says. A copy keeps this time. */
+export function repositoryStartedAt(root: string): number | undefined {
+  const gitDir = ownGitFolder(root);
+  // Not `readText`: a reflog may be long, and in any encoding.
+  const reflog = gitDir && unlessMissing(() => readFileSync(join(gitDir, "logs/HEAD"), "latin1"));
+  const seconds = reflog?.match(/^0+ .*?> (\d+) /)?.[1];
+  return seconds ? Number(seconds) * SECOND : undefined;
 }
 
 /** The branch that a worktree is on. Undefined outside git or on a detached head. */

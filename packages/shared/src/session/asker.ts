@@ -1,4 +1,5 @@
 // Who is calling, as the shell, a hook or an MCP call tells it.
+import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename } from "node:path";
 import { branchOf, checkoutId, wasAt } from "../project/identity.ts";
@@ -88,8 +89,14 @@ export function isSameAsker(left: Asker, right: Asker): boolean {
 export function isAskerOf(caller: Asker, { asker, asked_at }: Ask, queue: { spansHosts?: boolean }): boolean {
   // Hosts made from one image have the same worktrees. One host's name can change, so it counts only here.
   if (queue.spansHosts && asker.host !== "" && asker.host !== caller.host) return false;
-  if (asker.worktree_id !== null) return isSameAsker(caller, asker);
+  if (asker.worktree_id !== null) return isSameAsker(caller, asker) && !isInCopy(caller, asker);
   return wasAt(caller.worktree, asker.worktree, parseTimestamp(asked_at) ?? 0);
+}
+
+/** A copy of a worktree has its id, but takes over a script's asks only once the original has gone. */
+function isInCopy(caller: Asker, { session, worktree, worktree_id }: Asker): boolean {
+  if (session !== null || worktree === caller.worktree) return false;
+  return existsSync(worktree) && checkoutId(worktree) === worktree_id;
 }
 
 const CLIENT_NAMES: Readonly<Record<string, string>> = { "claude-code": "Claude Code", codex: "Codex" };

@@ -59,7 +59,10 @@ export class DecisionIndex {
   }
 
   /** Runs a write of ours, so that it costs no check of every file afterwards. */
-  async during<Result>(write: () => Promise<Result>, written: () => { names: string[]; created: number }): Promise<Result> {
+  async during<Result>(
+    write: () => Promise<Result>,
+    written: () => { names: string[]; created: number },
+  ): Promise<Result> {
     const before = this.#readSummary();
     if (before === undefined) return write();
     const endWatch = watchNames(this.#folder);

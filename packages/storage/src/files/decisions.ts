@@ -87,7 +87,10 @@ export class FileDecisions implements Decisions {
     // Declining or refusing also tells the caller that a decision stands as it is.
     const write = (): Promise<Result> => withLock(locks, () => work(writer).finally(() => writer.finish()));
     if (keys.length === 0) return write();
-    return this.#index.during(write, () => ({ names: keys.map((key) => `${key}.json`), created: writer.created }));
+    return this.#index.during(write, () => ({
+      names: keys.map((key) => `${key}.json`),
+      created: writer.created,
+    }));
   }
 
   #read(names: () => string[], keep: (decision: Decision) => boolean = () => true): Found<StoredDecision> {

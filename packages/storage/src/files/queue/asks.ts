@@ -3,7 +3,7 @@
 //   .asks/<id>.open              an ask that nobody has collected, whatever else there is for that id
 //   .asks/collected/<id>.json    a collected one
 //   .asks/keys/<fingerprint>     the ids of the keyed asks with that fingerprint, one a line
-import { existsSync, renameSync } from "node:fs";
+import { existsSync, renameSync, statSync } from "node:fs";
 import { codeOf, messageOf } from "@watchbill/shared/errors";
 import {
   discard,
@@ -16,6 +16,7 @@ import {
   syncFolder,
 } from "@watchbill/shared/files";
 import { indentedJson, isJsonObject } from "@watchbill/shared/json";
+import { repositoryStartedAt } from "@watchbill/shared/project/identity";
 import { askSchema } from "@watchbill/shared/schemas/ask";
 import { validate } from "@watchbill/shared/validate";
 import { checkId, isUsableId } from "../../interface/ids.ts";
@@ -78,7 +79,7 @@ function readAskFile(queue: QueueFolder, id: string, path: string): StoredAsk | 
   try {
     const stored = readJson(path);
     if (stored === undefined) return undefined;
-    return { ...validate(askSchema, upgraded(queue, stored, path.endsWith(".open")), path), id };
+    return { ...validate(askSchema, upgraded(queue, stored, path), path), id };
   } catch (error) {
     if (codeOf(error) === "EIO") throw error;
     queue.fleet.warn(`cannot tell who asked ${id}: ${messageOf(error)}`);
@@ -87,12 +88,19 @@ function readAskFile(queue: QueueFolder, id: string, path: string): StoredAsk | 
 }
 
 /** The first release knew an asker only by the path of its worktree, and noted nothing on collection. */
-function upgraded(queue: QueueFolder, stored: unknown, isOpen: boolean): unknown {
+function upgraded(queue: QueueFolder, stored: unknown, path: string): unknown {
   if (!isJsonObject(stored) || "asker" in stored) return stored;
-  const unknown = { client: null, session: null, subagent: null, pid: null, worktree_id: null, branch: null };
-  const collected = isOpen ? null : { at: stored.asked_at, by: "", as: "asker" };
+  const unknown = { client: null, session: null, subagent: null, pid: null, branch: null };
+  const collected = path.endsWith(".open") ? null : { at: stored.asked_at, by: "", as: "asker" };
   const worktree = wasProjectRoot(queue, `${stored.worktree}`) ? queue.projectRoot : stored.worktree;
-  return { ...stored, asker: { ...unknown, host: "", worktree }, collected };
+  const worktree_id = worktree === queue.projectRoot && isOlderThanProject(queue, path) ? "replaced" : null;
+  return { ...stored, asker: { ...unknown, host: "", worktree, worktree_id }, collected };
+}
+
+/** Such a file was written for another repository, which had this project's path before it. */
+function isOlderThanProject({ projectRoot }: QueueFolder, path: string): boolean {
+  const writtenAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Number.POSITIVE_INFINITY;
+  return projectRoot !== undefined && writtenAt < (repositoryStartedAt(projectRoot) ?? 0);
 }
 
 export function saveAsks(queue: QueueFolder, asks: readonly StoredAsk[]): void {
