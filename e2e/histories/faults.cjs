@@ -44,10 +44,12 @@ if (process.env.WATCHBILL_DATABASE_URL) {
   const { Socket } = require("node:net");
   const { connect } = Socket.prototype;
   Socket.prototype.connect = function (...args) {
-    this.write = (...data) => {
-      step("query");
-      return Socket.prototype.write.apply(this, data);
+    connect.apply(this, args);
+    this.write = (bytes, ...rest) => {
+      // The first byte says what a message is, and these two only log in.
+      if (!"\0p".includes(String.fromCharCode(bytes[0]))) step("query");
+      return Socket.prototype.write.call(this, bytes, ...rest);
     };
-    return connect.apply(this, args);
+    return this;
   };
 }

@@ -8,13 +8,13 @@ import { Oracle, type Shown } from "./oracle.ts";
 /** How often each is drawn. */
 const WEIGHTS = {
   ask: 12,
-  wait: 24,
-  collect: 10,
+  wait: 28,
+  collect: 14,
   start: 1,
   withdraw: 2,
   amend: 5,
   prepare: 3,
-  brief: 14,
+  brief: 10,
   answer: 14,
   change: 6,
   apply: 2,
