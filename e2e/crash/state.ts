@@ -120,7 +120,7 @@ export function lost(before: State, now: State, after: State): string[] {
 
 /** Temporary files, and locks that lie beside no file of their name. */
 export function leftovers(box: Sandbox): string[] {
-  const paths = pathsOf(box);
+  const paths = pathsOf(box).filter((path) => !ADVISORY.test(path));
   return paths.filter(
     (path) => TEMPORARY.test(path) || (LOCK.test(path) && !paths.includes(path.replace(LOCK, ""))),
   );

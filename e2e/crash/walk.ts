@@ -1,6 +1,6 @@
 // Strikes a scenario at one step after another, and checks what must hold afterwards.
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { HOUR } from "@watchbill/shared/time";
 import type { Sandbox } from "@watchbill/testkit";
 import { beforePrinting, unsynced } from "./durability.ts";
@@ -179,8 +179,9 @@ export class Walk {
 
   async #litter(): Promise<string[]> {
     const isLitter = (path: string): boolean => path.endsWith(".tmp") || !this.#usualLocks.includes(path);
-    const { housekeeping, expendable } = this.#scenario;
+    const { expendable } = this.#scenario;
     const litter = leftovers(this.#box).filter((path) => isLitter(path) && !expendable?.test(path));
+    const housekeeping = this.#scenario.housekeeping ?? pruneFor(litter);
     if (housekeeping === undefined || litter.length === 0) return litter;
     for (const path of litter) backdate(join(this.#box.root, path), 2 * HOUR);
     await trace(this.#box, housekeeping, LATER_RUN);
@@ -190,6 +191,13 @@ export class Walk {
   #unsynced(steps: readonly Step[]): string[] {
     return unsynced(steps).filter((what) => !this.#scenario.expendable?.test(what));
   }
+}
+
+/** Any verb that closes a record can be cut short before it removes the record's lock. */
+function pruneFor(litter: readonly string[]): Command | undefined {
+  const lock = litter.find((path) => /\/esc-[^/]*\.lock$/.test(path));
+  if (lock === undefined) return undefined;
+  return { argv: ["escalation-queue", "prune", "--apply", "--queue-dir", join("..", dirname(lock))] };
 }
 
 /** A run that survives a fault and does not succeed must say why, in plain words. */

@@ -55,6 +55,8 @@ export function claimOwnQueue(fleet: Fleet, root: string): void {
   const dir = ownQueuePath(fleet, root);
   if (!isDirectory(dir)) return;
   saveCheckoutId(root);
+  // A killed run may have made the folder without syncing it, which only shows while it is empty.
+  ensureFolder(dir);
   createFile(join(dir, ".project"), `${id}\n`);
   if (!ids.includes(ownerOf(dir) ?? "")) return;
   ensureFolder(pointersFolder(fleet));
