@@ -84,8 +84,8 @@ test("outside the storage, only the listed files use files, locks or watches", (
 const PRINTS_OR_READS_ENVIRONMENT =
   /"@watchbill\/shared\/cli|\bprocess\.(env|stdout|stderr|cwd|exit)\b|\bconsole\./;
 
-/** A package with a binary has its edge in `bin.ts` and `commands/`. */
-const isEdge = (file) => /\/(bin\.ts$|commands\/)/.test(file);
+/** A package with a binary has its edge in `bin.ts`, `help.ts` and `commands/`. */
+const isEdge = (file) => /\/((bin|help)\.ts$|commands\/)/.test(file);
 
 /** Rules files that are about the calling process itself. */
 const ABOUT_THE_PROCESS = {

@@ -93,7 +93,7 @@ export const details: Record<string, VerbDetails> = {
   },
   promote: {
     output: [
-      "`id`, and `status`: `created`, or `updated` if it joined a cluster.",
+      "`id`, `members`, `severity`, and `status`: `created`, or `updated` if it joined a cluster.",
       "Refusals: `info_only_cluster` (give a `--severity`) and `sentinel_task_id_required` (the members all come from `orchestrator-recovery-veto-streak` or `orchestrator-offline-lane`, so use one of `required_task_ids`).",
     ],
     notes: [

@@ -5,7 +5,11 @@ export const details: Record<string, VerbDetails> = {
     output: ["One line of JSON."],
     exits: { 75: "someone else is the watcher, or you have not run `start`" },
   },
-  start: { output: ["What has changed since the last watcher's handover."] },
+  start: {
+    output: [
+      "`lease`, `token`, `project`, `queue_dir`, `kind`, `orchestrator`, `brief_due`, and `handover`: what has changed since the last watcher's, or null.",
+    ],
+  },
   next: {
     output: [
       "`items`: a due brief, up to five findings, and one record or answer. `more` counts the rest, and `posture` is `attended` or `away`.",
@@ -17,7 +21,11 @@ export const details: Record<string, VerbDetails> = {
       "What could not be stored is held back, from a minute up to six hours, and counted in `backing_off`. If nothing can be, the items come with `cannot_store`.",
     ],
   },
+  stop: {
+    output: ["The handover's `path`, counts of `open`, `rulings`, `notes` and `reaped`, and `released`."],
+  },
   prepare: {
+    output: ["`id`, `prepared` and `decision_id`."],
     notes: ["It also parks the record. With `--evidence` alone, the question stays as it was asked."],
   },
   done: { notes: ["It refuses a record that has changed since `next` offered it."] },
