@@ -183,7 +183,7 @@ needs(["git", "flock"], "a weekend", () => {
     expect(answered.exitCode, answered.stderr).toBe(0);
     await second.drain(handled);
     await second.run(SKILL.stop);
-    expected.push("brief brief", "brief brief", ...asked.ended.map((id) => `answer ${id}`));
+    expected.push("brief brief", ...asked.ended.map((id) => `answer ${id}`));
 
     expect(handled.toSorted()).toEqual(expected.toSorted());
     expect((await box.run("escalation-queue", ["list", "--ids"])).lines).toEqual(["esc-910-1"]);
