@@ -24,3 +24,4 @@ catalog:
 ignoredBuiltDependencies:
   - "@photostructure/sqlite"
   - esbuild
+  - fs-ext-extra-prebuilt

@@ -1,6 +1,6 @@
 import { defineConfig } from "rolldown";
 import { licences } from "./scripts/bundle/licences.ts";
-import { launchable, lazyChildProcess, separateZodForMcp } from "./scripts/bundle/plugins.ts";
+import { launchable, lazyChildProcess, lockAddon, separateZodForMcp } from "./scripts/bundle/plugins.ts";
 
 // One configuration for every package, run from the package's folder. CommonJS starts faster than
 // ESM, and each dynamic import becomes a chunk that only the verb that needs it pays for.
@@ -17,5 +17,5 @@ export default defineConfig({
     comments: { legal: true, annotation: false, jsdoc: false },
     dynamicImportInCjs: false,
   },
-  plugins: [lazyChildProcess(), separateZodForMcp(), licences(), launchable()],
+  plugins: [lazyChildProcess(), separateZodForMcp(), lockAddon(), licences(), launchable()],
 });

@@ -18,7 +18,9 @@ export function licences(): Plugin {
   return {
     name: "licences",
     generateBundle(_options, bundle): void {
-      const modules = Object.values(bundle).flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
+      const modules = Object.values(bundle).flatMap((file) =>
+        file.type === "chunk" ? file.moduleIds : file.originalFileNames,
+      );
       const folders = new Set(modules.flatMap((id) => PACKAGE_FOLDER.exec(id)?.[0] ?? []));
       const ours = `Watchbill\n\n${readFileSync(OUR_LICENCE, "utf8").trim()}`;
       const source = [ours, ...[...folders].map(noticeOf).sort()].join(`\n\n${"-".repeat(79)}\n\n`);

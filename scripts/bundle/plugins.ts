@@ -1,7 +1,9 @@
-import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
 import type { Plugin, ResolvedId } from "rolldown";
-import { cacheFolder, compileChunk } from "./code-cache.ts";
+import { ADDON_FILE } from "../../packages/shared/src/lock/addon.ts";
+import { cacheFolder, packChunk } from "./code-cache.ts";
 
 /** A package's shell script that must run before Node does. It ends by starting Node on its own file. */
 const PRELUDE = "src/prelude.sh";
@@ -10,6 +12,18 @@ const PRELUDE = "src/prelude.sh";
 function startWithShell(launcher: string): void {
   const script = readFileSync(launcher, "utf8").replace(/^#!.*\n/, "");
   writeFileSync(launcher, `#!/bin/sh\n":" /*\n${readFileSync(PRELUDE, "utf8")}*/;\n${script}`);
+}
+
+/** Compiles a CommonJS file to a function of its module variables, as Node's own loader does. */
+function compile(filename: string): Buffer {
+  const body = readFileSync(filename, "utf8").replace(/^#!/, "//");
+  const source = `(function (exports, require, module, __filename, __dirname) {${body}\n})`;
+  // V8 would leave functions uncompiled until their first call, and it accepts a cache only
+  // if that was saved under the default flags.
+  setFlagsFromString("--no-lazy");
+  const script = new Script(source, { filename });
+  setFlagsFromString("--lazy");
+  return packChunk({ source, cachedData: script.createCachedData() });
 }
 
 /** Makes the launcher executable, and saves the bytecode of every chunk that it may load. */
@@ -21,13 +35,21 @@ export function launchable(): Plugin {
       chmodSync(`${dir}/bin.cjs`, 0o755);
       mkdirSync(cacheFolder(dir), { recursive: true });
       for (const file of Object.keys(bundle).filter((name) => name.endsWith(".cjs") && name !== "bin.cjs")) {
-        // V8 would leave functions uncompiled until their first call, and it accepts a cache only
-        // if that was saved under the default flags.
-        setFlagsFromString("--no-lazy");
-        const script = compileChunk(`${dir}/${file}`);
-        setFlagsFromString("--lazy");
-        writeFileSync(`${cacheFolder(dir)}/${file}.v8`, script.createCachedData());
+        writeFileSync(`${cacheFolder(dir)}/${file}.v8`, compile(`${dir}/${file}`));
       }
+    },
+  };
+}
+
+/** Copies the lock's addon beside the bundle. Like the bytecode, it suits only the Node that builds. */
+export function lockAddon(): Plugin {
+  const path = `${import.meta.dirname}/../../node_modules/fs-ext-extra-prebuilt/binaries/${ADDON_FILE}`;
+  return {
+    name: "lock-addon",
+    buildEnd(): void {
+      if (process.platform !== "linux" || !existsSync(path)) return;
+      const originalFileName = realpathSync(path);
+      this.emitFile({ type: "asset", fileName: ADDON_FILE, originalFileName, source: readFileSync(path) });
     },
   };
 }

@@ -1,8 +1,9 @@
-// flock(2) without a native module. A lock belongs to the open file, not to the process that took it,
-// so flock(1) locks a descriptor that we lend it, and the lock lasts until we close ours.
+// flock(2). An addon takes the free locks, and flock(1) does the waiting, or all of it under a Node that has
+// no addon. A lock belongs to the open file, so flock(1) locks a descriptor that we lend it until we close ours.
 // BusyBox's and toybox's have no `-w`, so we time the wait ourselves.
 import { closeSync } from "node:fs";
 import { WatchbillError } from "../errors.ts";
+import { loadAddon, type TryLock } from "./addon.ts";
 import { lockTimeout, openSidecar, type Release, stillNames } from "./sidecar.ts";
 
 const FIRST_LENT = 3;
@@ -53,7 +54,18 @@ function takeFree(sidecars: readonly string[]): number[] {
   }
 }
 
+let addon: { tryLock: TryLock | undefined } | undefined;
+
+/** How many of the descriptors it locked, from the first. */
 function lockWithoutWaiting(descriptors: readonly number[]): number {
+  addon ??= { tryLock: loadAddon() };
+  const { tryLock } = addon;
+  if (tryLock === undefined) return lockWithHelper(descriptors);
+  const contended = descriptors.findIndex((descriptor) => !tryLock(descriptor));
+  return contended === -1 ? descriptors.length : contended;
+}
+
+function lockWithHelper(descriptors: readonly number[]): number {
   const run = (program: string, ...args: string[]): number | null =>
     childProcess().spawnSync(program, args, {
       stdio: ["ignore", "ignore", "ignore", ...descriptors],
