@@ -8,24 +8,26 @@ import { withLock } from "./lock/index.ts";
 import { validate } from "./validate.ts";
 
 // The reference is generated from the one-line comment above each key.
-const settingsSchema = z.looseObject({
-  /** A PostgreSQL address. With it, questions are kept in that database in place of files. */
-  database_url: z.optional(z.string()),
-  /** The ntfy topic that questions are pushed to. `watchbill notify` sets this and the next two. */
-  ntfy_url: z.optional(z.string()),
-  /** Pushes get buttons, and a tap answers the question. */
-  ntfy_replies: z.optional(z.boolean()),
-  /** With replies, a client's permission prompt or plan is pushed whole, and a tap can allow it. */
-  ntfy_approvals: z.optional(z.boolean()),
-  /** A shell command that is run for each question, with its JSON on stdin. */
-  notify_command: z.optional(z.string()),
-  /** A shell command that opens an interactive session, for `watch-shift spawn`. */
-  spawn_command: z.optional(z.string()),
-  /** Other spellings of a project's name, such as `{"web": "shop"}`. `df` for `dark_factory` is built in. */
-  project_aliases: z.optional(z.record(z.string(), z.string())),
-  /** Names that are deliberately not aliases, each with the name that its decisions go by. Using one warns. */
-  declined_project_aliases: z.optional(z.record(z.string(), z.string())),
-});
+const settingsSchema = z.lazy(() =>
+  z.looseObject({
+    /** A PostgreSQL address. With it, questions are kept in that database in place of files. */
+    database_url: z.optional(z.string()),
+    /** The ntfy topic that questions are pushed to. `watchbill notify` sets this and the next two. */
+    ntfy_url: z.optional(z.string()),
+    /** Pushes get buttons, and a tap answers the question. */
+    ntfy_replies: z.optional(z.boolean()),
+    /** With replies, a client's permission prompt or plan is pushed whole, and a tap can allow it. */
+    ntfy_approvals: z.optional(z.boolean()),
+    /** A shell command that is run for each question, with its JSON on stdin. */
+    notify_command: z.optional(z.string()),
+    /** A shell command that opens an interactive session, for `watch-shift spawn`. */
+    spawn_command: z.optional(z.string()),
+    /** Other spellings of a project's name, such as `{"web": "shop"}`. `df` for `dark_factory` is built in. */
+    project_aliases: z.optional(z.record(z.string(), z.string())),
+    /** Names that are deliberately not aliases, each with the name that its decisions go by. Using one warns. */
+    declined_project_aliases: z.optional(z.record(z.string(), z.string())),
+  }),
+);
 
 export type Settings = z.output<typeof settingsSchema>;
 
@@ -46,7 +48,7 @@ const named = new Set<string>(["$schema"]);
 
 /** A misspelt key must not pass for a setting that works. A later release may know it, so it only warns. */
 function nameIfUnknown(key: string, path: string): void {
-  const known = Object.keys(settingsSchema.shape);
+  const known = Object.keys(settingsSchema.def.getter().shape);
   if (known.includes(key) || named.has(key)) return;
   named.add(key);
   const letters = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, "");

@@ -1,7 +1,8 @@
-import { chmodSync, existsSync, unlinkSync } from "node:fs";
+import { chmodSync, closeSync, existsSync, openSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { holdLock, needs, REPOSITORY, sandbox } from "@watchbill/testkit";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { ADDON_FILE, loadAddon } from "../src/lock/addon.ts";
 import { acquireWithFlock } from "../src/lock/flock.ts";
 import { withLock } from "../src/lock/index.ts";
 import { acquirePortably } from "../src/lock/portable.ts";
@@ -43,6 +44,21 @@ needs("flock", "the kernel lock", () => {
     });
     await expect(work).rejects.toThrow("free: false");
     expect(await isFree(box, "a.lock")).toBe(true);
+  });
+
+  const addons = join(REPOSITORY, "node_modules/fs-ext-extra-prebuilt/binaries");
+  test.runIf(existsSync(join(addons, ADDON_FILE)))("the addon and flock(1) exclude each other", async () => {
+    const box = sandbox({ "a.lock": "" });
+    const tryLock = loadAddon(addons);
+    const descriptor = openSync(box.path("a.lock"), "r");
+    const holder = await holdLock(box, "a.lock");
+    expect(tryLock(descriptor)).toBe(false);
+    holder.process.stdin.end();
+    await holder.finished;
+    expect([tryLock(descriptor), await isFree(box, "a.lock")]).toEqual([true, false]);
+    closeSync(descriptor);
+    expect(await isFree(box, "a.lock")).toBe(true);
+    expect(loadAddon(box.project)).toBeUndefined();
   });
 
   test("takes a long list, waiting where one is held, with the event loop running", async () => {

@@ -9,6 +9,9 @@ import { version } from "../package.json";
 import { addDb } from "./db/verbs.ts";
 import { addDoctor, addMcp, addSetup, addWaiting } from "./verbs.ts";
 
+// Commander's own default verb would take a mistyped verb for an argument.
+if (/^(?:$|--(?!help$|version$))/.test(process.argv[2] ?? "")) process.argv.splice(2, 0, "waiting");
+
 const program = createProgram(
   "watchbill",
   "Your agents' questions in one place. With no command, shows what is waiting.",
@@ -29,9 +32,6 @@ program.configureHelp({
   subcommandTerm: (verb) => verb.name(),
   subcommandDescription: (verb) => verb.summary() || verb.description().replace(/[,;:] .*/, ""),
 });
-
-// Commander's own default verb would take a mistyped verb for an argument.
-if (/^(?:$|--(?!help$|version$))/.test(process.argv[2] ?? "")) process.argv.splice(2, 0, "waiting");
 
 pushAfterWrites();
 program.start();

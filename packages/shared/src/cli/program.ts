@@ -13,6 +13,7 @@ export interface VerbModule {
 }
 
 const HELP_WORDS = ["--help", "-h", "help"];
+const VERB_NAME = /^(?!help$)[a-z][a-z-]*$/;
 
 /** No flag has a space in it, so this is a sentence that starts with a dash. */
 const TEXT_AS_FLAG = /^error: unknown option '[^\s']*\s/;
@@ -43,7 +44,9 @@ export class Verb extends Command {
   }
 
   override createCommand(name?: string): Verb {
-    return new Verb(name);
+    const called = process.argv[2] ?? "";
+    const isAnother = this.parent === null && VERB_NAME.test(called) && called !== name;
+    return isAnother ? new UncalledVerb(name) : new Verb(name);
   }
 
   examples(...commands: string[]): this {
@@ -151,6 +154,25 @@ export class Verb extends Command {
       }
     }
     return known?.exitCode ?? EXIT.failed;
+  }
+}
+
+/** A verb that this call cannot reach. It takes no flags, since declaring them all would slow every call. */
+class UncalledVerb extends Verb {
+  override option(): this {
+    return this;
+  }
+
+  override requiredOption(): this {
+    return this;
+  }
+
+  override addOption(): this {
+    return this;
+  }
+
+  override createCommand(name?: string): Verb {
+    return new UncalledVerb(name);
   }
 }
 

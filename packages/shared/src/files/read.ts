@@ -1,14 +1,12 @@
-import { closeSync, constants, fstatSync, openSync, readdirSync, readSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync } from "node:fs";
 import { unlessMissing, WatchbillError } from "../errors.ts";
 import { parseJson, parseJsonForRewrite } from "../json.ts";
 import { MAX_RECORD_BYTES } from "../limits.ts";
 
-const utf8 = new TextDecoder("utf-8", { fatal: true });
-
 /** UTF-8 to text, without any byte order mark. */
 export function decodeText(bytes: Uint8Array, source: string): string {
   try {
-    return utf8.decode(bytes);
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
     throw new WatchbillError("not_utf8", `${source} is not UTF-8 text`, { hint: "Save it as UTF-8." });
   }
@@ -23,22 +21,12 @@ export function readText(path: string, maxBytes: number = MAX_RECORD_BYTES): str
     const stats = fstatSync(descriptor);
     if (!stats.isFile()) throw new WatchbillError("not_a_file", `${path} is not a regular file`);
     if (stats.size > maxBytes) throw tooLarge(path, maxBytes);
-    return decodeText(readBytes(descriptor, stats.size), path);
+    // Node's own decoding is the quickest by far, but it puts U+FFFD where it should refuse.
+    const text = readFileSync(descriptor, "utf8");
+    return text.includes("\ufffd") || text.startsWith("\ufeff") ? decodeText(readFileSync(path), path) : text;
   } finally {
     closeSync(descriptor);
   }
-}
-
-// readFileSync would ask for the size a second time, which is a tenth of a long scan.
-function readBytes(descriptor: number, size: number): Buffer {
-  const bytes = Buffer.allocUnsafe(size);
-  let filled = 0;
-  while (filled < size) {
-    const count = readSync(descriptor, bytes, filled, size - filled, filled);
-    if (count === 0) break;
-    filled += count;
-  }
-  return bytes.subarray(0, filled);
 }
 
 export function tooLarge(source: string, maxBytes: number): WatchbillError {

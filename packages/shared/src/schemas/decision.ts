@@ -19,38 +19,42 @@ const isText = (value: unknown): value is string => typeof value === "string";
 const text = z.transform((value) => (isText(value) ? value : ""));
 const reference = z.transform((value) => (isText(value) || typeof value === "number" ? `${value}` : null));
 
-const auditOutcomeSchema = z.looseObject({
-  verdict: z.enum(["ok", "wrong"]),
-  note: text,
-  audited_at: z
-    .string()
-    .check(z.refine((time) => parseTimestamp(time) !== undefined, "not an ISO 8601 time")),
-  policy_class: z.string().check(z.minLength(1)),
-  closed_at: text,
-});
+const auditOutcomeSchema = z.lazy(() =>
+  z.looseObject({
+    verdict: z.enum(["ok", "wrong"]),
+    note: text,
+    audited_at: z
+      .string()
+      .check(z.refine((time) => parseTimestamp(time) !== undefined, "not an ISO 8601 time")),
+    policy_class: z.string().check(z.minLength(1)),
+    closed_at: text,
+  }),
+);
 
 /** A question parked for a person. The fields are in the order in which they are stored. */
-export const decisionSchema = z.object({
-  id: required,
-  project: required,
-  text: required,
-  filed_at: required,
-  session_id: reference,
-  task_id: reference,
-  escalation_id: reference,
-  options: z.transform((value) => (Array.isArray(value) && value.every(isText) ? value : null)),
-  manual_boost: z.transform((value) => (Number.isFinite(value) ? Number(value) : 0)),
-  /** Any state but `open` counts as closed. */
-  state: z.transform((value) => (isText(value) ? value : "open")),
-  severity: text,
-  escalations_dir: text,
-  closing_evidence: text,
-  closed_at: text,
-  record_slug: text,
-  audit_outcomes: z.pipe(
-    z.nullish(z.array(auditOutcomeSchema)),
-    z.transform((outcomes) => outcomes ?? []),
-  ),
-});
+export const decisionSchema = z.lazy(() =>
+  z.object({
+    id: required,
+    project: required,
+    text: required,
+    filed_at: required,
+    session_id: reference,
+    task_id: reference,
+    escalation_id: reference,
+    options: z.transform((value) => (Array.isArray(value) && value.every(isText) ? value : null)),
+    manual_boost: z.transform((value) => (Number.isFinite(value) ? Number(value) : 0)),
+    /** Any state but `open` counts as closed. */
+    state: z.transform((value) => (isText(value) ? value : "open")),
+    severity: text,
+    escalations_dir: text,
+    closing_evidence: text,
+    closed_at: text,
+    record_slug: text,
+    audit_outcomes: z.pipe(
+      z.nullish(z.array(auditOutcomeSchema)),
+      z.transform((outcomes) => outcomes ?? []),
+    ),
+  }),
+);
 
 export type Decision = z.output<typeof decisionSchema>;

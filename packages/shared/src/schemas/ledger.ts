@@ -2,6 +2,10 @@ import * as z from "zod/mini";
 import { choiceSchema } from "./answer.ts";
 import { ANSWER_ACTIONS, preparationSchema, standingSchema, timeSchema } from "./preparation.ts";
 
+/** `z.optional` looks into its schema at once, which would build a lazy one. */
+const unbuiltUntilPresent = <Value>(schema: z.ZodMiniType<Value>): z.ZodMiniType<Value> =>
+  z.pipe(z.unknown(), schema);
+
 const reference = z.nullable(z.string());
 
 /** An answer, with all that is needed to carry it out after its item has left the brief. */
@@ -38,7 +42,7 @@ const rulingSchema = z.looseObject({
     /** The digest of the wording that was answered. */
     revision: z.string(),
     /** The preparation that it was answered with, until it is applied. */
-    preparation: z.optional(preparationSchema),
+    preparation: z.optional(unbuiltUntilPresent(preparationSchema)),
     /** The title of the last ruling that a reconciliation record held then. */
     last_ruling: z.optional(z.string()),
     /** What closing the record closes too, at any depth. */

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ensureFolder, isDirectory, replaceFile } from "@watchbill/shared/files";
 import { withLock } from "@watchbill/shared/lock";
-import type { Preparation } from "@watchbill/shared/schemas/preparation";
+import { type Preparation, preparationStoreSchema } from "@watchbill/shared/schemas/preparation";
 import type { Preparations } from "../interface/documents.ts";
 import { type Found, unreadableAt } from "../interface/results.ts";
 import { reportWritten } from "../written.ts";
@@ -47,6 +47,5 @@ export function filePreparations(fleetRoot: string): Preparations {
 }
 
 async function readStore(path: string): Promise<Preparation[]> {
-  const { preparationStoreSchema } = await import("@watchbill/shared/schemas/preparation");
   return readChecked(preparationStoreSchema, path, MAX_STORE_BYTES)?.preparations ?? [];
 }

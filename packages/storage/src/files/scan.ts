@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import { type Found, unreadableAt } from "../interface/results.ts";
 
 /** Reads each named JSON file of a folder. One that `read` gives nothing for is left out. */
@@ -9,7 +8,8 @@ export function scanFiles<Row>(
   found: Found<Row> = { records: [], unreadable: [] },
 ): Found<Row> {
   for (const name of names) {
-    const [path, id] = [`${folder}/${name}`, basename(name, ".json")];
+    const path = `${folder}/${name}`;
+    const id = name.slice(0, -".json".length);
     try {
       const row = read(path, id);
       if (row !== undefined) found.records.push(row);

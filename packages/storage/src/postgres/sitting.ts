@@ -1,7 +1,7 @@
 // The team has one ledger and one store of preparations. One that a flag names by its path is a file.
 import { parseJson } from "@watchbill/shared/json";
 import type { Ledger } from "@watchbill/shared/schemas/ledger";
-import type { Preparation } from "@watchbill/shared/schemas/preparation";
+import { type Preparation, preparationStoreSchema } from "@watchbill/shared/schemas/preparation";
 import { checkLedger } from "../files/ledgers.ts";
 import type { Ledgers, Preparations } from "../interface/documents.ts";
 import { unreadableAt } from "../interface/results.ts";
@@ -53,7 +53,6 @@ export function databasePreparations(db: Database, files: Preparations): Prepara
   const readShared = async (): Promise<Preparation[]> => {
     const body = await documents.get(PREPARATIONS_KEY);
     if (body === undefined) return [];
-    const { preparationStoreSchema } = await import("@watchbill/shared/schemas/preparation");
     return parseChecked(preparationStoreSchema, body, shared).preparations;
   };
   return {
