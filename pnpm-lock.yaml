@@ -89,6 +89,9 @@ importers:
       '@watchbill/shared':
         specifier: workspace:*
         version: link:../packages/shared
+      '@watchbill/storage':
+        specifier: workspace:*
+        version: link:../packages/storage
       '@watchbill/testkit':
         specifier: workspace:*
         version: link:../testkit

@@ -14,27 +14,33 @@ if (unknown !== undefined) {
 }
 
 const figures: Figure[] = [];
+const failed: string[] = [];
 for (const name of chosen) {
   console.error(`Measuring ${name}…`);
   const { measure }: { measure: Case } = await import(`./cases/${name}.ts`);
   const box = new Sandbox();
   try {
     figures.push(...(await measure(box)));
+  } catch (error) {
+    // The other cases' figures are still worth having.
+    console.error(error);
+    failed.push(name);
   } finally {
     box.dispose();
   }
 }
 
-const holds = ({ value, baselineValue, limit }: Figure): boolean => value / baselineValue <= limit;
+const holds = ({ value, baselineValue, limit = Infinity }: Figure): boolean => value / baselineValue <= limit;
 const rows = figures.map((figure) => [
   figure.work,
   `${figure.value.toFixed(1)} ${figure.unit}`,
   figure.baseline,
   `${figure.baselineValue.toFixed(1)} ${figure.unit}`,
   `${(figure.value / figure.baselineValue).toFixed(2)}×`,
-  `${figure.limit}×`,
+  figure.limit === undefined ? "" : `${figure.limit}×`,
   holds(figure) ? "ok" : "MISS",
 ]);
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}\n`);
 console.log(openTerminal().table(["Work", "Median", "Baseline", "Median", "Ratio", "Limit", ""], rows));
-process.exitCode = figures.every(holds) ? 0 : 1;
+if (failed.length > 0) console.log(`\nNot measured, after an error: ${failed.join(", ")}`);
+process.exitCode = figures.every(holds) && failed.length === 0 ? 0 : 1;

@@ -8,8 +8,8 @@ export interface Figure {
   baseline: string;
   baselineValue: number;
   unit: string;
-  /** The most that `value / baselineValue` may be. */
-  limit: number;
+  /** The most that `value / baselineValue` may be. Without one, the figure is only reported. */
+  limit: number | undefined;
 }
 
 /** What each file in `cases/` exports as `measure`. */
@@ -34,24 +34,45 @@ export async function alternate(work: Sample, baseline: Sample, rounds: number):
   return [median(values.slice(1)), median(baselines.slice(1))];
 }
 
+export interface Call {
+  input?: string;
+  /** What a call that did its work prints. With it, stdout is a pipe, as it is for an agent. */
+  prints?: RegExp;
+  exitCode?: number;
+}
+
 /** Milliseconds from starting a command to its exit. A failure throws, since it would be fast. */
-export function timeCommand(box: Sandbox, [program = "", ...args]: readonly string[]): number {
+export function timeCommand(
+  box: Sandbox,
+  [program = "", ...args]: readonly string[],
+  { input, prints, exitCode = 0 }: Call = {},
+): number {
   const start = performance.now();
-  const result = spawnSync(program, args, {
+  const { status, error, stdout, stderr } = spawnSync(program, args, {
     cwd: box.project,
     env: box.env,
-    stdio: ["ignore", "ignore", "pipe"],
+    input,
+    stdio: [input === undefined ? "ignore" : "pipe", prints ? "pipe" : "ignore", "pipe"],
+    maxBuffer: Number.POSITIVE_INFINITY,
   });
   const elapsed = performance.now() - start;
-  if (result.status !== 0) throw new Error(`${program} ${args[0]} failed: ${result.error ?? result.stderr}`);
+  if (status !== exitCode || prints?.test(`${stdout}`) === false) {
+    throw new Error(`${program} ${args[0]} failed: ${error ?? stderr}${stdout?.subarray(0, 1000) ?? ""}`);
+  }
   return elapsed;
+}
+
+export async function timeAsync(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
 }
 
 /** A figure whose baseline is Node starting and doing nothing. */
 export async function againstNode(
   box: Sandbox,
   work: string,
-  limit: number,
+  limit: number | undefined,
   sample: Sample,
   rounds: number = 41,
 ): Promise<Figure> {

@@ -1,9 +1,9 @@
-import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Sandbox } from "@watchbill/testkit/sandbox";
 import { GROWTH, growth } from "../growth.ts";
 import { againstNode, type Case, type Figure, timeCommand } from "../measure.ts";
+import { output } from "../questions.ts";
 
 const ITEMS = 1000;
 
@@ -28,7 +28,7 @@ function project(box: Sandbox, name: string, count: number): string[] {
     box.write({ [`${record.id}.json`]: record, ...archived }, join(name, "data", "escalations"));
   }
   const command = ["prepare-sitting", "brief", "--project-root", name, "--ledger", `${name}/ledger.json`];
-  const listed = run(box, command).match(/^### /gm)?.length;
+  const listed = output(box, command).match(/^### /gm)?.length;
   if (listed !== count) throw new Error(`the brief lists ${listed} of ${count} items`);
   return command;
 }
@@ -71,13 +71,8 @@ function parkAndPrepare(box: Sandbox, name: string): string[] {
   });
   box.write({ "prepared.json": preparations });
   const store = ["--preparation", join(name, "preparation.json")];
-  run(box, ["prepare-sitting", "record", "--from", "prepared.json", ...store]);
+  output(box, ["prepare-sitting", "record", "--from", "prepared.json", ...store]);
   return [...store, "--decisions-root", name];
-}
-
-function run(box: Sandbox, [program = "", ...args]: readonly string[]): string {
-  const options = { cwd: box.project, env: box.env, maxBuffer: 2 ** 30 };
-  return execFileSync(program, args, options).toString();
 }
 
 export const measure: Case = async (box: Sandbox): Promise<Figure[]> => {
@@ -89,8 +84,8 @@ export const measure: Case = async (box: Sandbox): Promise<Figure[]> => {
     return timeCommand(box, small);
   };
   return [
-    await againstNode(box, "first brief of 1,000 items", 20, first, 11),
-    await againstNode(box, "repeated brief of 1,000 items", 20, () => timeCommand(box, small), 11),
+    await againstNode(box, "first brief of 1,000 items", 8, first, 11),
+    await againstNode(box, "repeated brief of 1,000 items", 8, () => timeCommand(box, small), 11),
     await againstNode(box, "brief of 1,000 parked and prepared items", 20, () => timeCommand(box, fleet), 11),
     ...(await growth("brief", [box, small], [box, large])),
   ];

@@ -3,7 +3,7 @@ export function cacheFolder(dist: string): string {
   return `${dist}/cache/${process.version}-${process.platform}-${process.arch}`;
 }
 
-/** A chunk's source, as a function of its module variables, and the bytecode of that source. */
+/** A chunk's source, as a function of its module variables, and the bytecode of that source. The source is ASCII. */
 export interface CompiledChunk {
   source: string;
   cachedData: Buffer;
@@ -20,5 +20,5 @@ export function packChunk({ source, cachedData }: CompiledChunk): Buffer {
 
 export function unpackChunk(file: Buffer): CompiledChunk {
   const end = file.readUInt32LE();
-  return { source: file.toString("utf8", end), cachedData: file.subarray(HEADER_BYTES, end) };
+  return { source: file.toString("latin1", end), cachedData: file.subarray(HEADER_BYTES, end) };
 }

@@ -16,7 +16,10 @@ function startWithShell(launcher: string): void {
 
 /** Compiles a CommonJS file to a function of its module variables, as Node's own loader does. */
 function compile(filename: string): Buffer {
-  const body = readFileSync(filename, "utf8").replace(/^#!/, "//");
+  const body = readFileSync(filename, "utf8")
+    .replace(/^#!/, "//")
+    // One wide character would double the size of the whole source in memory.
+    .replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
   const source = `(function (exports, require, module, __filename, __dirname) {${body}\n})`;
   // V8 would leave functions uncompiled until their first call, and it accepts a cache only
   // if that was saved under the default flags.

@@ -40,7 +40,7 @@ function indexPage(programs: Verb[]): string {
   );
 }
 
-const [folder] = process.argv.splice(2);
+const [folder] = process.argv.slice(2);
 if (folder === undefined) throw new Error("give the folder to write, such as docs/reference");
 
 const programs: Verb[] = [];

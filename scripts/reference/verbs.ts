@@ -7,6 +7,8 @@ export async function declaredIn(binFile: string): Promise<Verb> {
   Verb.prototype.start = function (this: Verb): void {
     started.push(this);
   };
+  // A program declares every verb's flags only when no one verb is called.
+  process.argv.splice(2, Number.POSITIVE_INFINITY, "help");
   await import(binFile);
   const [program] = started;
   if (program === undefined) throw new Error(`${binFile} starts no program`);

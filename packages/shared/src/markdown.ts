@@ -4,11 +4,13 @@ import { oneLine, plainText } from "./text.ts";
 // A whole code span is harmless and passes as it is. It comes first so that nothing in it is escaped.
 const MARKUP =
   /(?<!`)(`[^`]+`)(?!`)|`|\\(?=[!-/:-@[-`{-~]|$)|<(?=[A-Za-z/!?]|[^\s<>@]+@)|\*(?=\*)|(?<=\*)\*|\](?=[(:[])/g;
+const MAY_BE_MARKUP = /[`\\<*\]]/;
 // Lists and quotes may nest only so far, which also bounds the search for a block inside them.
 const TOO_DEEP = /^((?:\s*(?:[-+*>]|\d+[.)])){8}\s*\d*)([-+*>.)])/;
 const BLOCK_START = /^(\s*(?:(?:[-+*>]|\d+[.)])\s*)*?)(#|~(?=~~)|[-=](?=[-=\s]*$))/;
 
 function escapeMarkup(line: string): string {
+  if (!MAY_BE_MARKUP.test(line)) return line;
   return line.replace(MARKUP, (mark, span: string | undefined) => span ?? `\\${mark}`);
 }
 

@@ -7,6 +7,7 @@ const PIECE = /.{1,100000}/gs;
 
 /** Agent-written text made safe for a terminal. Its line breaks stay. */
 export function plainText(text: string): string {
+  if (!/[^ -~\t\n]/.test(text)) return text;
   return text.replace(/\r\n?/g, "\n").replace(PIECE, stripVTControlCharacters).replace(UNSAFE_TO_SHOW, " ");
 }
 

@@ -24,9 +24,14 @@ export function formatDate(instant: number): string {
 const ISO_TIME =
   /^(\d{4}-\d\d-(\d\d))(?:[T ](\d\d:\d\d)(?::(\d\d)(?:[.,](\d+))?)?(Z|[+-]\d\d(?::?\d\d)?)?)?$/;
 
+/** Most stored times, which `Date.parse` reads rightly: whole milliseconds, on a day that its month always has. */
+const PLAIN_TIME = /^2\d{3}-(?!02-(?:29|3)|(?:0[469]|11)-31)\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{3}000)?\+00:00$/;
+
 /** Reads an ISO 8601 time, to the microsecond. One without an offset is UTC. */
 export function parseTimestamp(text: unknown): number | undefined {
-  const match = typeof text === "string" ? ISO_TIME.exec(text.trim()) : null;
+  if (typeof text !== "string") return undefined;
+  if (PLAIN_TIME.test(text)) return Date.parse(text) || undefined;
+  const match = ISO_TIME.exec(text.trim());
   if (match === null) return undefined;
   const [, date = "", day, clock = "00:00", seconds = "00", fraction = "0", zone = "Z"] = match;
   // Date.parse would roll 30 February over into March.

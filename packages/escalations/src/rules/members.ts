@@ -8,6 +8,7 @@ export type Reader = (ids: readonly string[]) => Iterable<Escalation>;
  * member does not change its cluster.
  */
 export function membersOf(cluster: Escalation, read: Reader): string[] {
+  if (cluster.members.length === 0) return [];
   const seen = new Set([cluster.id]);
   for (let reached = [cluster]; ; ) {
     const ids = reached.flatMap(({ members }) => members).filter((id) => !seen.has(id) && seen.add(id));

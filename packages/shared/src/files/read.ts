@@ -3,6 +3,8 @@ import { unlessMissing, WatchbillError } from "../errors.ts";
 import { parseJson, parseJsonForRewrite } from "../json.ts";
 import { MAX_RECORD_BYTES } from "../limits.ts";
 
+const AS_TEXT = { encoding: "utf8" } as const;
+
 /** UTF-8 to text, without any byte order mark. */
 export function decodeText(bytes: Uint8Array, source: string): string {
   try {
@@ -22,7 +24,7 @@ export function readText(path: string, maxBytes: number = MAX_RECORD_BYTES): str
     if (!stats.isFile()) throw new WatchbillError("not_a_file", `${path} is not a regular file`);
     if (stats.size > maxBytes) throw tooLarge(path, maxBytes);
     // Node's own decoding is the quickest by far, but it puts U+FFFD where it should refuse.
-    const text = readFileSync(descriptor, "utf8");
+    const text = readFileSync(descriptor, AS_TEXT);
     return text.includes("\ufffd") || text.startsWith("\ufeff") ? decodeText(readFileSync(path), path) : text;
   } finally {
     closeSync(descriptor);

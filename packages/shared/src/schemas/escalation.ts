@@ -119,18 +119,20 @@ function schemaOf<Name extends keyof Fields>(
   { keepsOthers = false } = {},
 ): z.ZodMiniType<Read<Pick<Fields, Name>>> {
   const blank = Object.fromEntries(names.map((name) => [name, null]));
+  const readers = names.map((name): { name: string; read: Reader } => ({ name, read: FIELDS[name] }));
   return z.transform((stored, { issues }) => {
     if (!isJsonObject(stored)) {
       issues.push({ code: "invalid_type", expected: "object", input: stored });
       return z.NEVER;
     }
     const record: JsonObject = keepsOthers ? { ...blank, ...stored } : { ...blank };
-    for (const name of names) {
+    for (const { name, read } of readers) {
       const value = stored[name];
-      if (value === undefined && FIELDS[name] === required) {
+      if (value === undefined && read === required) {
         issues.push({ code: "custom", message: "missing", path: [name], input: value });
       }
-      record[name] = FIELDS[name](value);
+      const typed = read(value);
+      if (typed !== value || !keepsOthers) record[name] = typed;
     }
     return record as Read<Pick<Fields, Name>>;
   });

@@ -2,6 +2,7 @@
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ensureFolder, readText, replaceFile } from "@watchbill/shared/files";
+import { isJsonObject } from "@watchbill/shared/json";
 import { SECOND } from "@watchbill/shared/time";
 import { readableName } from "../interface/ids.ts";
 import { MAX_STORE_BYTES } from "./limits.ts";
@@ -40,15 +41,18 @@ export function settledVersion(path: string): string | undefined {
   return isSettled ? `${stats.ino}:${stats.ctimeMs}` : undefined;
 }
 
+type Entries<Row> = Record<string, { version: string; rows: Row[] } | undefined>;
+
 /** Rows that were read from each of many folders, kept for as long as that folder is unchanged. */
 export class FolderCache<Row> {
   readonly #path: string;
-  readonly #entries: Record<string, { version: string; rows: Row[] } | undefined>;
+  readonly #entries: Entries<Row>;
   #added = 0;
 
   constructor(path: string) {
     this.#path = path;
-    this.#entries = { ...(readCache(path) as object) };
+    const stored = readCache(path);
+    this.#entries = isJsonObject(stored) ? (stored as Entries<Row>) : {};
   }
 
   /** `isWhole` is asked after `read`, and false keeps a reading that met a fault out of the cache. */
