@@ -39,6 +39,19 @@ test("a queue that moves with its project is a shortfall until a brief finds it 
   expect(await brief(".")).toMatchObject({ open: ["Ship it?"], reasons: [] });
 });
 
+test("a fleet root that is moved has lost nothing, before or after the answer", async () => {
+  const { box, ask, brief } = project(".", null);
+  await ask("Ship it?");
+  await brief();
+  const env = { CLAUDE_FLEET_ROOT: `${box.fleet}-moved` };
+  renameSync(box.fleet, env.CLAUDE_FLEET_ROOT);
+  const sitting = async (...args) => (await box.run("prepare-sitting", args, { env })).json;
+  const { live, shortfalls } = await sitting("brief", "--json");
+  expect([live.length, shortfalls]).toEqual([1, []]);
+  await sitting("answer", `${live[0].number}=:Yes`);
+  expect(await sitting("brief", "--json")).toMatchObject({ live: [], shortfalls: [] });
+});
+
 test("git clean and git stash leave a queue alone", async () => {
   const { box, ask, brief } = project();
   await ask("Ship it?");
@@ -64,6 +77,20 @@ test.for([
   expect([open, done, reasons]).toEqual([["Another?"], 0, [expect.stringMatching(/esc-ask-1/)]]);
   rmSync(/delete (\S+\.json)/.exec(reasons[0])[1]);
   expect((await brief()).reasons).toEqual([]);
+});
+
+test("one brief, anywhere, guards a queue of the first release against git clean and a reused id", async () => {
+  const { box, ask, brief } = project();
+  await ask("Ship it?");
+  const known = join(box.fleet, "known-queues");
+  box.write({ [readdirSync(known)[0]]: { queue_dir: box.path(QUEUE), project_root: box.project } }, known);
+  for (const path of [join(box.fleet, "last-seen"), box.path(QUEUE, ".gitignore")])
+    rmSync(path, { recursive: true });
+  await brief(box.home);
+  box.git(["clean", "-fd"]);
+  expect((await brief()).open).toEqual(["Ship it?"]);
+  box.git(["clean", "-fdx"]);
+  expect(await ask("Another?")).toBe("esc-ask-2");
 });
 
 test("a folder keeps its questions through git init and a move", async () => {

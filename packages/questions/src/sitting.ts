@@ -81,7 +81,7 @@ export async function readSitting(
   { applyCloses = false, forFile = false, save = false }: Presentation & { save?: boolean } = {},
 ): Promise<Sitting> {
   const { queues: allQueues, ledgers, preparations } = context.storage;
-  const gathered = await gather(context, sources, stored);
+  const gathered = await gather(context, { ...sources, upgrade: save }, stored);
   const { ledger, queues, projects, registry } = gathered;
   const names = [...projects.map(({ name }) => name), ...ledger.entries.map(({ project }) => project)];
   if (sources.project !== undefined && !names.some(gathered.isWanted)) {

@@ -1,8 +1,14 @@
-import { cpSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, renameSync, rmSync, utimesSync } from "node:fs";
 import { sandbox } from "@watchbill/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { checkoutId, crossHostName, normalizeRemote, saveCheckoutId } from "../src/project/identity.ts";
+import {
+  checkoutId,
+  crossHostName,
+  normalizeRemote,
+  saveCheckoutId,
+  wasAt,
+} from "../src/project/identity.ts";
 import { askerFromShell, isAskerOf } from "../src/session/asker.ts";
 
 test("an id needs no write, survives a move, and once saved survives a copy", () => {
@@ -61,4 +67,14 @@ test("a host's name tells askers apart only in a queue that several hosts share"
     true,
     false,
   ]);
+});
+
+test("a linked worktree that is restored from a copy is still the one that was there", () => {
+  const box = sandbox();
+  box.repository({ a: "" });
+  box.git(["worktree", "add", "--quiet", "../side"]);
+  const [side, now] = [box.path("../side"), Date.now()];
+  const restoredAt = new Date(now + 60_000);
+  utimesSync(box.path(".git/worktrees/side/commondir"), restoredAt, restoredAt);
+  expect([now + 2000, now - 60_000].map((time) => wasAt(side, side, time))).toEqual([true, false]);
 });

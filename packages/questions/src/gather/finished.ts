@@ -16,7 +16,7 @@ export async function readFinished(
   context: Context,
   gathered: Gathered,
 ): Promise<{ undone: UndoneAnswer[]; done: DoneItem[]; lost: Shortfall[] }> {
-  const { ledger, queues, questions, isWanted } = gathered;
+  const { ledger, queues, isWanted } = gathered;
   // An orchestrator acts on its own queue's answers, and only a hook that waits can act on a prompt's.
   const unattended = [...queues.values()].filter(
     ({ queue }) => queue.kind === "project" && !queue.orchestrated && isWanted(queue.project),
@@ -27,9 +27,11 @@ export async function readFinished(
     (entry) =>
       entry.state === "done" && isWanted(projectOf(entry, queues)) && !undoneKeys.has(keyText(entry.key)),
   );
-  const hasMoved = ({ key, title = "" }: LedgerEntry): boolean =>
-    [...questions.values()].some(
-      ({ id, summary }) => id === key[2] && summary.startsWith(title.slice(0, -1)),
+  // In its new place it has a later number, and may have been answered there.
+  const hasMoved = ({ key, number, title = "" }: LedgerEntry): boolean =>
+    ledger.entries.some(
+      (other) =>
+        other.number > number && other.key[2] === key[2] && other.title?.startsWith(title.slice(0, -1)),
     );
   return {
     undone: undone.sort((one, other) => compareText(one.answeredAt, other.answeredAt)),

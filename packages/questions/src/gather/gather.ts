@@ -27,7 +27,7 @@ type Key = readonly string[];
 /** With `only`, just those items are listed and their queues read, and the ledger's others stay as they are. */
 export async function gather(
   context: Context,
-  sources: Sources,
+  sources: Sources & { upgrade?: boolean },
   stored: Ledger | undefined,
   only?: readonly Key[],
 ): Promise<Gathered> {
@@ -79,7 +79,7 @@ export async function gather(
 
 async function readStores(
   context: Context,
-  sources: Sources,
+  sources: Sources & { upgrade?: boolean },
   { now, unfinished, only }: { now: number; unfinished: readonly LedgerEntry[]; only?: readonly Key[] },
 ): Promise<Stores> {
   const { storage } = context;
@@ -98,6 +98,7 @@ async function readStores(
   const found = await storage.queues.search({
     projectRoots: sources.projectRoot,
     ids: ids.filter(isRealQueue),
+    upgrade: sources.upgrade,
   });
   const needed =
     only &&

@@ -62,15 +62,17 @@ function creationMark(folder: string, gitDir: string | undefined): string {
 
 /** Whether a worktree is the one that was at `path` at some time, for what was stored with no id. */
 export function wasAt(worktree: string, path: string, time: number): boolean {
-  const addedAt = worktreeAddedAt(worktree);
-  if (addedAt === undefined) return worktree === path;
+  const writtenAt = worktreeAddedAt(worktree);
+  if (writtenAt === undefined) return worktree === path;
+  // A restore from a copy renews the files' times. The reflog keeps its own, though only to the second.
+  const addedAt = Math.min(writtenAt, (checkoutStartedAt(worktree) ?? writtenAt) + SECOND);
   // Fleets reuse folders. Git names its own part of a worktree after the folder, and a move keeps that name.
   const hasMoved = !existsSync(path) && basename(gitFolderOf(worktree) ?? "") === basename(path);
   return Math.floor(addedAt) <= time && (worktree === path || hasMoved);
 }
 
-/** When a repository got its first commit or was cloned, if its reflog still says. A copy keeps this time. */
-export function repositoryStartedAt(root: string): number | undefined {
+/** When a checkout was cloned, added or first committed to, if its reflog still says. A copy keeps this time. */
+export function checkoutStartedAt(root: string): number | undefined {
   const gitDir = ownGitFolder(root);
   // Not `readText`: a reflog may be long, and in any encoding.
   const reflog = gitDir && unlessMissing(() => readFileSync(join(gitDir, "logs/HEAD"), "latin1"));

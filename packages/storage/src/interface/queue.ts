@@ -140,6 +140,8 @@ export interface QueueSearch {
   projectRoots?: readonly string[];
   /** More queues, which other records point at. */
   ids?: readonly string[];
+  /** Also gives the queues that the first release left the safeguards that filing would. */
+  upgrade?: boolean;
 }
 
 /** Finding a queue creates nothing. */

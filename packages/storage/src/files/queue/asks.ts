@@ -16,7 +16,7 @@ import {
   syncFolder,
 } from "@watchbill/shared/files";
 import { indentedJson, isJsonObject } from "@watchbill/shared/json";
-import { repositoryStartedAt } from "@watchbill/shared/project/identity";
+import { checkoutStartedAt } from "@watchbill/shared/project/identity";
 import { askSchema } from "@watchbill/shared/schemas/ask";
 import { validate } from "@watchbill/shared/validate";
 import { checkId, isUsableId } from "../../interface/ids.ts";
@@ -100,7 +100,7 @@ function upgraded(queue: QueueFolder, stored: unknown, path: string): unknown {
 /** Such a file was written for another repository, which had this project's path before it. */
 function isOlderThanProject({ projectRoot }: QueueFolder, path: string): boolean {
   const writtenAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Number.POSITIVE_INFINITY;
-  return projectRoot !== undefined && writtenAt < (repositoryStartedAt(projectRoot) ?? 0);
+  return projectRoot !== undefined && writtenAt < (checkoutStartedAt(projectRoot) ?? 0);
 }
 
 export function saveAsks(queue: QueueFolder, asks: readonly StoredAsk[]): void {

@@ -42,7 +42,10 @@ function isMoved(
   { id, projectRoot }: QueueInfo,
 ): boolean {
   if (project_root === null || projectRoot === undefined) return false;
+  // One that is outside its project moves with the fleet root, and keeps its name.
+  const placeOf = (dir: string, root: string): string =>
+    dir.startsWith(`${root}/`) ? relative(root, dir) : basename(dir);
   return (
-    relative(project_root, queue_dir) === relative(projectRoot, id) && project_id === checkoutId(projectRoot)
+    placeOf(queue_dir, project_root) === placeOf(id, projectRoot) && project_id === checkoutId(projectRoot)
   );
 }

@@ -5,9 +5,11 @@ import { canonicalPath, isDirectory, listFolder } from "@watchbill/shared/files"
 import { findProjectRoot, listedProjectRoots } from "@watchbill/shared/project/root";
 import type { KnownQueue } from "@watchbill/shared/schemas/known-queue";
 import { compareText } from "@watchbill/shared/text";
-import { MAIN_QUEUE, RECONCILIATION_QUEUE } from "../../interface/ids.ts";
+import { isUsableId, MAIN_QUEUE, RECONCILIATION_QUEUE } from "../../interface/ids.ts";
 import type { Queue, QueueSearch } from "../../interface/queue.ts";
 import { type Found, type Unreadable, unreadableAt } from "../../interface/results.ts";
+import { noteSeen } from "../queue/last-seen.ts";
+import { FileQueue } from "../queue/queue.ts";
 import type { Fleet } from "../storage.ts";
 import { readEntries } from "./known.ts";
 import { configuredQueue, promptsPath } from "./locate.ts";
@@ -26,7 +28,7 @@ export async function listQueues(fleet: Fleet, open: Open): Promise<Found<Queue>
 export async function searchQueues(
   fleet: Fleet,
   open: Open,
-  { projectRoots: named, ids = [] }: QueueSearch,
+  { projectRoots: named, ids = [], upgrade }: QueueSearch,
 ): Promise<Found<Queue> & { projectRoots: string[] }> {
   const roots = new Set(named?.map((root) => findProjectRoot(root)) ?? defaultRoots());
   const queues = new Map<string, Queue>();
@@ -67,7 +69,21 @@ export async function searchQueues(
   for (const id of named ? ids : []) await add(id);
   const records = [...queues.values()].sort((left, right) => compareText(left.id, right.id));
   unreadable.push(...vanishedQueues(fleet, known, records));
+  for (const { queue_dir, project_root, project_id } of upgrade ? known : []) {
+    const queue = queues.get(queue_dir);
+    if (queue && project_id === undefined && isDirectory(project_root ?? "")) await safeguard(fleet, queue);
+  }
   return { records, unreadable, projectRoots: allRoots() };
+}
+
+/** Ties a queue to its project's id, hides it from `git clean`, and notes what is open in it. */
+async function safeguard(fleet: Fleet, queue: Queue): Promise<void> {
+  try {
+    noteSeen(new FileQueue(fleet, queue), [...(await queue.versions()).keys()].filter(isUsableId));
+    await queue.ensure();
+  } catch {
+    // Reading must work on a disk that is full or read-only. The next brief tries again.
+  }
 }
 
 function existingFolders(fleet: Fleet, known: readonly KnownQueue[]): string[] {
