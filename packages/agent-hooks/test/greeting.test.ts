@@ -7,9 +7,11 @@ const answer = (length, index) => ({
     id: `esc-ask-${index}`,
     status: "resolved",
     summary: "Which?",
+    detail: "",
+    options: [],
     resolution: `${"é".repeat(length)}\nend ${index}.`,
   },
-  answer: { wording: { question: "Which?", options: [] } },
+  answer: { wording: { question: "Which?", detail: "", options: [] }, choices: [] },
 });
 
 test("a greeting fits a hook's output, shows the oldest answers whole, and counts the rest", () => {

@@ -151,7 +151,9 @@ function wordingProblem(
     readings.length > 0
       ? readings.every(({ seen }) => seen[entry.number] === question.shown)
       : isOnlyWordingShown(entry, question);
-  return sawPresent ? undefined : changed(question, "run `watchbill` to read it again");
+  return sawPresent
+    ? undefined
+    : changed(question, "read it again in `watchbill` or `prepare-sitting brief`");
 }
 
 function changed({ question, options }: NumberedQuestion, nextStep: string): Problem {
