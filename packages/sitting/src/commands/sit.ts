@@ -13,7 +13,7 @@ export async function run(options: Sources & { json?: boolean; done?: boolean })
   if (!isTerminal("stdin") || !isTerminal("stderr")) {
     throw new UsageError(
       "sit needs a terminal",
-      "Without one, use `watchbill` and `watchbill answer`, or `watchbill docket`.",
+      "Without one, use `watchbill` and `watchbill answer`, or `watchbill docket`. In prepare-sitting, `brief` and `answer`.",
     );
   }
   // A signal must not cut an answer short.
