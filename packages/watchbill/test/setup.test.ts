@@ -80,6 +80,49 @@ test("--remove keeps what was changed since, and a later run replaces only its o
   expect(box.read(box.home, CODEX).trim()).toBe('model = "new"');
 });
 
+test("the user's own keys in a server entry outlast every run", async () => {
+  const own = '[mcp_servers.watchbill]\ncommand = "watchbill"\nenv = { NTFY_TOKEN = "t" }\n';
+  const box = home({ [CODEX]: own });
+  await setup(box, "--unattended");
+  const added = '\n[mcp_servers.watchbill.tools.ask_human]\napproval_mode = "approve"\n';
+  box.write({ [CODEX]: box.read(box.home, CODEX) + added }, box.home);
+  await setup(box, "--no-unattended");
+  expect(box.read(box.home, CODEX)).toMatch(/NTFY_TOKEN = "t".*approval_mode = "approve"/s);
+  expect(box.read(box.home, CODEX)).not.toContain("UNATTENDED");
+  await setup(box, "--remove");
+  expect(box.read(box.home, CODEX)).toMatch(/command = "watchbill".*NTFY_TOKEN = "t"/s);
+});
+
+test("a hook or server of ours that was edited is neither doubled nor left behind", async () => {
+  const box = home({ [CODEX]: "" });
+  const HOOKS = ".codex/hooks.json";
+  const edit = () => {
+    for (const file of [HOOKS, CODEX])
+      box.write({ [file]: box.read(box.home, file).replace(/(": |= )(86400|660)\b/, "$1900") }, box.home);
+  };
+  await setup(box);
+  edit();
+  await setup(box);
+  expect(box.readJson(box.home, HOOKS).hooks.PermissionRequest).toHaveLength(1);
+  edit();
+  await setup(box, "--remove");
+  expect(snapshot(box)).toEqual({ ".codex": false, [CODEX]: "" });
+});
+
+test("doctor's advice mends a damaged record, and a shell with another fleet root", async () => {
+  const box = home({ [CLAUDE]: "{}" });
+  const record = join(box.home, ".claude/watchbill-setup.json");
+  const fixes = async (env) =>
+    (await box.run("watchbill", ["doctor", "--json"], { env })).json.checks.flatMap(({ fix }) => fix ?? []);
+  await setup(box);
+  expect(await fixes({ CLAUDE_FLEET_ROOT: "" })).toEqual([expect.stringContaining(`CLAUDE_FLEET_ROOT=${box.fleet}`)]);
+  box.write({ [record]: "{" });
+  expect(await fixes()).toEqual([expect.stringContaining("Delete that file")]);
+  rmSync(record);
+  await setup(box);
+  expect(await fixes()).toEqual([]);
+});
+
 test("it honours both clients' folder variables, and writes through a link with the file's own mode", async () => {
   const box = home({
     "dotfiles/settings.json": '{"model": "opus"}\n',

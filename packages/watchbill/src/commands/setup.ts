@@ -39,7 +39,7 @@ export async function run(options: Options): Promise<Outcome> {
     folder: client.folder,
     failure,
   }));
-  const summary = remove ? afterRemoval(changed) : afterSetup(planned, changed);
+  const summary = remove ? afterRemoval(changed, failed) : afterSetup(planned, changed);
   const mayAsk = !yes && !json && isTerminal("stdin");
   if (!remove) summary.push(...(await offerPhone(mayAsk ? { confirm, prompt } : undefined)));
   return {
@@ -82,7 +82,8 @@ async function prompt(question: string): Promise<string | undefined> {
   return line?.trim();
 }
 
-function afterRemoval(changed: readonly string[]): string[] {
+function afterRemoval(changed: readonly string[], failed: boolean): string[] {
+  if (failed) return ["\nNot everything was removed."];
   return [
     changed.length > 0 ? "\nRemoved. Your questions and answers are kept." : "There was nothing to remove.",
   ];
@@ -92,9 +93,11 @@ function afterSetup(planned: readonly Planned[], changed: readonly string[]): st
   // After npx, there is no `watchbill` on the PATH.
   const program = needsCopy() ? withTilde(programPath()) : "watchbill";
   const done = `\nDone. In new sessions, agents can ask without a prompt. Answer with \`${program} sit\`.`;
+  const attendedOnly = "The permission prompts of Codex and `claude -p` reach you only after `setup --unattended`.";
   return [
     ...(planned.length === 0 ? ["Neither Claude Code nor Codex was found."] : []),
     ...(changed.length > 0 ? [done] : []),
+    ...(changed.length > 0 && !planned.some(({ plan }) => plan?.record.unattended) ? [attendedOnly] : []),
     "\nFor any other MCP client, paste this into its settings:",
     JSON.stringify(otherClientsEntry()),
   ];

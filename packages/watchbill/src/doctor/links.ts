@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { WatchbillError } from "@watchbill/shared/errors";
 import { isDirectory } from "@watchbill/shared/files";
 import { fleetRoot } from "@watchbill/shared/fleet";
 import { readSettings } from "@watchbill/shared/settings";
@@ -11,6 +12,7 @@ import { version } from "../../package.json";
 import { findOnPath } from "../setup/client.ts";
 import type { Planned } from "../setup/clients.ts";
 import { withTilde } from "../setup/describe.ts";
+import type { Plan } from "../setup/plan.ts";
 import { type Check, check, outputOf, SETUP } from "./check.ts";
 import { allowThroughHook, askThroughServer } from "./round-trip.ts";
 
@@ -63,6 +65,17 @@ export async function checkDatabase(): Promise<Check[]> {
   return found.detail === "" ? [] : [found];
 }
 
+/** Running setup again would move the agents, when it is more often the shell that lacks the variable. */
+function checkSameRoot({ changes }: Plan): void {
+  const theirs = changes
+    .flatMap(({ entries }) => entries?.removed ?? [])
+    .find(({ path }) => path.at(-1) === "CLAUDE_FLEET_ROOT")?.value;
+  if (typeof theirs !== "string") return;
+  throw new WatchbillError("other_root", `its agents ask in ${theirs}, and this shell looks in ${fleetRoot()}`, {
+    hint: `export CLAUDE_FLEET_ROOT=${shellQuote(theirs)}, or move the agents with ${SETUP}`,
+  });
+}
+
 export async function checkClient(planned: Planned): Promise<Check[]> {
   const { name, folder } = planned.client;
   if (planned.failure !== undefined) {
@@ -72,6 +85,7 @@ export async function checkClient(planned: Planned): Promise<Check[]> {
   const launcher = join(folder, planned.client.launcher);
   const setUp = await check(name, SETUP, async () => {
     if (plan.earlier === undefined) throw new Error("it is not set up");
+    checkSameRoot(plan);
     // A launcher for another Node or another copy of this version is as good, if it runs.
     const stale = plan.changes.find(({ path }) => path !== launcher);
     if (stale !== undefined) throw new Error(`${withTilde(stale.path)} is not as setup would leave it`);

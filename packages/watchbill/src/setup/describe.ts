@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { fleetRoot } from "@watchbill/shared/fleet";
 import { counted, ellipsize } from "@watchbill/shared/text";
-import type { Entry } from "./entries.ts";
+import { type Entry, valueAt } from "./entries.ts";
 import type { Change, Plan } from "./plan.ts";
 import { programPath } from "./program.ts";
 
@@ -33,10 +33,12 @@ export function describePlan({ changes }: Plan): string[] {
 
 const describeEntry =
   (sign: string) =>
-  ({ path, value }: Entry): string =>
-    value === undefined
-      ? `  ${sign === "+" ? "-" : "+"} ${path.join(".")}`
-      : `  ${sign} ${path.join(".")}: ${JSON.stringify(value)}`;
+  ({ path, value }: Entry): string => {
+    if (value === undefined) return `  ${sign === "+" ? "-" : "+"} ${path.join(".")}`;
+    // A digest would not tell a person what they are agreeing to.
+    if (valueAt(value, ["trusted_hash"])) return `  ${sign} hooks.state: trust the hook at ${path.at(-1)}`;
+    return `  ${sign} ${path.join(".")}: ${JSON.stringify(value)}`;
+  };
 
 /** What to paste into the settings of any other MCP client. */
 export function otherClientsEntry(): object {

@@ -53,8 +53,12 @@ const isSame = (left: Entry, right: Entry): boolean =>
  * all that has ever been added, so it is true whether or not the settings are then saved.
  */
 export function applyEntries(settings: Settings, wanted: readonly Entry[], earlier: Additions): Additions {
+  const before = structuredClone(settings);
   for (const entry of earlier.entries.toReversed()) {
-    if (has(settings, entry) && !wanted.some((other) => isSame(entry, other))) takeOut(settings, entry);
+    const isDue = has(settings, entry)
+      ? !wanted.some((other) => isSame(entry, other))
+      : isEdited(settings, entry, wanted);
+    if (isDue) takeOut(settings, entry);
   }
   let { entries, containers } = earlier;
   for (const entry of wanted.filter((each) => !has(settings, each))) {
@@ -63,7 +67,7 @@ export function applyEntries(settings: Settings, wanted: readonly Entry[], earli
     containers = [...containers, ...makeContainers(settings, entry).filter(isNew)];
     const found = valueAt(settings, entry.path);
     if (entry.inList && Array.isArray(found)) found.push(entry.value);
-    else setAt(settings, entry.path, entry.value);
+    else setAt(settings, entry.path, merged(usersPart(before, entry, earlier), entry.value));
     const known = entries.findIndex((other) => isSame(entry, other));
     entries = entries.toSpliced(known < 0 ? entries.length : known, 1, {
       ...entry,
@@ -76,9 +80,46 @@ export function applyEntries(settings: Settings, wanted: readonly Entry[], earli
   return { entries, containers };
 }
 
+/** Whether both are a server, or a group of one hook, and run the same command. */
+function runsAlike(left: unknown, right: unknown): boolean {
+  const commandOf = (value: unknown): unknown => {
+    const hooks = valueAt(value, ["hooks"]);
+    return valueAt(Array.isArray(hooks) && hooks.length === 1 ? hooks[0] : value, ["command"]);
+  };
+  return commandOf(left) !== undefined && commandOf(left) === commandOf(right);
+}
+
+/** What runs our command is still ours after an edit. Left in place, it would run twice, or outlive its script. */
+function isEdited(settings: Settings, { path, value }: Entry, wanted: readonly Entry[]): boolean {
+  return (
+    [valueAt(settings, path)].flat().some((found) => runsAlike(found, value)) &&
+    !wanted.some((other) => runsAlike(other.value, value) && has(settings, other))
+  );
+}
+
+/** What is at an entry's path, less what setup has put there. */
+function usersPart(settings: Settings, { path }: Entry, { entries }: Additions): unknown {
+  return entries
+    .filter((entry) => isDeepStrictEqual(entry.path, path))
+    .reduce((found, { value }) => without(found, value), valueAt(settings, path));
+}
+
+function without(found: unknown, value: unknown): unknown {
+  if (isDeepStrictEqual(found, value)) return undefined;
+  if (!isObject(found) || !isObject(value)) return found;
+  const rest = Object.entries(found).map(([key, item]) => [key, without(item, value[key])]);
+  return Object.fromEntries(rest.filter(([, item]) => item !== undefined));
+}
+
+function merged(own: unknown, value: unknown): unknown {
+  if (!isObject(own) || !isObject(value)) return value;
+  return { ...own, ...Object.fromEntries(Object.entries(value).map(([key, item]) => [key, merged(own[key], item)])) };
+}
+
 function takeOut(settings: Settings, entry: Entry): void {
   const found = valueAt(settings, entry.path);
-  if (entry.inList && Array.isArray(found)) found.splice(indexOf(settings, entry), 1);
+  const isOurs = (item: unknown): boolean => contains(item, entry.value) || runsAlike(item, entry.value);
+  if (entry.inList && Array.isArray(found)) found.splice(found.findIndex(isOurs), 1);
   else setAt(settings, entry.path, entry.replaced);
 }
 

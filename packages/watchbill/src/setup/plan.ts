@@ -3,13 +3,13 @@
 import { existsSync, rmdirSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { messageOf, WatchbillError } from "@watchbill/shared/errors";
+import { messageOf, namingPath, WatchbillError } from "@watchbill/shared/errors";
 import { hasEntries, readJson, removeFile, syncEarlierWrites } from "@watchbill/shared/files";
 import { validate } from "@watchbill/shared/validate";
 import * as z from "zod/mini";
 import { type Additions, additionsSchema, applyEntries, type Entry, has } from "./entries.ts";
 import { RECORD } from "./record.ts";
-import { isScript, save } from "./save.ts";
+import { isScript, requireWritable, save } from "./save.ts";
 import { cannotEdit, parseSettings, patchSettings, readExactly, type Settings } from "./settings-file.ts";
 
 /** What setup has done in a client's folder. Paths are relative to that folder. */
@@ -22,6 +22,17 @@ const recordSchema = z.object({
 });
 
 type SetupRecord = z.output<typeof recordSchema>;
+
+function readRecord(path: string): SetupRecord | undefined {
+  try {
+    const stored = readJson(path);
+    return stored === undefined ? undefined : validate(recordSchema, stored, path);
+  } catch (error) {
+    throw new WatchbillError("bad_settings", namingPath(path, messageOf(error)), {
+      hint: "Delete that file, then run `watchbill setup` again.",
+    });
+  }
+}
 
 export interface Change {
   path: string;
@@ -41,9 +52,7 @@ export class Plan {
 
   constructor(folder: string) {
     this.folder = folder;
-    const path = join(folder, RECORD);
-    const stored = readJson(path);
-    this.earlier = stored === undefined ? undefined : validate(recordSchema, stored, path);
+    this.earlier = readRecord(join(folder, RECORD));
     this.record = structuredClone(this.earlier) ?? {
       unattended: false,
       files: [],
@@ -84,6 +93,7 @@ export class Plan {
     this.#wanted.add(name);
     if (additions.entries.length > 0) this.record.settings[name] = { ...earlier, ...additions };
     if (isDeepStrictEqual(before, after)) return after;
+    requireWritable(path);
     const patched = patchSettings(path, text ?? "", after);
     const isBlankAgain = earlier.blank !== undefined && /^[\s{}]*$/.test(patched);
     const added = wanted.filter((entry) => !has(before, entry));
@@ -116,7 +126,7 @@ export class Plan {
   apply(isRemoval: boolean): void {
     const record = join(this.folder, RECORD);
     const text = `${JSON.stringify(this.record, null, 2)}\n`;
-    if (!isRemoval && this.changes.length > 0) save(record, text);
+    if (!isRemoval && (this.changes.length > 0 || this.earlier === undefined)) save(record, text);
     for (const change of this.changes) save(change.path, change.text);
     // A run that was cut short may have done some of this, and not synced it.
     const names = [RECORD, ...this.record.files, ...Object.keys(this.record.settings)];

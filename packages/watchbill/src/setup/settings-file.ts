@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { messageOf, unlessMissing, WatchbillError } from "@watchbill/shared/errors";
-import { decodeText } from "@watchbill/shared/files";
+import { decodeText, isDirectory } from "@watchbill/shared/files";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
 import { isObject, patchJson } from "./json-patch.ts";
 import { parseToml, patchToml } from "./toml-patch.ts";
@@ -13,6 +13,7 @@ const BOM = "\uFEFF";
 
 /** A file's exact text, with any byte order mark. Undefined if there is no such file. */
 export function readExactly(path: string): string | undefined {
+  if (isDirectory(path)) throw cannotEdit(path, "it is a folder");
   const bytes = unlessMissing(() => readFileSync(path));
   if (bytes !== undefined) decodeText(bytes, path);
   return bytes?.toString();
