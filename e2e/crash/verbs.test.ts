@@ -26,6 +26,8 @@ const WALKED_ELSEWHERE = [
   "watchbill db export",
   // It deletes one empty file.
   "watchbill hook after-tool",
+  // It only syncs the pushes, as every writing verb does.
+  "watchbill hook after-kill",
   // The same code as the older binaries' verbs of these names.
   ..."answer ask docket notify sit wait withdraw".split(" ").map((verb) => `watchbill ${verb}`),
   "watchbill hook prompt",

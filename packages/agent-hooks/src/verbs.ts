@@ -9,6 +9,11 @@ const HOOKS: [name: string, description: string, load: () => Promise<VerbModule>
   ["before-shell", "let Codex's shell ask from its sandbox", () => import("./commands/before-shell.ts")],
   ["permission", "put a client's own prompt to a person", () => import("./commands/permission.ts")],
   ["after-tool", "end a prompt that was answered at the keyboard", () => import("./commands/after-tool.ts")],
+  [
+    "after-kill",
+    "clear the notification of a prompt whose hook was killed",
+    () => import("./commands/after-kill.ts"),
+  ],
   ["wake", "wake an idle session when its answer comes", () => import("./commands/wake.ts")],
   ["end", "record that a session has ended", () => import("./commands/end.ts")],
 ];

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { REPOSITORY, sandbox, until } from "@watchbill/testkit";
 import { expect, test } from "vitest";
@@ -80,6 +80,39 @@ test("the end of a call withdraws one of two identical prompts, and the end of t
   await fire(box, "PostToolBatch", {}).finished;
   expect(await second.finished).toMatchObject(NO_DECISION);
   expect(filesIn(join(box.fleet, "hooks"))).toEqual([]);
+});
+
+test("a question that is answered at the keyboard ends, although its input has gained the answers", async () => {
+  const box = sandbox();
+  const questions = [{ question: "Which?", options: [{ label: "This" }, { label: "That" }] }];
+  const call = (input) => ({ tool_name: "AskUserQuestion", tool_input: { questions, ...input } });
+  const hook = fire(box, "PermissionRequest", call());
+  await until(() => recordsIn(box).length === 1);
+  await fire(box, "PostToolUse", call({ answers: { "Which?": "This" } })).finished;
+  expect(await hook.finished).toMatchObject(NO_DECISION);
+});
+
+test("the end of a session deletes old commands, and history keeps what was answered", async () => {
+  const box = sandbox();
+  const [allowed, cancelled] = [await prompt(box, 1), await prompt(box, 2)];
+  const archive = join(recordsIn(box)[0], "../archive");
+  await box.run("watchbill");
+  await box.run("watchbill", ["answer", "1=A"]);
+  await allowed.finished;
+  await fire(box, "SessionEnd", {}).finished;
+  await cancelled.finished;
+  const withSecret = () =>
+    filesIn(box.fleet).filter((path) => statSync(path).isFile() && box.read(path).includes("s3cret"));
+  expect(withSecret()).not.toEqual([]);
+
+  for (const [index, day] of readdirSync(archive).entries())
+    renameSync(join(archive, day), join(archive, `2020-01-0${index + 1}`));
+  await fire(box, "SessionEnd", {}).finished;
+  expect(withSecret()).toEqual([]);
+  expect(filesIn(join(archive, "../.asks/collected"))).toEqual([]);
+  expect((await box.run("watchbill", ["history", "--json"])).json).toMatchObject([
+    { resolution: "A: Allow once" },
+  ]);
 });
 
 test("a hook that is killed outright leaves nothing to answer", async () => {

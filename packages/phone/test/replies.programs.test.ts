@@ -261,10 +261,9 @@ needs("ntfy", "a client's permission prompt", () => {
   test("is pushed after 30 seconds, with its command and buttons only if approvals are on", async () => {
     const [plain, approving] = await Promise.all([prompted([]), prompted(["--approvals"])]);
     expect(JSON.stringify(plain.push)).not.toMatch(/make secret|actions/);
-    plain.hook.kill();
+    plain.hook.killGroup();
     await plain.hook.finished;
-    await plain.watchbill();
-    expect(await plain.ntfy.showing()).toHaveLength(1);
+    await until(async () => (await plain.ntfy.showing()).length === 1);
 
     expect(approving.push.message).toContain("make secret");
     await tap(approving.push.actions[0]);

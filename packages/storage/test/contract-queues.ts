@@ -124,6 +124,16 @@ export function queueContract(setUp) {
     expect(await file(queue)).toBe("esc-7-5");
   });
 
+  test("a pruned prompt keeps its headline, and not the answer that holds its command", async () => {
+    const { storage, queue: own } = await setUp();
+    const queue = await storage.queues.prompts(own.projectRoot);
+    const id = await file(queue);
+    await queue.write({ records: [id] }, (writer) => writer.saveAnswers(new Map([[id, answer()]])));
+    await change(queue, [id], CLOSE);
+    await queue.prune(Date.parse("2026-04-01"), true);
+    expect((await queue.closedSince(0)).records).toMatchObject([{ record: CLOSE, answer: undefined }]);
+  });
+
   test("a watch begins with everything, and then tells of a change to a record", async () => {
     const { storage, queue } = await setUp();
     const id = await file(queue);

@@ -115,7 +115,9 @@ test("doctor's advice mends a damaged record, and a shell with another fleet roo
   const fixes = async (env) =>
     (await box.run("watchbill", ["doctor", "--json"], { env })).json.checks.flatMap(({ fix }) => fix ?? []);
   await setup(box);
-  expect(await fixes({ CLAUDE_FLEET_ROOT: "" })).toEqual([expect.stringContaining(`CLAUDE_FLEET_ROOT=${box.fleet}`)]);
+  expect(await fixes({ CLAUDE_FLEET_ROOT: "" })).toEqual([
+    expect.stringContaining(`CLAUDE_FLEET_ROOT=${box.fleet}`),
+  ]);
   box.write({ [record]: "{" });
   expect(await fixes()).toEqual([expect.stringContaining("Delete that file")]);
   rmSync(record);

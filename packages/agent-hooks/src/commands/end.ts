@@ -3,14 +3,17 @@ import { hurryPushes, pushSoon } from "@watchbill/push/background";
 import type { Outcome } from "@watchbill/shared/cli";
 import { readHookEvent } from "@watchbill/shared/session/hook";
 import { contextOf, type HookOptions } from "../event.ts";
+import { forgetOldPrompts } from "../prompts/tidy.ts";
 import { removeSessionFolder } from "../session-folder.ts";
 
 export async function run({ client }: HookOptions): Promise<Outcome> {
   const event = await readHookEvent();
   removeSessionFolder(event.session_id);
-  await endSession(await contextOf(event, client));
-  // A hook that was killed could not clear its notification.
+  const context = await contextOf(event, client);
+  await endSession(context);
+  // A prompt's notification may be left over, if the push server could not be reached.
   pushSoon([]);
   hurryPushes();
+  await forgetOldPrompts(context);
   return {};
 }

@@ -1,3 +1,4 @@
+import { isPushing } from "@watchbill/phone/waiting";
 import { hurryPushes } from "@watchbill/push/background";
 import type { Outcome } from "@watchbill/shared/cli";
 import { projectAround } from "@watchbill/shared/project/root";
@@ -5,6 +6,7 @@ import type { Client } from "@watchbill/shared/session/asker";
 import { type HookEvent, readHookEvent } from "@watchbill/shared/session/hook";
 import { clientPid, interruption, isInteractiveClaude } from "../client-process.ts";
 import { contextOf, type HookOptions } from "../event.ts";
+import { clearPushIfKilled } from "../prompts/after-kill.ts";
 import { openCall } from "../prompts/calls.ts";
 import { carryStop } from "../prompts/carry.ts";
 import { type Dialog, dialogOf } from "../prompts/dialog.ts";
@@ -21,6 +23,7 @@ export async function run({ client }: HookOptions): Promise<Outcome> {
 
   const stop = stopOf(event);
   const call = openCall(event);
+  const cancelClearing = isPushing() ? clearPushIfKilled() : undefined;
   try {
     const interrupted = interruption(client, {
       // A client may end a hook by killing only its shell.
@@ -34,6 +37,7 @@ export async function run({ client }: HookOptions): Promise<Outcome> {
     if (decision?.behavior === "allow" && client === "claude-code") call.markAllowed();
     return decision ? hookReply("PermissionRequest", { decision }) : {};
   } finally {
+    cancelClearing?.();
     call.close();
   }
 }

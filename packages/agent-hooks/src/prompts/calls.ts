@@ -16,7 +16,13 @@ const folderOf = (event: HookEvent): string => join(sessionFolder(event.session_
 const agentPrefix = ({ agent_id }: HookEvent): string => `${sha256(agent_id ?? "", 8)}-`;
 
 const callPrefix = (event: HookEvent): string =>
-  `${agentPrefix(event)}${sha256(JSON.stringify([event.tool_name, event.tool_input]), 16)}-`;
+  `${agentPrefix(event)}${sha256(JSON.stringify([event.tool_name, lastingInput(event)]), 16)}-`;
+
+/** Answering adds to the input of a question, and can change that of a plan, of which there is one at a time. */
+function lastingInput({ tool_name, tool_input }: HookEvent): unknown {
+  if (tool_name === "ExitPlanMode") return null;
+  return tool_name === "AskUserQuestion" ? tool_input?.questions : tool_input;
+}
 
 export interface OpenCall {
   folder: string;

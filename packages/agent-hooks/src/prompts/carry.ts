@@ -1,25 +1,17 @@
 // Puts a stop to a person, and turns their answers into a decision.
 
 import { randomUUID } from "node:crypto";
-import {
-  ask,
-  beginCollecting,
-  type FiledQuestion,
-  markCollected,
-  withdraw,
-} from "@watchbill/escalations/asking";
+import { ask, beginCollecting, type FiledQuestion } from "@watchbill/escalations/asking";
 import type { Answered } from "@watchbill/escalations/asking/collect";
-import { readQuestions } from "@watchbill/escalations/asking/find";
-import { hasLiveWaiter } from "@watchbill/escalations/asking/sessions";
 import { promptCategory, promptRefusal } from "@watchbill/escalations/rules/prompts";
 import { isWithdrawn } from "@watchbill/escalations/rules/withdrawal";
 import { wordingOf } from "@watchbill/escalations/wording";
 import { waitWithPhone } from "@watchbill/phone/waiting";
-import { codeOf } from "@watchbill/shared/errors";
 import { isClosed } from "@watchbill/shared/schemas/escalation";
 import { DAY } from "@watchbill/shared/time";
 import type { Context, Queue } from "@watchbill/storage";
 import { type Decision, denial, type Stop } from "./stops.ts";
+import { closeAbandoned, closePrompt } from "./tidy.ts";
 
 /** Undefined leaves the client to do what it would have done. Either way, no question is left open. */
 export async function carryStop(
@@ -29,20 +21,21 @@ export async function carryStop(
   interrupted: AbortSignal,
 ): Promise<Decision | undefined> {
   const asked: FiledQuestion[] = [];
+  const startedAt = context.now();
   try {
     for (const question of stop.questions) {
       // With a key of its own, no other call can join this question or be given its answer.
       const own = { key: randomUUID(), category: promptCategory(stop.kind), waitFor: DAY };
       asked.push(await ask(context, queue, { ...question, ...own }));
     }
-    await closeAbandoned(context, queue, asked);
+    await closeAbandoned(context, queue, startedAt);
     const closed = await waitForAll(context, asked, interrupted);
     if (interrupted.aborted) return undefined;
     const { answers, finish } = await beginCollecting(context, closed);
     await finish(answers);
     return decide(stop, asked, answers);
   } finally {
-    for (const question of asked) await close(context, question);
+    for (const question of asked) await closePrompt(context, question);
   }
 }
 
@@ -84,24 +77,4 @@ function decide(
     });
   });
   return isGenuine ? stop.decide(answers.map(({ answer }) => answer)) : undefined;
-}
-
-/** A hook that was killed outright leaves its question behind. No surface shows it, and this tidies it away. */
-async function closeAbandoned(context: Context, queue: Queue, own: readonly FiledQuestion[]): Promise<void> {
-  const abandoned = (await queue.openAsks()).filter(
-    (stored) => !hasLiveWaiter(stored, context.now()) && !own.some(({ record }) => record.id === stored.id),
-  );
-  for (const question of (await readQuestions(context, queue, abandoned)).questions)
-    await close(context, question);
-}
-
-async function close(context: Context, question: FiledQuestion): Promise<void> {
-  const { queue, record } = question;
-  if ((await queue.getAsks([record.id])).get(record.id)?.collected) return;
-  try {
-    await withdraw(context, question);
-  } catch (error) {
-    if (codeOf(error) !== "already_closed") throw error;
-    await markCollected(context, queue, record.id, { as: "done", by: "its prompt had ended" });
-  }
 }

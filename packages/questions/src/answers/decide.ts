@@ -139,8 +139,12 @@ function wordingProblem(
     return isPresent ? undefined : changed(question, "read it again");
   }
   const readings = reader ? readingsBehind(ledger, entry.number, reader) : [];
-  if (!reader || entry.shown === null || (isApproval(question.prompt) && readings.length === 0)) {
+  if (!reader || entry.shown === null) {
     return problem("not_shown", "no brief has shown this number; run `watchbill` to read the question first");
+  }
+  if (isApproval(question.prompt) && readings.length === 0) {
+    const where = "on a terminal, or from the shell or script that answers";
+    return problem("not_shown", `you must read this prompt first: run \`watchbill\` ${where}`);
   }
   const other = otherMeaning(entry, peers, now);
   if (other) {

@@ -118,7 +118,10 @@ export interface Queue extends QueueInfo, QueueReader {
   text(name: string): StoredText;
   /** Finishes the closes that a kill cut short. It deletes nothing. */
   archiveClosed(): Promise<void>;
-  /** Removes what was closed before `cutoff` and is no longer needed. `closedSince` still lists it. */
+  /**
+   * Removes what was closed before `cutoff` and is no longer needed. `closedSince` still lists it. A prompt
+   * loses its stored answer too, which holds its command, and may be left out if nobody answered it.
+   */
   prune(cutoff: number, apply: boolean): Promise<Pruned>;
 }
 

@@ -93,7 +93,8 @@ function afterSetup(planned: readonly Planned[], changed: readonly string[]): st
   // After npx, there is no `watchbill` on the PATH.
   const program = needsCopy() ? withTilde(programPath()) : "watchbill";
   const done = `\nDone. In new sessions, agents can ask without a prompt. Answer with \`${program} sit\`.`;
-  const attendedOnly = "The permission prompts of Codex and `claude -p` reach you only after `setup --unattended`.";
+  const attendedOnly =
+    "The permission prompts of Codex and `claude -p` reach you only after `setup --unattended`.";
   return [
     ...(planned.length === 0 ? ["Neither Claude Code nor Codex was found."] : []),
     ...(changed.length > 0 ? [done] : []),

@@ -71,9 +71,13 @@ function checkSameRoot({ changes }: Plan): void {
     .flatMap(({ entries }) => entries?.removed ?? [])
     .find(({ path }) => path.at(-1) === "CLAUDE_FLEET_ROOT")?.value;
   if (typeof theirs !== "string") return;
-  throw new WatchbillError("other_root", `its agents ask in ${theirs}, and this shell looks in ${fleetRoot()}`, {
-    hint: `export CLAUDE_FLEET_ROOT=${shellQuote(theirs)}, or move the agents with ${SETUP}`,
-  });
+  throw new WatchbillError(
+    "other_root",
+    `its agents ask in ${theirs}, and this shell looks in ${fleetRoot()}`,
+    {
+      hint: `export CLAUDE_FLEET_ROOT=${shellQuote(theirs)}, or move the agents with ${SETUP}`,
+    },
+  );
 }
 
 export async function checkClient(planned: Planned): Promise<Check[]> {

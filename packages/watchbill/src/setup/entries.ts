@@ -113,7 +113,10 @@ function without(found: unknown, value: unknown): unknown {
 
 function merged(own: unknown, value: unknown): unknown {
   if (!isObject(own) || !isObject(value)) return value;
-  return { ...own, ...Object.fromEntries(Object.entries(value).map(([key, item]) => [key, merged(own[key], item)])) };
+  return {
+    ...own,
+    ...Object.fromEntries(Object.entries(value).map(([key, item]) => [key, merged(own[key], item)])),
+  };
 }
 
 function takeOut(settings: Settings, entry: Entry): void {

@@ -7,10 +7,12 @@ import { MAX_STORE_BYTES } from "../limits.ts";
 import type { QueueFolder } from "./layout.ts";
 
 export const answersFolder = ({ dir }: QueueFolder): string => `${dir}/.answers`;
+export const answerPath = (queue: QueueFolder, id: string): string =>
+  `${answersFolder(queue)}/${checkId(id)}.json`;
 
 /** A damaged one throws: without it, an agent could not be told which wording was answered. */
 export function readAnswer(queue: QueueFolder, id: string): StoredAnswer | undefined {
-  return readChecked(answerSchema, `${answersFolder(queue)}/${checkId(id)}.json`, MAX_STORE_BYTES);
+  return readChecked(answerSchema, answerPath(queue, id), MAX_STORE_BYTES);
 }
 
 export function saveAnswers(queue: QueueFolder, answers: ReadonlyMap<string, StoredAnswer>): void {
@@ -19,7 +21,7 @@ export function saveAnswers(queue: QueueFolder, answers: ReadonlyMap<string, Sto
   ensureFolder(folder);
   for (const [id, answer] of answers) {
     const options = { underLock: true, batch: true, maxBytes: MAX_STORE_BYTES };
-    replaceFile(`${folder}/${checkId(id)}.json`, JSON.stringify(answer, null, 2), options);
+    replaceFile(answerPath(queue, id), JSON.stringify(answer, null, 2), options);
   }
   syncFolder(folder);
 }

@@ -16,6 +16,9 @@ import { recordNames } from "./read.ts";
 
 const keptPath = ({ dir }: QueueFolder): string => `${dir}/.history.json`;
 
+export const historyCachePath = ({ fleet, dir }: QueueFolder): string =>
+  cachePath(fleet.root, "history", dir);
+
 export function closedSince(
   queue: QueueFolder,
   since: number,
@@ -39,7 +42,7 @@ export function closedSince(
     withAnswers(scanFiles(folder, names, readClosed, { records: [], unreadable }).records);
   const inFile = (path: string): PastQuestion[] => withAnswers(orNamed(path, () => readKept(path)) ?? []);
 
-  const cache = new FolderCache<PastQuestion>(cachePath(queue.fleet.root, "history", queue.dir));
+  const cache = new FolderCache<PastQuestion>(historyCachePath(queue));
   const cached = (path: string, read: (path: string) => PastQuestion[]): PastQuestion[] => {
     const faults = unreadable.length;
     return cache.rows(

@@ -1,18 +1,24 @@
 // The only code that deletes records.
 import { existsSync, rmdirSync, rmSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { listFolder, sweepTemporaryFiles, syncEarlierWrites, syncFolder } from "@watchbill/shared/files";
+import {
+  listFolder,
+  removeFile,
+  sweepTemporaryFiles,
+  syncEarlierWrites,
+  syncFolder,
+} from "@watchbill/shared/files";
 import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
 import { parseTimestamp } from "@watchbill/shared/time";
 import { isUsableId } from "../../interface/ids.ts";
 import type { Pruned } from "../../interface/queue.ts";
 import type { Found } from "../../interface/results.ts";
 import { scanFiles } from "../scan.ts";
-import { answersFolder } from "./answers.ts";
+import { answerPath, answersFolder } from "./answers.ts";
 import { archiveFolders } from "./archive.ts";
-import { asksFolder, openAskIds } from "./asks.ts";
+import { asksFolder, openAskIds, removeAsks } from "./asks.ts";
 import { COUNTER_LOCK_SUFFIX, retireIds } from "./counter.ts";
-import { keepHeadlines } from "./history.ts";
+import { historyCachePath, keepHeadlines } from "./history.ts";
 import { noteSeen } from "./last-seen.ts";
 import { archivePath, lockPath, type QueueFolder, rootPath } from "./layout.ts";
 import type { FileQueue } from "./queue.ts";
@@ -38,7 +44,7 @@ export async function pruneQueue(queue: FileQueue, cutoff: number, apply: boolea
     const swept = folders.flatMap((folder) => sweepTemporaryFiles(folder, Date.now()));
     noteSeen(queue, []);
     await retireIds(queue, pruned.deleted);
-    keepHeadlines(queue, expired);
+    (queue.kind === "prompts" ? forgetPrompts : keepHeadlines)(queue, expired);
     for (const folder of archiveFolders(queue).filter(isExpired)) {
       deleteArchived(folder, idsOf(expired.filter((record) => record.folder === folder)));
     }
@@ -47,6 +53,17 @@ export async function pruneQueue(queue: FileQueue, cutoff: number, apply: boolea
   });
   if (openAskIds(queue).length > 0) await removeStrayAsks(queue);
   return pruned;
+}
+
+/** Their records go last, so that a run which is cut short leaves no command that the next would miss. */
+function forgetPrompts(queue: QueueFolder, prompts: readonly Placed[]): void {
+  keepHeadlines(
+    queue,
+    prompts.filter(({ id }) => existsSync(answerPath(queue, id))),
+  );
+  for (const { id } of prompts) removeFile(answerPath(queue, id));
+  removeFile(historyCachePath(queue));
+  removeAsks(queue, idsOf(prompts));
 }
 
 export async function archiveClosed(queue: FileQueue): Promise<void> {

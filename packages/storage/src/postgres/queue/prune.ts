@@ -63,4 +63,10 @@ async function keepOnlyHeadlines(db: Database, queue: DatabaseQueue, ids: readon
     `update watchbill.records r set body = g.body, is_pruned = true, is_cluster = false
      from given g where (r.queue, r.id) = (g.queue, g.id)`,
   );
+  if (queue.kind !== "prompts") return;
+  await db.withRows(
+    "queue text, id text, body text",
+    records,
+    "delete from watchbill.answers a using given g where (a.queue, a.id) = (g.queue, g.id)",
+  );
 }
