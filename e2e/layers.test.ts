@@ -20,7 +20,7 @@ const layerOf = (name) => LAYERS.findIndex((layer) => layer.includes(name));
 
 function importsOf(name) {
   const imported = readdirSync(sourceOf(name), { recursive: true })
-    .filter((file) => file.endsWith(".ts"))
+    .filter((file) => /\.tsx?$/.test(file))
     .flatMap((file) => [
       ...readFileSync(join(sourceOf(name), file), "utf8").matchAll(/"@watchbill\/([\w-]+)/g),
     ]);
@@ -42,7 +42,7 @@ test.each(packages)("no chain of imports leads from %s back to it", (name) => {
 
 function filesMatching(name, pattern) {
   return readdirSync(sourceOf(name), { recursive: true })
-    .filter((file) => file.endsWith(".ts") && pattern.test(readFileSync(join(sourceOf(name), file), "utf8")))
+    .filter((file) => /\.tsx?$/.test(file) && pattern.test(readFileSync(join(sourceOf(name), file), "utf8")))
     .map((file) => `${name}/${file}`);
 }
 

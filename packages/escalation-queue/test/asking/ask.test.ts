@@ -63,7 +63,9 @@ test("the question is filed at level 2 as given, with nothing of ours in the rec
     detail: "  Rows: 0\nSize: 1",
     options: ["Drop", "Keep"],
   });
-  expect(Object.keys(record).sort()).toEqual(Object.keys(escalationSchema.shape).sort());
+  const { id, task_id, agent_role, severity, category, summary } = record;
+  const bare = escalationSchema.parse({ id, task_id, agent_role, severity, category, summary });
+  expect(Object.keys(record).sort()).toEqual(Object.keys(bare).sort());
 });
 
 test("two asks are the same exactly when task, question, detail and options are", () => {
