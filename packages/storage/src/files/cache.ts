@@ -2,7 +2,6 @@
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ensureFolder, readText, replaceFile } from "@watchbill/shared/files";
-import { isJsonObject } from "@watchbill/shared/json";
 import { SECOND } from "@watchbill/shared/time";
 import { readableName } from "../interface/ids.ts";
 import { MAX_STORE_BYTES } from "./limits.ts";
@@ -41,33 +40,38 @@ export function settledVersion(path: string): string | undefined {
   return isSettled ? `${stats.ino}:${stats.ctimeMs}` : undefined;
 }
 
-type Entries<Row> = Record<string, { version: string; rows: Row[] } | undefined>;
+/** They are stored as a list, since JSON.parse is slow on an object with hundreds of keys. */
+interface Entry<Row> {
+  folder: string;
+  version: string;
+  rows: Row[];
+}
 
 /** Rows that were read from each of many folders, kept for as long as that folder is unchanged. */
 export class FolderCache<Row> {
   readonly #path: string;
-  readonly #entries: Entries<Row>;
+  readonly #entries: Map<string, Entry<Row> | undefined>;
   #added = 0;
 
   constructor(path: string) {
     this.#path = path;
     const stored = readCache(path);
-    this.#entries = isJsonObject(stored) ? (stored as Entries<Row>) : {};
+    this.#entries = new Map(Array.isArray(stored) ? stored.map((entry) => [entry?.folder, entry]) : []);
   }
 
   /** `isWhole` is asked after `read`, and false keeps a reading that met a fault out of the cache. */
   rows(folder: string, read: () => Row[], isWhole: () => boolean = () => true): Row[] {
     const version = settledVersion(folder);
-    const entry = this.#entries[folder];
+    const entry = this.#entries.get(folder);
     if (version !== undefined && entry?.version === version && Array.isArray(entry.rows)) return entry.rows;
     const rows = read();
     if (version === undefined || !isWhole()) return rows;
-    this.#entries[folder] = { version, rows };
+    this.#entries.set(folder, { folder, version, rows });
     this.#added += rows.length;
     return rows;
   }
 
   save(): void {
-    if (this.#added >= WORTH_CACHING) writeCache(this.#path, this.#entries);
+    if (this.#added >= WORTH_CACHING) writeCache(this.#path, [...this.#entries.values()]);
   }
 }

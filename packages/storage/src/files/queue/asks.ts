@@ -51,14 +51,25 @@ export function openAsks(queue: QueueFolder): StoredAsk[] {
   return openAskIds(queue).flatMap((id) => readAskFile(queue, id, openPath(queue, id)) ?? []);
 }
 
-/** An ask moves only in this order, so none can be missed. */
-export function readAsk(queue: QueueFolder, id: string): StoredAsk | undefined {
-  if (!isUsableId(id)) return undefined;
-  return (
-    readAskFile(queue, id, openPath(queue, id)) ??
-    readAskFile(queue, id, oldPath(queue, id)) ??
-    readAskFile(queue, id, collectedPath(queue, id))
-  );
+/** From this many asks, listing their folder is quicker than looking for each in vain. */
+const WORTH_LISTING = 20;
+
+/** An ask moves only in the order of these places, so none can be missed. */
+export function readAsks(queue: QueueFolder, ids: readonly string[]): StoredAsk[] {
+  const listed = ids.length >= WORTH_LISTING ? new Set(listFolder(asksFolder(queue))) : undefined;
+  const ifListed = (id: string, suffix: string): StoredAsk | undefined =>
+    listed?.has(id + suffix) === false
+      ? undefined
+      : readAskFile(queue, id, `${asksFolder(queue)}/${id}${suffix}`);
+  return ids
+    .filter(isUsableId)
+    .flatMap(
+      (id) =>
+        ifListed(id, ".open") ??
+        ifListed(id, ".collected") ??
+        readAskFile(queue, id, collectedPath(queue, id)) ??
+        [],
+    );
 }
 
 export function findAsks(queue: QueueFolder, fingerprints: readonly string[]): StoredAsk[] {
@@ -67,9 +78,7 @@ export function findAsks(queue: QueueFolder, fingerprints: readonly string[]): S
     ...idsEndingIn(queue, ".collected"),
     ...fingerprints.flatMap((fingerprint) => idsWithKey(queue, fingerprint)),
   ]);
-  return [...ids]
-    .flatMap((id) => readAsk(queue, id) ?? [])
-    .filter(
+  return readAsks(queue, [...ids]).filter(
       ({ fingerprint, keyed, collected }) => fingerprints.includes(fingerprint) && (keyed || !collected),
     );
 }

@@ -29,7 +29,7 @@ import { otherFolders } from "../queues/locate.ts";
 import type { Fleet } from "../storage.ts";
 import { fileText } from "../text.ts";
 import { readAnswer } from "./answers.ts";
-import { asksFolder, asksLockPath, findAsks, moveOldAsks, openAsks, readAsk } from "./asks.ts";
+import { asksFolder, asksLockPath, findAsks, moveOldAsks, openAsks, readAsks } from "./asks.ts";
 import { clusterReader } from "./clusters.ts";
 import { counterLockPath, issueId } from "./counter.ts";
 import { lastNoted, noteSeen } from "./last-seen.ts";
@@ -119,7 +119,7 @@ export class FileQueue implements Queue, QueueFolder {
   }
 
   async getAsks(ids: Iterable<string>): Promise<Map<string, StoredAsk>> {
-    return byId(ids, (id) => readAsk(this, id));
+    return new Map(readAsks(this, [...ids]).map((ask) => [ask.id, ask]));
   }
 
   async getAnswers(ids: Iterable<string>): Promise<Map<string, StoredAnswer>> {

@@ -37,9 +37,9 @@ function readPointer(fleet: Fleet, id: string): string | undefined {
 }
 
 export function ownQueuePath(fleet: Fleet, root: string): string {
-  const ids = projectIds(root);
-  const name = ids.map((id) => readPointer(fleet, id)).find(Boolean);
+  const name = readPointer(fleet, checkoutId(root)) || readPointer(fleet, folderId(root));
   if (name) return join(fleet.root, "queues", basename(name));
+  const ids = projectIds(root);
   // The first release named a queue for its project's path. It goes to the first project that is seen there.
   const byPath = join(fleet.root, "queues", readableName(root));
   const owner = isDirectory(byPath) ? (ownerOf(byPath) ?? ids[0]) : undefined;
@@ -49,9 +49,9 @@ export function ownQueuePath(fleet: Fleet, root: string): string {
 
 /** Ties a project's existing queue to the project's id, so that it no longer depends on the path. */
 export function claimOwnQueue(fleet: Fleet, root: string): void {
+  if (readPointer(fleet, checkoutId(root)) !== undefined) return;
   const ids = projectIds(root);
   const [id = "", formerId] = ids;
-  if (readPointer(fleet, id) !== undefined) return;
   const dir = ownQueuePath(fleet, root);
   if (!isDirectory(dir)) return;
   saveCheckoutId(root);
