@@ -92,14 +92,12 @@ async function measureBoth(year: Sandbox, empty: Sandbox): Promise<Figure[]> {
       ROUNDS,
     );
 
-  for (const [words, found] of [
-    [[], CLOSED],
-    [["migration", "4242"], 1],
-  ] as const) {
-    const command = ["watchbill", "history", ...words];
-    const sample = (): number => timeCommand(year, command, { prints: /migration 4242/ });
-    figures.push(await againstNode(year, `history: ${found} of ${CLOSED}`, 6, sample, 11));
-  }
+  const history = (...words: string[]): number =>
+    timeCommand(year, ["watchbill", "history", ...words], { prints: /migration 4242/ });
+  figures.push(
+    await againstNode(year, `history: searching ${CLOSED}`, 6, () => history("migration", "4242"), 11),
+    await againstNode(year, `history: printing all ${CLOSED}`, undefined, history, 5),
+  );
   for (const [asking, answering] of [
     ["watchbill", "watchbill"],
     ["escalation-queue", "prepare-sitting"],

@@ -100,11 +100,19 @@ async function readStores(
     ids: ids.filter(isRealQueue),
     upgrade: sources.upgrade,
   });
-  const needed =
-    only &&
-    new Set(only.map((key) => queueOf(key) ?? decisions.find(({ id }) => id === key[1])?.escalations_dir));
+  const named = only?.map((key) => {
+    const decision = key[0] === "esc" ? undefined : decisions.find(({ id }) => id === key[1]);
+    return {
+      queueId: queueOf(key) ?? decision?.escalations_dir,
+      id: key[2] ?? decision?.escalation_id ?? "",
+    };
+  });
+  const needed = named && new Set(named.map(({ queueId }) => queueId));
   const [readings, prepared] = await Promise.all([
-    storage.queues.readOpen(found.records.filter(({ id }) => needed?.has(id) ?? true)),
+    storage.queues.readOpen(
+      found.records.filter(({ id }) => needed?.has(id) ?? true),
+      named && new Set(named.map(({ id }) => id)),
+    ),
     storage.preparations.read(found.projectRoots, sources.preparation),
   ]);
 

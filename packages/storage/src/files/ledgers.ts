@@ -1,12 +1,21 @@
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { sha256 } from "@watchbill/shared/digest";
 import { codeOf, EXIT, messageOf, WatchbillError } from "@watchbill/shared/errors";
-import { canonicalPath, ensureFolder, listFolder, readJson, replaceFile } from "@watchbill/shared/files";
+import {
+  canonicalPath,
+  ensureFolder,
+  listFolder,
+  readJson,
+  readText,
+  replaceFile,
+} from "@watchbill/shared/files";
 import { withLock } from "@watchbill/shared/lock";
 import type { Ledger } from "@watchbill/shared/schemas/ledger";
 import { DAY } from "@watchbill/shared/time";
 import { validate } from "@watchbill/shared/validate";
 import type { Ledgers, PeerLedger } from "../interface/documents.ts";
+import { readCache, writeCache } from "./cache.ts";
 import { topicOfFile } from "./changes.ts";
 import { MAX_STORE_BYTES } from "./limits.ts";
 
@@ -15,13 +24,20 @@ const ABANDONED_AFTER = 7 * DAY;
 
 export function fileLedgers(fleetRoot: string): Ledgers {
   const locate = (path: string = join(fleetRoot, "sitting", "ledger.json")): string => canonicalPath(path);
+  const lastSaved = join(fleetRoot, "cache", "ledger-digest.json");
+  const read = (path: string): Promise<Ledger | undefined> => readLedger(path, lastSaved);
+  // Nobody can be reading numbers from a ledger or a folder that does not open.
+  const readPeer = async (path: string): Promise<PeerLedger[]> => {
+    const ledger = await read(path).catch(() => undefined);
+    return ledger === undefined ? [] : [{ ...ledger, path }];
+  };
   return {
     locate,
     topic: topicOfFile,
-    read: readLedger,
+    read,
     write: async (path, work) => {
       ensureFolder(dirname(path));
-      return withLock(`${path}.lock`, () => work(async (ledger) => saveLedger(path, ledger)));
+      return withLock(`${path}.lock`, () => work(async (ledger) => saveLedger(path, ledger, lastSaved)));
     },
     peers: async (path, seed, projectRoots) => {
       const folders = new Set([dirname(path), ...projectRoots.map((root) => join(root, "data", "sitting"))]);
@@ -32,7 +48,15 @@ export function fileLedgers(fleetRoot: string): Ledgers {
   };
 }
 
-function readLedger(path: string): Promise<Ledger | undefined> {
+/** Checking is a fifth of a brief's time, and the very text that we last saved needs none. */
+async function readLedger(path: string, lastSaved: string): Promise<Ledger | undefined> {
+  try {
+    const text = readText(path, MAX_STORE_BYTES);
+    if (text === undefined) return undefined;
+    if (readCache(lastSaved) === sha256(text)) return JSON.parse(text);
+  } catch {
+    // The check names the fault.
+  }
   return checkLedger(path, () => readJson(path, MAX_STORE_BYTES));
 }
 
@@ -51,14 +75,10 @@ export async function checkLedger(name: string, read: () => unknown): Promise<Le
   }
 }
 
-function saveLedger(path: string, ledger: Ledger): void {
-  replaceFile(path, `${JSON.stringify(ledger, null, 2)}\n`, { underLock: true, maxBytes: MAX_STORE_BYTES });
-}
-
-// Nobody can be reading numbers from a ledger or a folder that does not open.
-async function readPeer(path: string): Promise<PeerLedger[]> {
-  const ledger = await readLedger(path).catch(() => undefined);
-  return ledger === undefined ? [] : [{ ...ledger, path }];
+function saveLedger(path: string, ledger: Ledger, lastSaved: string): void {
+  const text = `${JSON.stringify(ledger, null, 2)}\n`;
+  replaceFile(path, text, { underLock: true, maxBytes: MAX_STORE_BYTES });
+  writeCache(lastSaved, sha256(text));
 }
 
 function ledgersInUse(folder: string): string[] {

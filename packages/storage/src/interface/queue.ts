@@ -165,6 +165,9 @@ export interface Queues {
   list(): Promise<Found<Queue>>;
   /** The existing queues that a brief reads, in order of id, and their projects' checkouts. */
   search(search: QueueSearch): Promise<Found<Queue> & { projectRoots: string[] }>;
-  /** In a fixed number of round trips. It never throws: a queue that fails has an `unreadable` entry. */
-  readOpen(queues: readonly Queue[]): Promise<OpenRecords[]>;
+  /**
+   * In a fixed number of round trips. It never throws: a queue that fails has an `unreadable` entry. With
+   * `askIds`, the asks of other records may be left out.
+   */
+  readOpen(queues: readonly Queue[], askIds?: ReadonlySet<string>): Promise<OpenRecords[]>;
 }

@@ -47,8 +47,10 @@ export function openAskIds(queue: QueueFolder): string[] {
   return idsEndingIn(queue, ".open");
 }
 
-export function openAsks(queue: QueueFolder): StoredAsk[] {
-  return openAskIds(queue).flatMap((id) => readAskFile(queue, id, openPath(queue, id)) ?? []);
+export function openAsks(queue: QueueFolder, among?: ReadonlySet<string>): StoredAsk[] {
+  return openAskIds(queue)
+    .filter((id) => among?.has(id) ?? true)
+    .flatMap((id) => readAskFile(queue, id, openPath(queue, id)) ?? []);
 }
 
 /** From this many asks, listing their folder is quicker than looking for each in vain. */
@@ -79,8 +81,8 @@ export function findAsks(queue: QueueFolder, fingerprints: readonly string[]): S
     ...fingerprints.flatMap((fingerprint) => idsWithKey(queue, fingerprint)),
   ]);
   return readAsks(queue, [...ids]).filter(
-      ({ fingerprint, keyed, collected }) => fingerprints.includes(fingerprint) && (keyed || !collected),
-    );
+    ({ fingerprint, keyed, collected }) => fingerprints.includes(fingerprint) && (keyed || !collected),
+  );
 }
 
 /** A damaged ask is named and skipped. A failing disk throws, or a retry would ask twice. */

@@ -11,12 +11,12 @@ import type { FileQueue } from "./queue.ts";
 import { readRecord, scanPending } from "./read.ts";
 
 /** What a brief reads of one queue. */
-export function readOpenRecords(queue: FileQueue): Omit<OpenRecords, "queue"> {
+export function readOpenRecords(queue: FileQueue, askIds?: ReadonlySet<string>): Omit<OpenRecords, "queue"> {
   const hasTiers = queue.orchestrated || queue.kind === "reconciliation";
   try {
     const found = scanPending(queue, hasTiers ? readWithSoundLevel : readRecord);
     found.unreadable.push(...deletedRecords(queue));
-    return { ...found, asks: new Map(openAsks(queue).map((ask) => [ask.id, ask])) };
+    return { ...found, asks: new Map(openAsks(queue, askIds).map((ask) => [ask.id, ask])) };
   } catch (error) {
     return { records: [], unreadable: [unreadableAt(queue.dir, error)], asks: new Map() };
   }

@@ -47,12 +47,13 @@ export async function describeFolder(
   fleet: Fleet,
   path: string,
   ofRoot?: string,
+  listed?: KnownQueue,
 ): Promise<Omit<QueueInfo, "project"> & { formerRoot?: string }> {
   const id = canonicalPath(path);
   // A queue reached through a symbolic link shows its project in only one of its two spellings.
   const spellings = [id, resolve(path)];
   const reconciled = rootAbove(spellings, RECONCILIATION_QUEUE);
-  const entry = ofRoot === undefined ? readEntry(fleet, id) : undefined;
+  const entry = ofRoot === undefined ? (listed ?? readEntry(fleet, id)) : undefined;
   const formerRoot = entry && hasLeftItsRoot(entry) ? (entry.project_root ?? undefined) : undefined;
   const remembered = formerRoot === undefined ? entry?.project_root : undefined;
   const likelyRoot = ofRoot ?? remembered ?? rootAbove(spellings, MAIN_QUEUE);

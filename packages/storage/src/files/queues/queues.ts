@@ -3,6 +3,7 @@ import { messageOf, UsageError } from "@watchbill/shared/errors";
 import { canonicalPath, isDirectory } from "@watchbill/shared/files";
 import { foldProject, type ProjectAliases } from "@watchbill/shared/project/name";
 import { findProjectRoot } from "@watchbill/shared/project/root";
+import type { KnownQueue } from "@watchbill/shared/schemas/known-queue";
 import { readSettings } from "@watchbill/shared/settings";
 import type { Topic } from "../../interface/changes.ts";
 import type { OpenRecords, Queue, QueueOptions, QueueSearch, Queues } from "../../interface/queue.ts";
@@ -13,6 +14,7 @@ import type { Fleet } from "../storage.ts";
 import { knownQueuesFolder } from "./known.ts";
 import { describeFolder, otherFolders, promptsPath, queuePathOf } from "./locate.ts";
 import { claimOwnQueue } from "./own-queue.ts";
+import type { Open } from "./search.ts";
 
 export class FileQueues implements Queues {
   readonly topic: Topic;
@@ -58,8 +60,9 @@ export class FileQueues implements Queues {
     path: string,
     ofRoot?: string,
     aliases: ProjectAliases = projectAliases(this.#fleet),
+    listed?: KnownQueue,
   ): Promise<FileQueue> {
-    const info = await describeFolder(this.#fleet, path, ofRoot);
+    const info = await describeFolder(this.#fleet, path, ofRoot, listed);
     const root = info.projectRoot ?? info.formerRoot;
     const project = root && foldProject(basename(root), aliases);
     return new FileQueue(this.#fleet, { ...info, project });
@@ -84,13 +87,13 @@ export class FileQueues implements Queues {
   }
 
   /** Reads the settings once for many queues. */
-  #opener(): (path: string, ofRoot?: string) => Promise<Queue> {
+  #opener(): Open {
     const aliases = projectAliases(this.#fleet);
-    return (path, ofRoot) => this.at(path, ofRoot, aliases);
+    return (path, ofRoot, listed) => this.at(path, ofRoot, aliases, listed);
   }
 
-  async readOpen(queues: readonly Queue[]): Promise<OpenRecords[]> {
-    return queues.map((queue) => ({ queue, ...readOpenRecords(new FileQueue(this.#fleet, queue)) }));
+  async readOpen(queues: readonly Queue[], askIds?: ReadonlySet<string>): Promise<OpenRecords[]> {
+    return queues.map((queue) => ({ queue, ...readOpenRecords(new FileQueue(this.#fleet, queue), askIds) }));
   }
 }
 

@@ -16,12 +16,12 @@ import { configuredQueue, promptsPath } from "./locate.ts";
 import { vanishedQueues } from "./moved.ts";
 import { ownQueuePath } from "./own-queue.ts";
 
-/** Describes the queue at a path. */
-type Open = (path: string, ofRoot?: string) => Promise<Queue>;
+/** Describes the queue at a path. `listed` is its entry in the fleet root, if the caller has read that. */
+export type Open = (path: string, ofRoot?: string, listed?: KnownQueue) => Promise<Queue>;
 
 export async function listQueues(fleet: Fleet, open: Open): Promise<Found<Queue>> {
   const { records: known, unreadable } = readEntries(fleet);
-  const records = await Promise.all(existingFolders(fleet, known).map((dir) => open(dir)));
+  const records = await openExisting(fleet, known, open);
   return { records, unreadable: [...unreadable, ...vanishedQueues(fleet, known, records)] };
 }
 
@@ -50,7 +50,7 @@ export async function searchQueues(
     const entries = readEntries(fleet);
     known = entries.records.filter(({ project_root }) => !named || roots.has(project_root ?? ""));
     if (!named) unreadable.push(...entries.unreadable);
-    for (const dir of named ? [] : existingFolders(fleet, known)) queues.set(dir, await open(dir));
+    for (const queue of named ? [] : await openExisting(fleet, known, open)) queues.set(queue.id, queue);
   } catch (error) {
     unreadable.push(unreadableAt(fleet.root, error));
   }
@@ -86,12 +86,14 @@ async function safeguard(fleet: Fleet, queue: Queue): Promise<void> {
   }
 }
 
-function existingFolders(fleet: Fleet, known: readonly KnownQueue[]): string[] {
+function openExisting(fleet: Fleet, known: readonly KnownQueue[], open: Open): Promise<Queue[]> {
   const inFleet = ["queues", "prompts"]
     .map((name) => join(fleet.root, name))
     .flatMap((folder) => listFolder(folder).map((name) => join(folder, name)));
-  const paths = new Set([...known.map((entry) => entry.queue_dir), ...inFleet]);
-  return [...new Set([...paths].filter(isDirectory).map(canonicalPath))];
+  const entries = new Map(known.map((entry) => [entry.queue_dir, entry]));
+  const paths = [...new Set([...entries.keys(), ...inFleet])];
+  const dirs = new Set(paths.filter(isDirectory).map(canonicalPath));
+  return Promise.all([...dirs].map((dir) => open(dir, undefined, entries.get(dir))));
 }
 
 function defaultRoots(): string[] {
