@@ -7,9 +7,9 @@ import type { Sandbox } from "@watchbill/testkit/sandbox";
 import { alternate, type Figure } from "./measure.ts";
 
 /** A ready line comes just before the process goes to sleep. */
-const TIME_TO_FALL_ASLEEP = 100;
+const TIME_TO_FALL_ASLEEP = 40;
 /** The kernel takes anything from 0 to 25 ms to free `inotifywait`'s watch at exit, so a median needs many samples. */
-const ROUNDS = 201;
+const ROUNDS = 151;
 
 /** Prepares a file, and returns the rename that publishes it. */
 export function staged(box: Sandbox, path: string, content: object): () => void {

@@ -1,5 +1,5 @@
 // What is derived from history is only a cache: it is checked, written without a sync, and can be deleted.
-import { statSync } from "node:fs";
+import { closeSync, constants, openSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ensureFolder, readText, replaceFile } from "@watchbill/shared/files";
 import { SECOND } from "@watchbill/shared/time";
@@ -28,6 +28,22 @@ export function writeCache(path: string, value: unknown): void {
   try {
     ensureFolder(dirname(path), 0o700);
     replaceFile(path, JSON.stringify(value), { durable: false, maxBytes: MAX_STORE_BYTES });
+  } catch {
+    // The next reader does the work again.
+  }
+}
+
+/** In place, which is quicker, since a digest that is cut short matches nothing. */
+export function writeDigest(path: string, digest: string): void {
+  const { O_WRONLY, O_CREAT, O_TRUNC, O_NOFOLLOW, O_NONBLOCK } = constants;
+  try {
+    ensureFolder(dirname(path), 0o700);
+    const descriptor = openSync(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_NONBLOCK, 0o600);
+    try {
+      writeFileSync(descriptor, JSON.stringify(digest));
+    } finally {
+      closeSync(descriptor);
+    }
   } catch {
     // The next reader does the work again.
   }

@@ -15,7 +15,7 @@ import type { Ledger } from "@watchbill/shared/schemas/ledger";
 import { DAY } from "@watchbill/shared/time";
 import { validate } from "@watchbill/shared/validate";
 import type { Ledgers, PeerLedger } from "../interface/documents.ts";
-import { readCache, writeCache } from "./cache.ts";
+import { readCache, writeDigest } from "./cache.ts";
 import { topicOfFile } from "./changes.ts";
 import { MAX_STORE_BYTES } from "./limits.ts";
 
@@ -77,8 +77,8 @@ export async function checkLedger(name: string, read: () => unknown): Promise<Le
 
 function saveLedger(path: string, ledger: Ledger, lastSaved: string): void {
   const text = `${JSON.stringify(ledger, null, 2)}\n`;
+  writeDigest(lastSaved, sha256(text));
   replaceFile(path, text, { underLock: true, maxBytes: MAX_STORE_BYTES });
-  writeCache(lastSaved, sha256(text));
 }
 
 function ledgersInUse(folder: string): string[] {
