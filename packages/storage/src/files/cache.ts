@@ -40,7 +40,7 @@ export function writeDigest(path: string, digest: string): void {
     ensureFolder(dirname(path), 0o700);
     const descriptor = openSync(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_NONBLOCK, 0o600);
     try {
-      writeFileSync(descriptor, JSON.stringify(digest));
+      writeFileSync(descriptor, digest);
     } finally {
       closeSync(descriptor);
     }

@@ -15,7 +15,7 @@ import type { Ledger } from "@watchbill/shared/schemas/ledger";
 import { DAY } from "@watchbill/shared/time";
 import { validate } from "@watchbill/shared/validate";
 import type { Ledgers, PeerLedger } from "../interface/documents.ts";
-import { readCache, writeDigest } from "./cache.ts";
+import { writeDigest } from "./cache.ts";
 import { topicOfFile } from "./changes.ts";
 import { MAX_STORE_BYTES } from "./limits.ts";
 
@@ -24,7 +24,7 @@ const ABANDONED_AFTER = 7 * DAY;
 
 export function fileLedgers(fleetRoot: string): Ledgers {
   const locate = (path: string = join(fleetRoot, "sitting", "ledger.json")): string => canonicalPath(path);
-  const lastSaved = join(fleetRoot, "cache", "ledger-digest.json");
+  const lastSaved = join(fleetRoot, "cache", "ledger.sha256");
   const read = (path: string): Promise<Ledger | undefined> => readLedger(path, lastSaved);
   // Nobody can be reading numbers from a ledger or a folder that does not open.
   const readPeer = async (path: string): Promise<PeerLedger[]> => {
@@ -53,7 +53,7 @@ async function readLedger(path: string, lastSaved: string): Promise<Ledger | und
   try {
     const text = readText(path, MAX_STORE_BYTES);
     if (text === undefined) return undefined;
-    if (readCache(lastSaved) === sha256(text)) return JSON.parse(text);
+    if (readText(lastSaved) === sha256(text)) return JSON.parse(text);
   } catch {
     // The check names the fault.
   }
