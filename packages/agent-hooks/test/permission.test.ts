@@ -109,7 +109,7 @@ test("the end of a session deletes old commands, and history keeps what was answ
     renameSync(join(archive, day), join(archive, `2020-01-0${index + 1}`));
   await fire(box, "SessionEnd", {}).finished;
   expect(withSecret()).toEqual([]);
-  expect(filesIn(join(archive, "../.asks/collected"))).toEqual([]);
+  for (const folder of ["collected", "keys"]) expect(filesIn(join(archive, "../.asks", folder))).toEqual([]);
   expect((await box.run("watchbill", ["history", "--json"])).json).toMatchObject([
     { resolution: "A: Allow once" },
   ]);

@@ -136,6 +136,12 @@ export function removeAsks(queue: QueueFolder, ids: readonly string[]): void {
   }
 }
 
+/** For asks that each had a key of their own. */
+export function removeKeys(queue: QueueFolder, ids: readonly string[]): void {
+  for (const { fingerprint } of readAsks(queue, ids))
+    removeFile(`${keysFolder(queue)}/${fileNameFor(fingerprint)}`);
+}
+
 /** Moves the first release's collected asks out from among the open ones. It needs the asks' lock. */
 export function moveOldAsks(queue: QueueFolder): void {
   const asks = idsEndingIn(queue, ".collected").flatMap(

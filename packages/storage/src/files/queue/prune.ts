@@ -16,7 +16,7 @@ import type { Found } from "../../interface/results.ts";
 import { scanFiles } from "../scan.ts";
 import { answerPath, answersFolder } from "./answers.ts";
 import { archiveFolders } from "./archive.ts";
-import { asksFolder, openAskIds, removeAsks } from "./asks.ts";
+import { asksFolder, openAskIds, removeAsks, removeKeys } from "./asks.ts";
 import { COUNTER_LOCK_SUFFIX, retireIds } from "./counter.ts";
 import { historyCachePath, keepHeadlines } from "./history.ts";
 import { noteSeen } from "./last-seen.ts";
@@ -63,6 +63,7 @@ function forgetPrompts(queue: QueueFolder, prompts: readonly Placed[]): void {
   );
   for (const { id } of prompts) removeFile(answerPath(queue, id));
   removeFile(historyCachePath(queue));
+  removeKeys(queue, idsOf(prompts));
   removeAsks(queue, idsOf(prompts));
 }
 
