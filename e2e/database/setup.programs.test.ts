@@ -61,6 +61,7 @@ needsPostgres("setting up a database", (newDatabase) => {
       url.replace("postgres:", "mysql:"),
       url.replace(PASSWORD, `${PASSWORD}/x`),
       url.replace(PASSWORD, `${PASSWORD}?x`),
+      url.replace(PASSWORD, `${PASSWORD}#x`),
       url.replace(PASSWORD, `x@${PASSWORD}`),
       `${url.replace(`:${PASSWORD}`, "")}?password=${PASSWORD}&sslrootcert=missing`,
     ];

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { needsPostgres } from "@watchbill/testkit/test-postgres";
 import { expect, test } from "vitest";
-import { host, inFiles, inSession, QUEUE } from "./helpers.ts";
+import { HTTPS, host, inFiles, inSession, QUEUE } from "./helpers.ts";
 
 const ODD = String.raw`{"summary":"a\u0000b \ud83d\ude00 \ud800 NaN é",  "id": "esc-7-1", "task_id": "7", "agent_role": "coder",
   "severity": "blocking", "category": "question", "level": 2, "status": "pending", "timestamp": "2026-03-02T09:15:00+00:00",
@@ -63,18 +63,55 @@ needsPostgres("import and export", (newDatabase) => {
     const out = join(box.root, "out");
     expect((await run("watchbill db export", [out])).json).toMatchObject({ records: 4, leases: 1 });
     expect([found(out, "esc-7-1.json"), found(out, "l2-handover.md")]).toEqual([[ODD], ["Note\0"]]);
-    expect(found(out, "2020-01-01.json")).toEqual([expect.stringContaining("Long ago")]);
     await run("rm -r data");
     const exported = { env: { ...session.env, CLAUDE_FLEET_ROOT: out } };
     expect(await numbers(exported)).toEqual(
       expect.arrayContaining(before.filter(([, id]) => id === "esc-7-1")),
     );
     expect((await run("watchbill wait esc-ask-1", [], exported)).json.resolution).toBe("Yes");
+    expect((await run("watchbill history Long ago --json", [], exported)).json).toHaveLength(1);
     expect(JSON.parse(found(out, "w.lease")[0]).token).toBe(token);
 
     await run("escalation-queue resolve esc-7-1 --resolution Done");
     expect(await db.sql("select body from watchbill.records where id = 'esc-7-1'")).toMatch(
       /"z": NaN,\s+"a": 18446744073709551615,\s+"low": -Infinity/,
+    );
+  });
+
+  test("an answer that the watcher has taken is still its to carry out, after moving in and out", async () => {
+    const db = await newDatabase();
+    const [first, second] = [host(db.url("person")), host(db.url("person"))];
+    const ended = first.box.start("true");
+    await ended.finished;
+    const asker = { ...inFiles.env, CLAUDE_CODE_SESSION_ID: "asker", CLAUDE_PID: `${ended.pid}` };
+    await first.run("watchbill ask Drop?", [], { env: asker });
+    await first.run("escalation-queue resolve esc-ask-1 --resolution Yes", [], inFiles);
+    const offered = async ({ run }, env) => {
+      const watcher = { env: { ...env, ...inSession("watcher").env } };
+      await run("watch-shift start", [], watcher);
+      const { items } = (await run("watch-shift next --timeout 0", [], watcher)).json;
+      await run("watch-shift stop --reason moving", [], watcher);
+      return items.map(({ kind, id }) => [kind, id]);
+    };
+    const answer = [["answer", "esc-ask-1"]];
+    expect(await offered(first, inFiles.env)).toEqual(answer);
+    await first.run("watchbill db import");
+    expect(await offered(first, {})).toEqual(answer);
+
+    const out = join(second.box.root, "out");
+    await second.run("watchbill db export", [out]);
+    expect(await offered(second, { ...inFiles.env, CLAUDE_FLEET_ROOT: out })).toEqual(answer);
+  });
+
+  test("two watched clones on one host go in as one project", async () => {
+    const db = await newDatabase();
+    const { box, run } = host(db.url("person"));
+    await run("git init --quiet ../copy");
+    box.git(["remote", "add", "origin", HTTPS], "../copy");
+    for (const cwd of [".", "../copy"]) await run("watch-shift start --slug me", [], { ...inFiles, cwd });
+    expect((await run("watchbill db import")).exitCode).toBe(0);
+    expect(await db.sql("select count(*) from watchbill.documents where kind = 'table:watch-shifts'")).toBe(
+      "1",
     );
   });
 

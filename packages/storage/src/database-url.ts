@@ -35,12 +35,12 @@ function readLeniently(path: string): string {
   }
 }
 
-// An unescaped `/` or `?` would turn part of the password into a host's name, which errors do quote.
+// An unescaped `/`, `?` or `#` would turn part of the password into a host's name, which errors do quote.
 function checked(url: string, source: string): string {
-  if (/^postgres(ql)?:\/\/[^/?]*([/?][^@]*)?$/.test(url)) return url;
+  if (/^postgres(ql)?:\/\/[^/?#]*([/?][^@]*)?$/.test(url)) return url;
   throw badAddress(
     `${source} is not a PostgreSQL address`,
-    "Write it as postgres://USER:PASSWORD@HOST/DATABASE, with any /, ? or @ inside a part percent-encoded.",
+    "Write it as postgres://USER:PASSWORD@HOST/DATABASE, with any /, ?, # or @ inside a part percent-encoded.",
   );
 }
 

@@ -41,6 +41,7 @@ test("an answer goes to the watcher once its asker has ended, and is undone unti
   await shift("done", "esc-ask-1");
   expect(await next()).toEqual([]);
   expect(await brief()).not.toContain("Answered, not yet done");
+  expect((await shift("spawn", "esc-ask-1", "--command", "true")).exitCode).toBe(1);
 });
 
 test("an answer that its asker has collected is never the watcher's", async () => {

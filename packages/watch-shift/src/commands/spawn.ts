@@ -1,3 +1,4 @@
+import { takenAsks } from "@watchbill/escalations/asking/taken";
 import { removeExclusions } from "@watchbill/escalations/exclusions";
 import { notPending } from "@watchbill/escalations/refusal";
 import { hasSessionEnded, spawnedSessions, spawnKey } from "@watchbill/questions/spawned";
@@ -20,7 +21,7 @@ export async function run(options: ShiftOptions & { command?: string }, id: stri
   const shift = await openShift(options);
   const { context, queue } = shift;
   const record = await readRecord(shift, id);
-  const isTaken = (await queue.getAsks([id])).get(id)?.collected?.as === "watcher";
+  const isTaken = (await takenAsks(context, queue)).some((ask) => ask.id === id);
   if (!isPending(record) && !isTaken) throw notPending(record);
 
   const sessions = spawnedSessions(context);

@@ -14,7 +14,9 @@ import { archiveFolders } from "./archive.ts";
 import type { QueueFolder } from "./layout.ts";
 import { recordNames } from "./read.ts";
 
-const keptPath = ({ dir }: QueueFolder): string => `${dir}/.history.json`;
+export const KEPT_HISTORY = ".history.json";
+
+const keptPath = ({ dir }: QueueFolder): string => `${dir}/${KEPT_HISTORY}`;
 
 export const historyCachePath = ({ fleet, dir }: QueueFolder): string =>
   cachePath(fleet.root, "history", dir);

@@ -4,12 +4,13 @@ import { UsageError } from "@watchbill/shared/errors";
 import { canonicalPath, ensureFolder, hasEntries, replaceFile, syncFolder } from "@watchbill/shared/files";
 import { fleetRoot } from "@watchbill/shared/fleet";
 import { spacedJson } from "@watchbill/shared/json";
+import { findProjectRoot } from "@watchbill/shared/project/root";
 import { askSchema } from "@watchbill/shared/schemas/ask";
-import { formatDate } from "@watchbill/shared/time";
 import type { Row, TransactionSql } from "postgres";
 import { MAX_STORE_BYTES } from "../../files/limits.ts";
 import { answersFolder } from "../../files/queue/answers.ts";
 import { saveAsks } from "../../files/queue/asks.ts";
+import { KEPT_HISTORY } from "../../files/queue/history.ts";
 import { archiveFolderFor } from "../../files/queue/layout.ts";
 import { FileQueue } from "../../files/queue/queue.ts";
 import { promptsPath } from "../../files/queues/locate.ts";
@@ -21,7 +22,7 @@ import { Connection } from "../client/connection.ts";
 import { isPromptsId, nameProject, promptsIdOf } from "../queue/names.ts";
 import { parseChecked } from "../rows.ts";
 import { ThisHost } from "../this-host.ts";
-import { replaceQueueIds } from "./queue-ids.ts";
+import { moveDocument } from "./queue-ids.ts";
 
 const ROWS_AT_ONCE = 1000;
 
@@ -63,7 +64,7 @@ export async function exportFiles(
     const dirs = new Map<string, string>();
     let records = 0;
     for (const { id, project } of await sql`select id, project from watchbill.queues`) {
-      const queue = placeQueue(fleet, id, project, await host.checkoutOf(id));
+      const queue = placeQueue(fleet, id, project, [findProjectRoot(), await host.checkoutOf(id)]);
       await queue.ensure();
       dirs.set(id, queue.dir);
       records += await exportQueue(sql, id, queue, save);
@@ -107,11 +108,13 @@ export async function exportFiles(
   }
 }
 
-/** Where this host's checkout of the project will look for it, if there is one. */
-function placeQueue(fleet: Fleet, id: string, project: string, checkout: string | undefined): FileQueue {
+/** Where the first of `checkouts` that is this project will look for it, if one is. */
+function placeQueue(fleet: Fleet, id: string, project: string, checkouts: (string | undefined)[]): FileQueue {
   const kind = isPromptsId(id) ? "prompts" : "project";
-  const current = checkout && nameProject(checkout).id;
-  const projectRoot = current && [current, promptsIdOf(current)].includes(id) ? checkout : undefined;
+  const projectRoot = checkouts.find((root) => {
+    const current = root && nameProject(root).id;
+    return current && [current, promptsIdOf(current)].includes(id);
+  });
   const elsewhere = join(fleet.root, kind === "prompts" ? "prompts" : "queues", readableName(id, project));
   const dir =
     projectRoot === undefined
@@ -121,24 +124,15 @@ function placeQueue(fleet: Fleet, id: string, project: string, checkout: string 
 }
 
 async function exportQueue(sql: TransactionSql, id: string, queue: FileQueue, save: Save): Promise<number> {
-  const history = new Map<string, string[]>();
+  const headlines: string[] = [];
   const count = await each(
     sql`select id, body, closed_at::float8, is_pruned from watchbill.records where queue = ${id}`,
-    (row) => {
-      if (!row.is_pruned)
-        return save(
-          row.closed_at === null ? queue.dir : archiveFolderFor(queue, row.closed_at),
-          `${row.id}.json`,
-          row.body,
-        );
-      const day = formatDate(row.closed_at);
-      history
-        .set(day, history.get(day) ?? [])
-        .get(day)
-        ?.push(row.body);
+    ({ id: name, body, closed_at, is_pruned }) => {
+      if (is_pruned) headlines.push(body);
+      else save(closed_at === null ? queue.dir : archiveFolderFor(queue, closed_at), `${name}.json`, body);
     },
   );
-  for (const [day, bodies] of history) save(`${queue.dir}/.history`, `${day}.json`, `[${bodies}]`);
+  if (headlines.length > 0) save(queue.dir, KEPT_HISTORY, `[${headlines}]`);
   await each(sql`select id, body from watchbill.answers where queue = ${id}`, (row) =>
     save(answersFolder(queue), `${row.id}.json`, row.body),
   );
@@ -165,12 +159,11 @@ function saveDocument(
   const [, group = kind, name = ""] = /^(text|table):(.*)/.exec(kind) ?? [];
   if (group === "text") save(dirs.get(name) ?? root, key, JSON.parse(body));
   else if (group === "corrupt-decisions") save(join(root, "decisions"), key, body);
-  else
-    save(
-      group === "table" ? join(root, "tables", name) : join(root, checkId(kind)),
-      `${key}.json`,
-      replaceQueueIds(body, dirs),
-    );
+  else {
+    const moved = moveDocument(kind, { key, body }, dirs);
+    const folder = group === "table" ? join(root, "tables", name) : join(root, checkId(kind));
+    save(folder, `${moved.key}.json`, moved.body);
+  }
 }
 
 async function each(

@@ -13,8 +13,8 @@ import { LEDGER_KEY } from "../sitting.ts";
 
 export type FileDocument = DocumentRow & { body: string; refersTo?: [queue: string, id: string] };
 
-/** Records, counters, the fix gate's state, what marks the folder, locks and unfinished writes. */
-const NOT_A_TEXT = /^esc-|^b3-state\.|^\.(gitignore|project)$|\.(lock|tmp)$/;
+/** Records and their history, counters, the fix gate's state, what marks the folder, locks and unfinished writes. */
+const NOT_A_TEXT = /^esc-|^b3-state\.|^\.(gitignore|project|history\.json)$|\.(lock|tmp)$/;
 
 /** By kind. `queueIds` maps each imported folder to its queue in the database. */
 export function readDocuments(

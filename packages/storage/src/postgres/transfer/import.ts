@@ -13,7 +13,7 @@ import { folderTime, ThisHost } from "../this-host.ts";
 import { Copier } from "./copier.ts";
 import { readDocuments } from "./import-documents.ts";
 import { importQueue } from "./import-queue.ts";
-import { replaceQueueIds } from "./queue-ids.ts";
+import { moveDocument, replaceQueueIds } from "./queue-ids.ts";
 
 export interface Imported {
   database: string;
@@ -93,12 +93,16 @@ async function importDocuments(job: Import, root: string): Promise<void> {
     const documents = read.map((one) => ({
       ...one,
       kind,
-      body: replaceQueueIds(one.body, queueIds),
+      ...moveDocument(kind, one, queueIds),
       stamp: one.stamp && replaceQueueIds(one.stamp, queueIds),
     }));
     await copier.db.write([{ name: `import ${kind}` }], async () => {
       const { fresh: free, clashing } = await copier.sort(kind, documents, DOCUMENT);
-      const misplaced = free.filter(({ refersTo }) => refersTo && isClash(job, refersTo));
+      // Two clones of one project each have a row for what is now one queue.
+      const byKey = new Map(free.map((one) => [one.key, one]));
+      const misplaced = free.filter(
+        (one) => byKey.get(one.key) !== one || (one.refersTo && isClash(job, one.refersTo)),
+      );
       const fresh = free.filter((one) => !misplaced.includes(one));
       await copier.insert(
         DOCUMENT_COLUMNS,

@@ -1,4 +1,8 @@
+import { fileNameFor } from "../../files/table.ts";
+import type { KeyedRow } from "../rows.ts";
+
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
+const ROW_KEY = new RegExp(`^\\{"key":(${STRING.source})`);
 
 /**
  * A JSON text with each queue's id replaced, and nothing else touched. Decisions, ledgers, preparations and
@@ -15,4 +19,15 @@ export function replaceQueueIds(json: string, ids: ReadonlyMap<string, string>):
       return token;
     }
   });
+}
+
+/** A document as the other back end must have it. A table's row is named for its key, which may hold a queue's id. */
+export function moveDocument(
+  kind: string,
+  { key, body }: KeyedRow,
+  ids: ReadonlyMap<string, string>,
+): KeyedRow {
+  const moved = replaceQueueIds(body, ids);
+  const rowKey = kind.startsWith("table:") && moved !== body ? ROW_KEY.exec(moved)?.[1] : undefined;
+  return { key: rowKey === undefined ? key : fileNameFor(JSON.parse(rowKey)), body: moved };
 }
