@@ -92,6 +92,20 @@ test("an answer can be changed until it is collected, and history keeps both", a
   }
 });
 
+test("an answer that is changed days later is among the recent ones", async () => {
+  const { box, file, present, send } = desk();
+  file("esc-1-1");
+  await present();
+  await box.run("rm", [`${MAIN}/esc-1-1.json`]);
+  const closed = { status: "resolved", resolution: "A: Keep it", resolved_at: "2020-01-01T00:00:00Z" };
+  file("esc-1-1", closed, `${MAIN}/archive/2020-01-01`);
+  await present();
+  await send([{ number: 1, kind: "option", label: "B", note: "" }], { change: true });
+  expect((await box.run("watchbill", ["history", "--since", "2021-01-01", "--json"])).json).toMatchObject([
+    { resolution: "B: Drop it" },
+  ]);
+});
+
 test("a changed answer reaches the members of a cluster, and its decision", async () => {
   const { answer, decision, file, present, record, send } = desk();
   file("esc-1-1", { level: 0 });

@@ -44,9 +44,11 @@ test("an answer goes to the watcher once its asker has ended, and is undone unti
   expect((await shift("spawn", "esc-ask-1", "--command", "true")).exitCode).toBe(1);
 });
 
-test("an answer that its asker has collected is never the watcher's", async () => {
+test("an answer that its asker can collect, or has, is never the watcher's", async () => {
   const { box, shift, next, client, asker } = await answered();
-  expect((await box.run("escalation-queue", ["wait", "esc-ask-1"], asker())).json.resolution).toBe("A: Yes");
+  expect((await shift("done", "esc-ask-1")).json.code).toBe("collected");
+  const { json } = await box.run("escalation-queue", ["wait", "esc-ask-1"], asker());
+  expect([json.resolution, json.notice]).toEqual(["A: Yes", undefined]);
   client.kill();
   await client.finished;
   expect(await next()).toEqual([]);

@@ -84,6 +84,7 @@ async function markCarriedOut(shift: Shift, record: Escalation): Promise<void> {
     if (queue.kind === "reconciliation" && rulingText(record) !== undefined) return markParked(shift, record);
     throw new UsageError(`${id} has no answer yet`, "Give --resolution to close it, or prepare it.");
   }
+  await refuseIfAskerRemains(shift, id);
   const { collected } = await markCollected(context, queue, id, { as: "done", by: role });
   if (collected?.as === "asker") {
     throw new WatchbillError(
@@ -91,4 +92,19 @@ async function markCarriedOut(shift: Shift, record: Escalation): Promise<void> {
       `the answer to ${id} went to its asker, and is not yours to carry out`,
     );
   }
+}
+
+/** Marking it would tell the asker not to act, and then nobody would. */
+async function refuseIfAskerRemains({ context, queue }: Shift, id: string): Promise<void> {
+  const ask = (await queue.getAsks([id])).get(id);
+  if (ask === undefined || ask.collected !== null || ask.asker.session === null) return;
+  const [asker] = await askerStatuses(context, [ask]);
+  if (asker?.hasEnded) return;
+  throw new WatchbillError(
+    "collected",
+    `the answer to ${id} waits for its asker, and is not yours to carry out`,
+    {
+      hint: "Leave it. `next` offers it if that session ends.",
+    },
+  );
 }

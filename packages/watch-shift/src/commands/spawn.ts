@@ -39,7 +39,7 @@ export async function run(options: ShiftOptions & { command?: string }, id: stri
 
   // It is on offer until the session is on record, and again if that ends with the record still open.
   await removeExclusions(ownExcludeList(queue), [id]);
-  const launch = launchFor(shift, record, `${id.replace(/[^\w-]+/g, "_").slice(0, 40)}-${sha256(key, 4)}`);
+  const launch = launchFor(shift, record, `${id.replace(/[^\w-]+/g, "_").slice(0, 40)}_${sha256(key, 4)}`);
   const command = options.command ?? readSettings().spawn_command;
   const client = context.caller.client === "codex" ? "codex" : "claude";
   const pid = command ? await startByCommand(launch, command) : await startInTmux(launch, client);

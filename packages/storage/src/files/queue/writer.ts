@@ -80,9 +80,11 @@ export class FileWriter implements QueueWriter {
       const entry = this.#entries.get(id);
       if (entry === undefined || !this.#locked.has(id)) throw new Error(`${id} is not locked and loaded`);
       const stored = { ...entry.record, ...entry.stored, ...changed };
-      replaceFile(entry.path, indentedJson(stored), { underLock: true, batch: true });
-      this.#entries.set(id, { path: entry.path, stored, record: { ...entry.record, ...changed } });
-      folders.add(dirname(entry.path));
+      const record = { ...entry.record, ...changed };
+      const path = changed.resolved_at ? this.#moveToDay(id, entry.path, record) : entry.path;
+      replaceFile(path, indentedJson(stored), { underLock: true, batch: true });
+      this.#entries.set(id, { path, stored, record });
+      folders.add(dirname(path));
     }
     this.#sync(folders);
     reportWritten([...changes.keys()].map((id) => ["esc", this.#queue.dir, id]));
@@ -127,6 +129,16 @@ export class FileWriter implements QueueWriter {
       if (record ? isClosed(record) : !existsSync(rootPath(this.#queue, id)))
         discard(lockPath(this.#queue, id));
     }
+  }
+
+  /** An archived record that is answered anew must be found among that day's. Returns its path. */
+  #moveToDay(id: string, path: string, record: Escalation): string {
+    const [from, to] = [dirname(path), archiveFolderOf(this.#queue, record)];
+    if (from === this.#queue.dir || from === to) return path;
+    ensureFolder(to);
+    renameSync(path, `${to}/${id}.json`);
+    this.#sync([to, from]);
+    return `${to}/${id}.json`;
   }
 
   #sync(folders: Iterable<string>): void {
