@@ -2,6 +2,7 @@ import { catchUpWithPhone } from "@watchbill/phone/waiting";
 import type { Sitting, Sources } from "@watchbill/questions/model";
 import { confirmReading, peekSitting, presentSitting } from "@watchbill/questions/sitting";
 import { isTerminal, jsonLine, lines, type Outcome, type Output, report, warn } from "@watchbill/shared/cli";
+import { skipOptimizing } from "@watchbill/shared/cli/optimizer";
 import { type Context, openContext } from "@watchbill/storage";
 import { briefOf } from "../brief/prose.ts";
 import { briefLines } from "../brief/text.ts";
@@ -26,6 +27,7 @@ export async function run(options: Options): Promise<Outcome> {
   const reader = readerOf(context, options.json || options.docketJson);
   const isPeek = options.peek || isConfined();
   if (!isPeek) await catchUpWithPhone(context);
+  skipOptimizing();
   const sitting = await (isPeek
     ? peekSitting(context, options, presentation)
     : presentSitting(context, options, reader, presentation));
