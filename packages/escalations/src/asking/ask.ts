@@ -89,7 +89,7 @@ async function findEarlier(
     // A team has too many open asks to read them all.
     const stored = await (keyed || holder.spansHosts
       ? holder.findAsks([fingerprint, oldFingerprint()])
-      : holder.openAsks());
+      : holder.openAsks(fingerprint));
     // A session that comes back and asks again is told who took its answer, and no second one is sought.
     const takenHere = keyed ? [] : taken.flatMap((one) => (one.queue === holder.id ? one.id : []));
     if (takenHere.length > 0) stored.push(...(await holder.getAsks(takenHere)).values());

@@ -52,8 +52,11 @@ export interface QueueReader {
   /** The records with members that are open or were closed at `since` or later, and perhaps older ones. */
   clusters(since: number): Promise<Escalation[]>;
 
-  /** The asks that nobody has collected, whether or not their records are closed, or still there. */
-  openAsks(): Promise<StoredAsk[]>;
+  /**
+   * The asks that nobody has collected, whether or not their records are closed, or still there.
+   * With `fingerprint`, those of this release that have another may be left out.
+   */
+  openAsks(fingerprint?: string): Promise<StoredAsk[]>;
   /** The uncollected asks with one of these fingerprints, then the collected ones that were `keyed`. */
   findAsks(fingerprints: readonly string[]): Promise<StoredAsk[]>;
   /** Collected or not, by record id. */

@@ -47,10 +47,13 @@ export function openAskIds(queue: QueueFolder): string[] {
   return idsEndingIn(queue, ".open");
 }
 
-export function openAsks(queue: QueueFolder, among?: ReadonlySet<string>): StoredAsk[] {
+export function openAsks(
+  queue: QueueFolder,
+  { ids, fingerprint }: { ids?: ReadonlySet<string>; fingerprint?: string } = {},
+): StoredAsk[] {
   return openAskIds(queue)
-    .filter((id) => among?.has(id) ?? true)
-    .flatMap((id) => readAskFile(queue, id, openPath(queue, id)) ?? []);
+    .filter((id) => ids?.has(id) ?? true)
+    .flatMap((id) => readAskFile(queue, id, openPath(queue, id), fingerprint) ?? []);
 }
 
 /** From this many asks, listing their folder is quicker than looking for each in vain. */
@@ -86,16 +89,22 @@ export function findAsks(queue: QueueFolder, fingerprints: readonly string[]): S
 }
 
 /** A damaged ask is named and skipped. A failing disk throws, or a retry would ask twice. */
-function readAskFile(queue: QueueFolder, id: string, path: string): StoredAsk | undefined {
+function readAskFile(queue: QueueFolder, id: string, path: string, wanted?: string): StoredAsk | undefined {
   try {
     const stored = readJson(path);
-    if (stored === undefined) return undefined;
+    if (stored === undefined || (wanted !== undefined && isAnother(stored, wanted))) return undefined;
     return { ...validate(askSchema, upgraded(queue, stored, path), path), id };
   } catch (error) {
     if (codeOf(error) === "EIO") throw error;
     queue.fleet.warn(`cannot tell who asked ${id}: ${messageOf(error)}`);
     return undefined;
   }
+}
+
+/** Every `ask` looks through the open asks under the lock, so it checks only those that may be its own. */
+function isAnother(stored: unknown, fingerprint: string): boolean {
+  if (!isJsonObject(stored) || !isJsonObject(stored.asker)) return false;
+  return typeof stored.asker.worktree_id === "string" && stored.fingerprint !== fingerprint;
 }
 
 /** The first release knew an asker only by the path of its worktree, and noted nothing on collection. */

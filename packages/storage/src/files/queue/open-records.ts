@@ -16,7 +16,7 @@ export function readOpenRecords(queue: FileQueue, askIds?: ReadonlySet<string>):
   try {
     const found = scanPending(queue, hasTiers ? readWithSoundLevel : readRecord);
     found.unreadable.push(...deletedRecords(queue));
-    return { ...found, asks: new Map(openAsks(queue, askIds).map((ask) => [ask.id, ask])) };
+    return { ...found, asks: new Map(openAsks(queue, { ids: askIds }).map((ask) => [ask.id, ask])) };
   } catch (error) {
     return { records: [], unreadable: [unreadableAt(queue.dir, error)], asks: new Map() };
   }

@@ -110,8 +110,8 @@ export class FileQueue implements Queue, QueueFolder {
     return this.#clusters(since);
   }
 
-  async openAsks(): Promise<StoredAsk[]> {
-    return openAsks(this);
+  async openAsks(fingerprint?: string): Promise<StoredAsk[]> {
+    return openAsks(this, { fingerprint });
   }
 
   async findAsks(fingerprints: readonly string[]): Promise<StoredAsk[]> {
