@@ -37,11 +37,9 @@ export async function withdraw(
       });
     }
     const stored = (await queue.getAsks([id])).get(id);
-    if (stored?.collected === null) {
-      await writer.saveAsks([
-        { ...stored, collected: { at, by: describeAsker(context.caller), as: "asker" } },
-      ]);
-    }
+    // Saved on a retry too, since the first try may have stopped part-way through saving it.
+    const collected = stored?.collected ?? { at, by: describeAsker(context.caller), as: "asker" };
+    if (stored !== undefined) await writer.saveAsks([{ ...stored, collected }]);
     return { id, status: WITHDRAWAL.status, withdrawn: true };
   });
 }
