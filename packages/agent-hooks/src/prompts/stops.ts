@@ -10,7 +10,7 @@ import { codeBlock, revealHidden } from "./visible.ts";
 
 export type Decision = { behavior: "allow"; updatedInput?: object } | { behavior: "deny"; message: string };
 
-type Answer = Pick<StoredAnswer, "wording" | "choices" | "note" | "resolution">;
+type Answer = Pick<StoredAnswer, "wording" | "choices" | "note" | "resolution" | "answered_by">;
 
 export interface Stop {
   kind: PromptKind;
@@ -58,8 +58,10 @@ function approval(kind: PromptKind, question: Question, allow: Decision): Stop {
   return { kind, questions: [question], decide };
 }
 
+/** It names who answered, since another agent may pass a denial on. */
 export function denial(answer: Answer | undefined): Decision {
-  return { behavior: "deny", message: `The user did not allow this, and answered: ${answer?.resolution}` };
+  const message = `The user (${answer?.answered_by}) did not allow this, and answered: ${answer?.resolution}`;
+  return { behavior: "deny", message };
 }
 
 function userQuestions(input: Readonly<Record<string, unknown>>): Stop {
