@@ -65,5 +65,6 @@ export const HOOKS: Scenario[] = [
     },
     expendable: /\bfleet\/hooks\b|\.lock$/,
     leavesNo: (path, contents) => path.includes("/prompts/") && contents.includes('"pending"'),
+    housekeeping: { argv: ["watchbill", "hook", "end"], input: event() },
   },
 ];

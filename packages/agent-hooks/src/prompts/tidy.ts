@@ -15,8 +15,8 @@ export async function forgetOldPrompts(context: Context): Promise<void> {
   for (const queue of (await context.storage.queues.list()).records) {
     if (queue.kind !== "prompts") continue;
     await closeAbandoned(context, queue, cutoff);
-    // Finding nothing to do takes no lock.
-    if ((await queue.prune(cutoff, false)).deleted.length > 0) await queue.prune(cutoff, true);
+    // Even with no old prompt, a killed hook may have left its command in a temporary file.
+    await queue.prune(cutoff, true);
   }
 }
 
