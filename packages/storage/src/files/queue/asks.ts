@@ -30,6 +30,9 @@ export const asksLockPath = (queue: QueueFolder): string => `${asksFolder(queue)
 
 const collectedFolder = (queue: QueueFolder): string => `${asksFolder(queue)}/collected`;
 const keysFolder = (queue: QueueFolder): string => `${asksFolder(queue)}/keys`;
+
+export const foldersOfAsks = (queue: QueueFolder): string[] =>
+  [asksFolder, collectedFolder, keysFolder].map((folderOf) => folderOf(queue));
 const openPath = (queue: QueueFolder, id: string): string => `${asksFolder(queue)}/${checkId(id)}.open`;
 const collectedPath = (queue: QueueFolder, id: string): string =>
   `${collectedFolder(queue)}/${checkId(id)}.json`;

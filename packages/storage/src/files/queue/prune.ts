@@ -16,7 +16,7 @@ import type { Found } from "../../interface/results.ts";
 import { scanFiles } from "../scan.ts";
 import { answerPath, answersFolder } from "./answers.ts";
 import { archiveFolders } from "./archive.ts";
-import { asksFolder, openAskIds, removeAsks, removeKeys } from "./asks.ts";
+import { foldersOfAsks, openAskIds, removeAsks, removeKeys } from "./asks.ts";
 import { COUNTER_LOCK_SUFFIX, retireIds } from "./counter.ts";
 import { historyCachePath, keepHeadlines } from "./history.ts";
 import { noteSeen } from "./last-seen.ts";
@@ -40,7 +40,7 @@ export async function pruneQueue(queue: FileQueue, cutoff: number, apply: boolea
   const pruned = await queue.write({ queue: true }, async () => {
     const { pruned, expired } = plan(queue, isExpired);
     await archiveClosed(queue);
-    const folders = [queue.dir, asksFolder(queue), answersFolder(queue), ...archiveFolders(queue)];
+    const folders = [queue.dir, ...foldersOfAsks(queue), answersFolder(queue), ...archiveFolders(queue)];
     const swept = folders.flatMap((folder) => sweepTemporaryFiles(folder, Date.now()));
     noteSeen(queue, []);
     await retireIds(queue, pruned.deleted);
