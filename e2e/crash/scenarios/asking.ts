@@ -67,5 +67,7 @@ export const ASKING_VERBS: Scenario[] = [
     ...ASKING,
     arrange: savePushAddress,
     pushes: true,
+    // It is written after the reply. Without it, the question is pushed once more.
+    expendable: /\/tables\/pushes\//,
   },
 ];
