@@ -11,7 +11,8 @@ export const VARIABLES: Record<string, string> = {
   NTFY_TOKEN: "The bearer token of a protected ntfy server.",
   "HTTP_PROXY HTTPS_PROXY NO_PROXY": "A proxy for ntfy. Lower case works too.",
   NO_COLOR: "Turns colour off.",
-  WATCHBILL_LOCK_TIMEOUT: "Seconds to wait for a lock, before `lock_timeout`. Default: 30.",
+  WATCHBILL_LOCK_TIMEOUT:
+    "Seconds to wait for a lock, before `lock_timeout`. Default: 30. It is up to five times as long while other writers are making progress.",
   "CLAUDE_CONFIG_DIR CODEX_HOME": "Where the clients keep their settings.",
   "CLAUDE_CODE_SESSION_ID CODEX_THREAD_ID": "Set by the clients: the session that asks.",
   "CLAUDE_PID CLAUDE_CODE_SESSION_ATTENDED": "Set by Claude Code: its process, and whether it has a screen.",

@@ -7,6 +7,13 @@ import { SECOND } from "./time.ts";
 export { fileVersion } from "./folder-watch.ts";
 
 const CHECK_INTERVAL = SECOND;
+const LONGEST_CHECK_INTERVAL = 20 * SECOND;
+
+/** Hundreds of waiters that each looked at everything every second would leave no time for the writers. */
+function nextCheckAfter(lookBegan: number): number {
+  const now = steadyNow();
+  return now + Math.min(Math.max(CHECK_INTERVAL, 20 * (now - lookBegan)), LONGEST_CHECK_INTERVAL);
+}
 
 /** The paths that events named, in order, or `"everything"` when any file may have changed. */
 export type Changes = ReadonlySet<string> | "everything";
@@ -45,11 +52,12 @@ export async function* watchFolders(
   const watches = [...new Set(folders)].map((folder) => new FolderWatch(folder, onEvent, onPolling));
   signal?.addEventListener("abort", onAbort);
   try {
+    const began = steadyNow();
     for (const folder of watches) folder.rearmIfInDoubt();
     yield "everything";
     if (timeout === 0) return;
     const deadline = steadyNow() + timeout;
-    let nextCheck = steadyNow() + CHECK_INTERVAL;
+    let nextCheck = nextCheckAfter(began);
     while (!signal?.aborted) {
       const now = steadyNow();
       if (now >= deadline) return yield "everything";
@@ -59,8 +67,9 @@ export async function* watchFolders(
         yield batch;
       }
       if (now >= nextCheck) {
+        const lookBegan = steadyNow();
         if (watches.filter((folder) => folder.rearmIfInDoubt()).length > 0) yield "everything";
-        nextCheck = steadyNow() + CHECK_INTERVAL;
+        nextCheck = nextCheckAfter(lookBegan);
       }
       if (named.size > 0 || signal?.aborted) continue;
       let timer: NodeJS.Timeout | undefined;

@@ -1,4 +1,4 @@
-import { chmodSync, closeSync, existsSync, openSync, unlinkSync } from "node:fs";
+import { chmodSync, closeSync, existsSync, openSync, unlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { holdLock, needs, REPOSITORY, sandbox } from "@watchbill/testkit";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -44,6 +44,17 @@ needs("flock", "the kernel lock", () => {
     });
     await expect(work).rejects.toThrow("free: false");
     expect(await isFree(box, "a.lock")).toBe(true);
+  });
+
+  test("a wait outlasts its timeout while others are writing, but not for ever", async () => {
+    const box = sandbox();
+    await holdLock(box, "a.lock");
+    // As if the folder had always just changed.
+    const later = new Date(Date.now() + 3_600_000);
+    utimesSync(box.project, later, later);
+    const began = Date.now();
+    await expect(acquireWithFlock([box.path("a.lock")], 50)).rejects.toMatchObject({ code: "lock_timeout" });
+    expect(Date.now() - began).toBeGreaterThan(200);
   });
 
   const addons = join(REPOSITORY, "node_modules/fs-ext-extra-prebuilt/binaries");

@@ -1,13 +1,15 @@
 // flock(2). An addon takes the free locks, and flock(1) does the waiting, or all of it under a Node that has
 // no addon. A lock belongs to the open file, so flock(1) locks a descriptor that we lend it until we close ours.
 // BusyBox's and toybox's have no `-w`, so we time the wait ourselves.
-import { closeSync } from "node:fs";
-import { WatchbillError } from "../errors.ts";
+import { closeSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { codeOf, WatchbillError } from "../errors.ts";
 import { loadAddon, type TryLock } from "./addon.ts";
 import { lockTimeout, openSidecar, type Release, stillNames } from "./sidecar.ts";
 
 const FIRST_LENT = 3;
 const BATCH_SIZE = 200;
+const MOST_ROUNDS = 5;
 const LONGEST_TIMER = 2 ** 31 - 1;
 
 // One shell starts flock(1) several times faster than we can. Its exit code is how many it locked.
@@ -30,7 +32,7 @@ export async function acquireWithFlock(sidecars: readonly string[], timeout: num
       const taken = takeFree(next);
       held.push(...taken);
       const contended = next[taken.length];
-      if (contended !== undefined) held.push(await waitFor(contended, deadline, timeout));
+      if (contended !== undefined) held.push(await waitWhileBusy(contended, deadline, timeout));
     }
   } catch (error) {
     release();
@@ -73,6 +75,18 @@ function lockWithHelper(descriptors: readonly number[]): number {
     }).status;
   if (descriptors.length === 1) return run("flock", "-n", `${FIRST_LENT}`) === 0 ? 1 : 0;
   return run("sh", "-c", LOCK_EACH, "sh", `${descriptors.length}`) ?? 0;
+}
+
+/** The timeout is for a holder that is stuck. While the lock's folder keeps changing, the line is moving. */
+async function waitWhileBusy(path: string, deadline: number, timeout: number): Promise<number> {
+  for (let round = 1; ; round++) {
+    try {
+      return await waitFor(path, round === 1 ? deadline : Date.now() + timeout, timeout);
+    } catch (error) {
+      if (codeOf(error) !== "lock_timeout" || round === MOST_ROUNDS) throw error;
+      if (Date.now() - statSync(dirname(path)).mtimeMs >= timeout / 2) throw error;
+    }
+  }
 }
 
 async function waitFor(path: string, deadline: number, timeout: number): Promise<number> {
