@@ -1,7 +1,7 @@
 // What is derived from history is only a cache: it is checked, written without a sync, and can be deleted.
 import { closeSync, constants, openSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ensureFolder, readText, replaceFile } from "@watchbill/shared/files";
+import { ensureFolder, readText, replaceFile, takeFolderOwner } from "@watchbill/shared/files";
 import { SECOND } from "@watchbill/shared/time";
 import { readableName } from "../interface/ids.ts";
 import { MAX_STORE_BYTES } from "./limits.ts";
@@ -40,6 +40,7 @@ export function writeDigest(path: string, digest: string): void {
     ensureFolder(dirname(path), 0o700);
     const descriptor = openSync(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_NONBLOCK, 0o600);
     try {
+      takeFolderOwner(path);
       writeFileSync(descriptor, digest);
     } finally {
       closeSync(descriptor);
