@@ -1,6 +1,6 @@
 // File events are fast but not dependable: the kernel drops them in a flood without Node saying so,
 // they follow a folder that is moved away, and a user has only so many watches. So events give the
-// speed, and one stat of each folder a second gives the guarantee.
+// speed, and a regular stat of each folder gives the guarantee.
 import { FolderWatch, type OnPolling } from "./folder-watch.ts";
 import { SECOND } from "./time.ts";
 

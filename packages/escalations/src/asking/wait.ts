@@ -38,7 +38,7 @@ export async function waitForAnswer(
       if (!mayInclude(changes, topic)) continue;
       try {
         latest = { ...question, record: await readAgain(context, question) };
-        // This comes within a second of any change, by when a closer that lives has reached the members.
+        // This comes soon after any change, by when a closer that lives has reached the members.
         if (changes === "everything")
           [latest = question] = await withClusterRulings(context, queue, [latest]);
       } catch (error) {

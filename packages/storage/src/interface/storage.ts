@@ -23,7 +23,7 @@ export interface Storage {
   /**
    * Says when to read again. The first value is `"everything"`, and comes once the watch is live, so
    * nothing falls between a look and the wait after it. A timeout ends with one more, and so does any
-   * change within about a second. Leaving the loop frees the watch.
+   * change, within a second, or up to 20 if looks are slow. Leaving the loop frees the watch.
    */
   changes(topics: readonly Topic[], options?: WatchOptions): AsyncIterable<Changes>;
   /** False on a host that the database lets only ask, wait, collect, withdraw, hold leases and read. */
