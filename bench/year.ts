@@ -1,10 +1,12 @@
-// A year of use, as the first release left it: an archive, spent locks, receipts and closed decisions.
+// A year of use, as the first release left it: an archive, spent locks, receipts, preparations and closed decisions.
 import { basename } from "node:path";
 import { indentedJson, spacedJson } from "@watchbill/shared/json";
 import { decisionSchema } from "@watchbill/shared/schemas/decision";
 import { escalationSchema } from "@watchbill/shared/schemas/escalation";
+import { preparationSchema } from "@watchbill/shared/schemas/preparation";
 import { DAY, formatDate, formatTimestamp } from "@watchbill/shared/time";
 import { readableName } from "@watchbill/storage/interface/ids";
+import { preparation } from "@watchbill/testkit/preparations";
 import type { Sandbox } from "@watchbill/testkit/sandbox";
 
 const PROJECTS = 30;
@@ -13,16 +15,20 @@ export const CLOSED = 5000;
 /** The box's own project is one of the thirty. */
 export function fillYear(box: Sandbox): void {
   const others = Array.from({ length: PROJECTS - 1 }, (_, index) => box.repository({}, `../project${index}`));
+  const preparations: object[] = [];
   for (const [first, root] of [box.project, ...others].entries()) {
     const queue = `${box.fleet}/queues/${readableName(root)}`;
     const entry = { queue_dir: queue, project_root: root };
     box.write({ [`known-queues/${readableName(queue)}.json`]: entry }, box.fleet);
     let number = 0;
     for (let overall = first; overall < CLOSED; overall += PROJECTS) {
-      writeClosed(box, entry, `esc-ask-${++number}`, overall);
+      const id = `esc-ask-${++number}`;
+      writeClosed(box, entry, id, overall);
+      preparations.push(preparationSchema.parse(preparation(["esc", queue, id])));
     }
     box.write({ "esc-ask.seq": `${number}`, "esc-ask.seq.json.lock": "", ".asks/lock": "" }, queue);
   }
+  box.write({ "sitting/preparation.json": { preparations } }, box.fleet);
 }
 
 function writeClosed(

@@ -29,9 +29,15 @@ export async function readWaiting(context: Context, keys: readonly ItemKey[]): P
   };
   const queueIds = [...new Set(keys.flatMap((key) => queueIdOf(key) || []))];
   const queues = await Promise.all(queueIds.map((id) => storage.queues.at(id)));
+  // A decision may give the notice of the record that it parks.
+  const recordKeys = keys.flatMap((key) => {
+    const id = key[0] === "decision" && decisions.get(key[1])?.escalation_id;
+    return id ? [["esc", queueIdOf(key) ?? "", id]] : [];
+  });
+  const roots = queues.flatMap(({ projectRoot }) => projectRoot ?? []);
   const [read, prepared] = await Promise.all([
     storage.queues.readOpen(queues),
-    storage.preparations.read(queues.flatMap(({ projectRoot }) => projectRoot ?? [])),
+    storage.preparations.read(roots, undefined, [...keys, ...recordKeys]),
   ]);
   const views = new Map(read.map((open, index) => [queueIds[index], new OpenQueue(open)]));
   const preparations = newestByKey(prepared.records);

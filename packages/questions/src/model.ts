@@ -194,8 +194,8 @@ export interface Sitting {
   /** What to watch for a change to the sitting. */
   topics: Topic[];
   projects: Project[];
-  /** Every stored preparation, open item or not. */
-  preparations: Preparation[];
+  /** The time of the newest stored preparation, open item or not. */
+  lastPreparedAt: number | undefined;
   ledger: Ledger;
   ledgerPath: string;
 }

@@ -138,7 +138,7 @@ export async function readSitting(
       ...[...new Set(stores)].map((name) => preparations.topic(name)),
     ],
     projects,
-    preparations: [...gathered.preparations.values()],
+    lastPreparedAt: gathered.lastPreparedAt,
     ledger,
     ledgerPath: ledgers.locate(sources.ledger),
   };

@@ -1,9 +1,9 @@
-import fs, { readdirSync, renameSync, rmSync } from "node:fs";
+import fs, { readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { MINUTE, SECOND } from "@watchbill/shared/time";
-import { sandbox } from "@watchbill/testkit";
+import { preparation, sandbox } from "@watchbill/testkit";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openFiles } from "../src/files/storage.ts";
 import { CLOSE, decision, file, record } from "./samples.ts";
@@ -116,6 +116,32 @@ test("our own write costs no new check of history, and hides nothing that anothe
   expect(await open()).toHaveLength(7);
   await reopen("esc-7-7", () => theirs("esc-7-8"));
   expect(await open()).toContain("esc-7-8");
+});
+
+test("a large store of preparations is indexed however another program saves it, and its edits are seen", async () => {
+  const box = sandbox();
+  const { preparations } = openFiles(() => {}, box.fleet);
+  box.write({ "queue/esc-7.seq": "150" });
+  symlinkSync(box.path("queue"), box.path("link"));
+  const save = (question) => {
+    const all = NUMBERS.map((n) => preparation(["esc", box.path("link"), `esc-7-${n}`], { question }));
+    const text = `\ufeff ${JSON.stringify({ preparations: all }, null, "\t").replaceAll("\n", "\r\n")}`;
+    box.write({ "sitting/preparation.json": text }, box.fleet);
+  };
+  const read = () => preparations.read([], undefined, [["esc", box.path("queue"), "esc-7-150"]]);
+  for (const question of ['Keep "}é{"?', 'Drop "}é{"?']) {
+    await clockTick();
+    save(question);
+    expect((await read()).records.at(-1)).toMatchObject({ question });
+    expect((await read()).records).toMatchObject([
+      { item: ["esc", box.path("link"), "esc-7-150"], question },
+    ]);
+  }
+  save("");
+  expect(await read()).toMatchObject({
+    records: [],
+    unreadable: [{ reason: expect.stringContaining("question") }],
+  });
 });
 
 test.each(["", "{cut", "null", "[1]", '{"closed": 1}'])(

@@ -66,6 +66,30 @@ export function documentContract(setUp) {
     expect(await ledgers.peers(named, undefined, [])).toEqual([{ ...empty, next_number: 3, path: current }]);
   });
 
+  test("among many preparations, a reader gets those of its items as they are now, and few others", async () => {
+    const { box, storage } = await setUp();
+    const { preparations } = storage;
+    const name = preparations.locate(box.project);
+    const make = (item, fields = {}) => preparationSchema.parse(preparation(item, fields));
+    const history = Array.from({ length: 120 }, (_, n) => make(["esc", `/q${n % 2}`, `esc-1-${n >> 1}`]));
+    const wanted = [
+      ["esc", "/q1", "esc-1-7"],
+      ["decision", "d"],
+    ];
+    await preparations.update(name, () => history);
+    expect((await preparations.read([box.project], undefined, wanted)).records).toEqual([history[15]]);
+
+    const prepared_at = "2031-01-01T00:00:00Z";
+    const added = make(wanted[1], { question: 'Is "{é}" \\ fine?', prepared_at });
+    await preparations.update(name, (stored) => [added, ...stored.toSpliced(15, 1)]);
+    expect(await preparations.read([box.project], undefined, wanted)).toEqual({
+      records: [added],
+      unreadable: [],
+      lastPreparedAt: Date.parse(prepared_at),
+    });
+    expect((await preparations.read([box.project])).records).toHaveLength(120);
+  });
+
   test("preparations that are recorded at once are all kept", async () => {
     const { box, storage } = await setUp();
     const { preparations } = storage;

@@ -2,10 +2,9 @@
 import { CASCADE_PREFIX } from "@watchbill/shared/resolvers";
 import type { StoredAnswer } from "@watchbill/shared/schemas/answer";
 import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
-import type { Preparation } from "@watchbill/shared/schemas/preparation";
 import type { Context, Queue } from "@watchbill/storage";
 import { answerTo } from "../answer.ts";
-import { type PreparationFinder, readPreparations } from "../prepared.ts";
+import { readPreparation } from "../prepared.ts";
 import { isWithdrawn } from "../rules/withdrawal.ts";
 import type { FiledQuestion } from "./find.ts";
 
@@ -15,13 +14,6 @@ export interface Answered extends FiledQuestion {
 
 /** Reads closed questions afresh, with their answers. */
 export function readAnswers(context: Context, questions: readonly FiledQuestion[]): Promise<Answered[]> {
-  const finders = new Map<string, Promise<PreparationFinder>>();
-  const preparationOf = async (queue: Queue, record: Escalation): Promise<Preparation | undefined> => {
-    const finder = finders.get(queue.id) ?? readPreparations(context, queue);
-    finders.set(queue.id, finder);
-    return (await finder)(record);
-  };
-
   return Promise.all(
     questions.map(async (question) => {
       const { queue } = question;
@@ -37,7 +29,7 @@ export function readAnswers(context: Context, questions: readonly FiledQuestion[
       let answer = answerTo(record, answers.get(id));
       if (answer !== answers.get(id) && !isWithdrawn(record)) {
         const ruled = await ruledRecord(queue, record);
-        answer = answerTo(ruled, undefined, await preparationOf(queue, ruled));
+        answer = answerTo(ruled, undefined, await readPreparation(context, queue, ruled));
       }
       return { ...question, record, ask: question.ask && (asks.get(id) ?? question.ask), answer };
     }),

@@ -17,6 +17,10 @@ import { closeOf } from "./rulings.ts";
 
 /** Lets the closed records among `entries` be answered as if they were open. */
 export async function addClosedQuestions(gathered: Gathered, entries: readonly LedgerEntry[]): Promise<void> {
+  const stores = {
+    ...gathered,
+    preparations: await gathered.readPreparations(entries.map(({ key }) => key)),
+  };
   for (const { number, key, state } of entries) {
     const [kind, place = "", id = ""] = key;
     const index = state === "done" && kind === "esc" ? gathered.queues.get(place) : undefined;
@@ -24,7 +28,7 @@ export async function addClosedQuestions(gathered: Gathered, entries: readonly L
     const record = index?.find(id);
     if (record === undefined || !isClosed(record)) continue;
     const origin = { index, record, decision: undefined };
-    gathered.questions.set(number, describeQuestion({ ...origin, key: ["esc", place, id] }, gathered));
+    gathered.questions.set(number, describeQuestion({ ...origin, key: ["esc", place, id] }, stores));
   }
 }
 

@@ -7,11 +7,10 @@ import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
 import type { Preparation } from "@watchbill/shared/schemas/preparation";
 import { keyText, newestByKey } from "@watchbill/shared/schemas/preparation";
-import type { Context, Queue } from "@watchbill/storage";
+import type { Queue } from "@watchbill/storage";
 import type { Gathered } from "../gather/gather.ts";
 import { QueueIndex } from "../gather/queue-index.ts";
 import { firstReleaseRevision } from "../ledger/showings.ts";
-import type { Sources } from "../model.ts";
 import { otherClose } from "./decisions.ts";
 import type { RecordedRuling } from "./model.ts";
 import { choicesOf } from "./rulings.ts";
@@ -22,26 +21,24 @@ export type WordingCheck = (
   linked?: { queue: Queue; record: Escalation },
 ) => Promise<Wording>;
 
-/** Make one for each write. */
-export function wordingCheck({ storage }: Context, sources: Sources, gathered: Gathered): WordingCheck {
-  const roots = gathered.projects.map(({ root }) => root);
+/** Make one for each write, of the rulings that it may carry out. */
+export function wordingCheck(gathered: Gathered, rulings: readonly RecordedRuling[]): WordingCheck {
   // The checks of one write share one reading, which the first of them makes under the lock.
   let reading: Promise<Gathered["preparations"]> | undefined;
   const readPreparations = (): Promise<Gathered["preparations"]> => {
-    reading ??= storage.preparations
-      .read(roots, sources.preparation)
-      .then(({ records }) => newestByKey(records));
+    reading ??= gathered.readPreparations(rulings.map(itemKeyOf));
     return reading;
   };
 
-  return async ({ id, ruling }, linked) => {
+  return async (recorded, linked) => {
+    const { id, ruling } = recorded;
     const { subject } = ruling;
     const isDecision = id === subject.decision_id;
     const decision = isDecision ? (await findDecision(gathered.registry, id))?.decision : undefined;
     const closed = decision && otherClose(decision, ruling);
     if (closed) throw new WatchbillError("closed_elsewhere", closed);
 
-    const key = keyText(isDecision ? ["decision", id] : ["esc", subject.queue_dir ?? "", id]);
+    const key = keyText(itemKeyOf(recorded));
     const stored = linked?.queue.kind === "prompts" ? undefined : (await readPreparations()).get(key);
     // The one that was answered may lie in a store that this call does not read.
     const preparation = newestByKey([subject.preparation ?? [], stored ?? []].flat()).get(key);
@@ -52,6 +49,10 @@ export function wordingCheck({ storage }: Context, sources: Sources, gathered: G
     const what = "it was reworded or amended, or gained a member, after this answer";
     throw new WatchbillError("changed", `${what}; run \`watchbill\` to read it, and answer again`);
   };
+}
+
+function itemKeyOf({ id, ruling: { subject } }: RecordedRuling): string[] {
+  return id === subject.decision_id ? ["decision", id] : ["esc", subject.queue_dir ?? "", id];
 }
 
 /** For a ruling that release 0.1 recorded, with no surface and no digest of its wording. */

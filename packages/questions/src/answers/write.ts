@@ -16,7 +16,7 @@ import { deliver } from "./deliver.ts";
 import { type AnswerResult, failure, type Job, type RecordedRuling, runStep, succeeded } from "./model.ts";
 import { memoryPayloads, taskPayloads } from "./payloads.ts";
 import { leavesOpen, resolutionOf } from "./rulings.ts";
-import { type WordingCheck, wordingCheck } from "./wording-check.ts";
+import { wordingCheck } from "./wording-check.ts";
 
 export interface Written {
   results: AnswerResult[];
@@ -44,7 +44,6 @@ export async function writeRulings(
   rulings: readonly RecordedRuling[],
 ): Promise<Written> {
   const jobs = rulings.map((recorded): Job => ({ ...recorded, wrote: false, notices: [] }));
-  const newCheck = (): WordingCheck => wordingCheck(context, sources, gathered);
   for (const batch of inBatches(jobs)) {
     for (const job of batch) holdBackForMember(job, jobs);
     for (const [queueId, ofQueue] of indexBy(batch, ({ ruling }) => [ruling.subject.queue_dir ?? ""])) {
@@ -54,12 +53,12 @@ export async function writeRulings(
           context,
           queue ?? (queueId ? await context.storage.queues.at(queueId) : undefined),
           live,
-          newCheck(),
+          wordingCheck(gathered, live),
         );
       });
     }
   }
-  await runStep(jobs, (live) => closeDecisions(gathered.registry, live, newCheck()));
+  await runStep(jobs, (live) => closeDecisions(gathered.registry, live, wordingCheck(gathered, live)));
   // Last, so that the watcher finds the decision answered and does not park it again.
   for (const job of jobs) if (job.ruling.subject.reconciliation) await runStep([job], () => wakeWatcher(job));
 

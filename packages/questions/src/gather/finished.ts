@@ -43,7 +43,7 @@ export async function readFinished(
 async function undoneIn(
   context: Context,
   index: QueueIndex,
-  { ledger, preparations, now }: Gathered,
+  { ledger, readPreparations, now }: Gathered,
 ): Promise<UndoneAnswer[]> {
   const { queue } = index;
   const taken = await takenAsks(context, queue).catch((error: unknown) => {
@@ -58,10 +58,15 @@ async function undoneIn(
   });
   if (answered.length === 0) return [];
   const stored = await queue.getAnswers(answered.map(({ ask }) => ask.id));
+  // A preparation gives the wording only where the answer was not stored.
+  const unstored = answered.flatMap(({ record, ask: { id } }) =>
+    answerTo(record, stored.get(id)) === stored.get(id) ? [] : [["esc", queue.id, id]],
+  );
+  const preparations = unstored.length > 0 ? await readPreparations(unstored) : undefined;
   const numbers = new Map(ledger.entries.map(({ key, number }) => [keyText(key), number]));
   return answered.map(({ ask, record }) => {
     const key: ItemKey = ["esc", queue.id, ask.id];
-    const { wording, resolution } = answerTo(record, stored.get(ask.id), preparations.get(keyText(key)));
+    const { wording, resolution } = answerTo(record, stored.get(ask.id), preparations?.get(keyText(key)));
     return {
       key,
       id: ask.id,

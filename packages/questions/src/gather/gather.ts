@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import { isRealQueue, openRegistry } from "@watchbill/decision-registry";
 import type { Ledger, LedgerEntry } from "@watchbill/shared/schemas/ledger";
 import { keyText, newestByKey } from "@watchbill/shared/schemas/preparation";
-import type { Context, PeerLedger, Unreadable } from "@watchbill/storage";
+import type { Context, PeerLedger, Prepared, Unreadable } from "@watchbill/storage";
 import { indexBy } from "../keys.ts";
 import { currentLedger, type Departure, renumber } from "../ledger/numbering.ts";
 import type { AwaitingClose, Question, Shortfall, Sources } from "../model.ts";
@@ -108,13 +108,18 @@ async function readStores(
     };
   });
   const needed = named && new Set(named.map(({ queueId }) => queueId));
-  const [readings, prepared] = await Promise.all([
-    storage.queues.readOpen(
-      found.records.filter(({ id }) => needed?.has(id) ?? true),
-      named && new Set(named.map(({ id }) => id)),
-    ),
-    storage.preparations.read(found.projectRoots, sources.preparation),
-  ]);
+  const readings = await storage.queues.readOpen(
+    found.records.filter(({ id }) => needed?.has(id) ?? true),
+    named && new Set(named.map(({ id }) => id)),
+  );
+  const readPreparations = (items: readonly Key[]): Promise<Prepared> =>
+    storage.preparations.read(found.projectRoots, sources.preparation, items);
+  const prepared = await readPreparations(
+    only ?? [
+      ...readings.flatMap(({ queue, records }) => records.map(({ id }) => ["esc", queue.id, id])),
+      ...decisions.map(({ id }) => ["decision", id]),
+    ],
+  );
 
   // An answer given here could not reach a record in another host's files.
   const here = new Set(found.records.map(({ id }) => id));
@@ -143,6 +148,8 @@ async function readStores(
     hidesDecision: (id) => open.unreadable.length > 0 || elsewhere.some((decision) => decision.id === id),
     projects: found.projectRoots.map((root) => ({ name: spell.project(basename(root)), root })),
     preparations: newestByKey(prepared.records),
+    lastPreparedAt: prepared.lastPreparedAt,
+    readPreparations: async (items) => newestByKey((await readPreparations(items)).records),
     shortfalls: [
       ...shortfallsOf("decision_registry", open.unreadable),
       ...elsewhere.map(({ id, escalations_dir: path }) => ({

@@ -26,8 +26,11 @@ export interface Stores {
   decisions: Decision[];
   /** Whether a decision that is not among them may still be open. */
   hidesDecision: (id: string) => boolean;
-  /** By the text of their keys. */
+  /** Those of the open items, by the text of their keys. */
   preparations: Map<string, Preparation>;
+  /** Reads the same stores again, for any items. */
+  readPreparations: (items: readonly (readonly string[])[]) => Promise<Map<string, Preparation>>;
+  lastPreparedAt: number | undefined;
   projects: Project[];
   /** Apart from those of the queues, which each index keeps. */
   shortfalls: Shortfall[];

@@ -141,9 +141,17 @@ export function keyText(key: readonly string[]): string {
   return JSON.stringify(key);
 }
 
+const madeAt = ({ prepared_at }: Preparation): number => parseTimestamp(prepared_at) ?? 0;
+
+/** Undefined if there is none. */
+export function lastPreparedAt(preparations: readonly Preparation[]): number | undefined {
+  return preparations.length > 0
+    ? preparations.reduce((last, one) => Math.max(last, madeAt(one)), 0)
+    : undefined;
+}
+
 /** One preparation for each item: the last, unless an earlier one was prepared later. */
 export function newestByKey(preparations: readonly Preparation[]): Map<string, Preparation> {
-  const madeAt = ({ prepared_at }: Preparation): number => parseTimestamp(prepared_at) ?? 0;
   const newest = new Map<string, Preparation>();
   for (const preparation of preparations) {
     const key = keyText(preparation.item);

@@ -33,7 +33,7 @@ export function entryLines(
   const prose = new Prose(item, brief);
   const title = formatDetail ? item.question : prose.summary();
   const isInTitle = prose.titleIsQuestion(title) && (formatDetail !== undefined || item.key[0] === "esc");
-  const expectsPreparation = !item.prompt && (!item.plain || brief.preparations.length > 0);
+  const expectsPreparation = !item.prompt && (!item.plain || brief.lastPreparedAt !== undefined);
   const group = [item, ...same];
   const numbers = group.map(({ number }) => number);
   const headings = formatDetail

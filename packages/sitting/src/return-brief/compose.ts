@@ -2,7 +2,7 @@ import type { Registry } from "@watchbill/decision-registry";
 import type { Sitting } from "@watchbill/questions/model";
 import { inline } from "@watchbill/shared/markdown";
 import { counted } from "@watchbill/shared/text";
-import { formatAge, formatTimestamp, parseTimestamp, type Window } from "@watchbill/shared/time";
+import { formatAge, formatTimestamp, type Window } from "@watchbill/shared/time";
 import type { Context } from "@watchbill/storage";
 import { type Brief, briefOf } from "../brief/prose.ts";
 import { briefSections, shortfallLine } from "../brief/text.ts";
@@ -104,12 +104,8 @@ function bodyOf({ whenEmpty = "", section: { blocks, shortfalls } }: Part): stri
   ];
 }
 
-function freshness({ numbered, preparations, generatedAt }: Sitting): string {
-  if (preparations.length === 0) return "none recorded";
-  const newest = preparations.reduce(
-    (last, { prepared_at }) => Math.max(last, parseTimestamp(prepared_at) ?? 0),
-    0,
-  );
+function freshness({ numbered, lastPreparedAt: newest, generatedAt }: Sitting): string {
+  if (newest === undefined) return "none recorded";
   const prepared = numbered.filter(({ preparation }) => preparation !== undefined).length;
   const when = `${formatTimestamp(newest)} (${formatAge(generatedAt - newest)} ago)`;
   return `${prepared} of ${counted(numbered.length, "question")} prepared; the newest at ${when}`;

@@ -57,6 +57,14 @@ export function settledVersion(path: string): string | undefined {
   return isSettled ? `${stats.ino}:${stats.ctimeMs}` : undefined;
 }
 
+/** Like `settledVersion`, but it waits only where times are whole seconds. */
+export function currentVersion(path: string): string | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats && stats.ctimeMs % SECOND !== 0
+    ? `${stats.ino}:${stats.size}:${stats.ctimeMs}`
+    : settledVersion(path);
+}
+
 /** They are stored as a list, since JSON.parse is slow on an object with hundreds of keys. */
 interface Entry<Row> {
   folder: string;

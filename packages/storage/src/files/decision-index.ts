@@ -1,12 +1,12 @@
 // Spares a reader the closed decisions. Every writer replaces a file by renaming, so a folder that is as we last
 // saw it vouches for all its files. Once someone else has changed it, each file's own version is checked.
-import { readdirSync, statSync, watch } from "node:fs";
+import { readdirSync, watch } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { unlessMissing } from "@watchbill/shared/errors";
 import { discard } from "@watchbill/shared/files";
 import { decisionSchema } from "@watchbill/shared/schemas/decision";
-import { MINUTE, SECOND } from "@watchbill/shared/time";
-import { cachePath, readCache, settledVersion, WORTH_CACHING, writeCache } from "./cache.ts";
+import { MINUTE } from "@watchbill/shared/time";
+import { cachePath, currentVersion, readCache, settledVersion, WORTH_CACHING, writeCache } from "./cache.ts";
 import { readChecked } from "./json-file.ts";
 
 /** All that most readers need, kept apart from the long list of closed decisions. */
@@ -66,11 +66,11 @@ export class DecisionIndex {
     const before = this.#readSummary();
     if (before === undefined) return write();
     const endWatch = watchNames(this.#folder);
-    const wasCurrent = before.version !== undefined && before.version === this.#version();
+    const wasCurrent = before.version !== undefined && before.version === currentVersion(this.#folder);
     try {
       return await write();
     } finally {
-      const version = this.#version();
+      const version = currentVersion(this.#folder);
       const { names, created } = written();
       // Our change to the folder's version hides anyone else's at the same time.
       const theirs = await endWatch();
@@ -84,7 +84,7 @@ export class DecisionIndex {
 
   #checkedSummary(): Summary | undefined {
     const summary = this.#readSummary();
-    if (summary?.version === undefined || summary.version !== this.#version()) return undefined;
+    if (summary?.version === undefined || summary.version !== currentVersion(this.#folder)) return undefined;
     if (Math.abs(Date.now() - summary.checkedAt) >= RECHECK_AFTER) return undefined;
     if (!summary.needsCount) return summary;
     // Someone else may have filed one while we were writing.
@@ -94,7 +94,7 @@ export class DecisionIndex {
   }
 
   #rebuild(): { summary: Summary; list: ClosedList } {
-    const version = this.#version();
+    const version = currentVersion(this.#folder);
     const names = this.#names();
     const isWorthIt = names.length >= WORTH_CACHING;
     const old = isWorthIt ? this.#readList() : undefined;
@@ -140,14 +140,6 @@ export class DecisionIndex {
 
   #names(): string[] {
     return unlessMissing(() => readdirSync(this.#folder))?.filter((name) => name.endsWith(".json")) ?? [];
-  }
-
-  /** Where times are whole seconds, a folder that has just changed may change again unseen. */
-  #version(): string | undefined {
-    const stats = statSync(this.#folder, { throwIfNoEntry: false });
-    return stats && stats.ctimeMs % SECOND !== 0
-      ? `${stats.ino}:${stats.ctimeMs}`
-      : settledVersion(this.#folder);
   }
 
   #readSummary(): Summary | undefined {

@@ -98,12 +98,24 @@ export interface Ledgers {
   peers(name: string, seed: string | undefined, projectRoots: readonly string[]): Promise<PeerLedger[]>;
 }
 
+export interface Prepared extends Found<Preparation> {
+  /** The time of the newest preparation of any item. Undefined if the stores hold none. */
+  lastPreparedAt: number | undefined;
+}
+
 export interface Preparations {
   /** The name of the store that a project's preparations go to. A path names a file, too. */
   locate(projectRoot: string): string;
   topic(name: string): Topic;
-  /** The preparations in the named store, else in every store that these projects may have written. */
-  read(projectRoots: readonly string[], name?: string): Promise<Found<Preparation>>;
+  /**
+   * The preparations in the named store, else in every store that these projects may have written. Given the
+   * keys of some `items`, it may leave out the others, and its cost follows those items.
+   */
+  read(
+    projectRoots: readonly string[],
+    name?: string,
+    items?: readonly (readonly string[])[],
+  ): Promise<Prepared>;
   /** Saves what `change` makes of a store, and returns that. A corrupt store throws. */
   update(name: string, change: (stored: Preparation[]) => Preparation[]): Promise<Preparation[]>;
 }

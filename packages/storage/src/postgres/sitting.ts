@@ -1,17 +1,12 @@
-// The team has one ledger and one store of preparations. One that a flag names by its path is a file.
+// The team has one ledger. One that a flag names by its path is a file.
 import { parseJson } from "@watchbill/shared/json";
 import type { Ledger } from "@watchbill/shared/schemas/ledger";
-import { type Preparation, preparationStoreSchema } from "@watchbill/shared/schemas/preparation";
 import { checkLedger } from "../files/ledgers.ts";
-import type { Ledgers, Preparations } from "../interface/documents.ts";
-import { unreadableAt } from "../interface/results.ts";
-import { reportWritten } from "../written.ts";
+import type { Ledgers } from "../interface/documents.ts";
 import type { Database } from "./client/database.ts";
 import { Documents } from "./documents.ts";
-import { parseChecked } from "./rows.ts";
 
 export const LEDGER_KEY = "ledger";
-export const PREPARATIONS_KEY = "preparation";
 
 export function databaseLedgers(db: Database, files: Ledgers): Ledgers {
   const documents = new Documents(db, "sitting");
@@ -43,39 +38,6 @@ export function databaseLedgers(db: Database, files: Ledgers): Ledgers {
         ...(ledger ? [{ ...ledger, path: shared }] : []),
         ...inFiles.filter(({ path }) => path !== leftOver),
       ];
-    },
-  };
-}
-
-export function databasePreparations(db: Database, files: Preparations): Preparations {
-  const documents = new Documents(db, "sitting");
-  const shared = documents.location(PREPARATIONS_KEY);
-  const readShared = async (): Promise<Preparation[]> => {
-    const body = await documents.get(PREPARATIONS_KEY);
-    if (body === undefined) return [];
-    return parseChecked(preparationStoreSchema, body, shared).preparations;
-  };
-  return {
-    locate: () => shared,
-    topic: (name) => (name === shared ? { ...documents.topic, key: PREPARATIONS_KEY } : files.topic(name)),
-    read(projectRoots, name = shared) {
-      if (name !== shared) return files.read(projectRoots, name);
-      return readShared().then(
-        (records) => ({ records, unreadable: [] }),
-        (error) => ({ records: [], unreadable: [unreadableAt(shared, error)] }),
-      );
-    },
-    update(name, change) {
-      if (name !== shared) return files.update(name, change);
-      return documents.write([PREPARATIONS_KEY], async () => {
-        const before = new Set(await readShared());
-        const preparations = change([...before]);
-        await documents.save([{ key: PREPARATIONS_KEY, body: JSON.stringify({ preparations }) }]);
-        db.afterCommit(() =>
-          reportWritten(preparations.filter((one) => !before.has(one)).map(({ item }) => item)),
-        );
-        return preparations;
-      });
     },
   };
 }

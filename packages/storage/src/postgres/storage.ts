@@ -8,9 +8,10 @@ import { Connection } from "./client/connection.ts";
 import { Database } from "./client/database.ts";
 import { databaseDecisions } from "./decisions.ts";
 import { DatabaseLeases } from "./leases.ts";
+import { databasePreparations } from "./preparations.ts";
 import { isDatabaseId } from "./queue/names.ts";
 import { DatabaseQueues } from "./queues.ts";
-import { databaseLedgers, databasePreparations } from "./sitting.ts";
+import { databaseLedgers } from "./sitting.ts";
 import { databaseTable } from "./table.ts";
 import { ThisHost } from "./this-host.ts";
 

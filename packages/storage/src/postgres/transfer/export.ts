@@ -19,6 +19,7 @@ import type { Fleet } from "../../files/storage.ts";
 import { checkId, readableName } from "../../interface/ids.ts";
 import type { Warn } from "../../interface/results.ts";
 import { Connection } from "../client/connection.ts";
+import { PREPARATION_INDEX } from "../preparations.ts";
 import { isPromptsId, nameProject, promptsIdOf } from "../queue/names.ts";
 import { parseChecked } from "../rows.ts";
 import { ThisHost } from "../this-host.ts";
@@ -69,8 +70,9 @@ export async function exportFiles(
       dirs.set(id, queue.dir);
       records += await exportQueue(sql, id, queue, save);
     }
-    const documents = await each(sql`select kind, key, body from watchbill.documents`, (row) =>
-      saveDocument(fleet, dirs, row, save),
+    const documents = await each(
+      sql`select kind, key, body from watchbill.documents where kind <> ${PREPARATION_INDEX}`,
+      (row) => saveDocument(fleet, dirs, row, save),
     );
     const leases = await each(
       sql`select name, body, token::float8, heartbeat::float8 from watchbill.leases where body is not null`,

@@ -1,0 +1,106 @@
+// The team's preparations are one document, which only grows. Each write also copies them into a row for each
+// item, so that a reader fetches only those that it wants. A store that a flag names by its path is a file.
+import { sha256 } from "@watchbill/shared/digest";
+import {
+  keyText,
+  lastPreparedAt,
+  type Preparation,
+  preparationStoreSchema,
+} from "@watchbill/shared/schemas/preparation";
+import type { Preparations, Prepared } from "../interface/documents.ts";
+import { unreadableAt } from "../interface/results.ts";
+import { reportWritten } from "../written.ts";
+import type { Database } from "./client/database.ts";
+import { Documents } from "./documents.ts";
+import { parseChecked } from "./rows.ts";
+
+const PREPARATIONS_KEY = "preparation";
+/** The kind of the copies, which can be deleted all together. */
+export const PREPARATION_INDEX = "preparation-index";
+
+/** The row that vouches for the copies. It counts only if the document's last writer wrote it too. */
+const SUMMARY_KEY = "summary";
+
+const READ_COPIES = `
+  select copy.key, copy.body, copy.xmin = store.xmin as is_as_new, octet_length(store.body) as bytes
+  from watchbill.documents store left join watchbill.documents copy
+    on copy.kind = '${PREPARATION_INDEX}' and copy.key = any (string_to_array($a, ' '))
+  where store.kind = 'sitting' and store.key = '${PREPARATIONS_KEY}'`;
+
+type Copy = { key: string | null; body: string; is_as_new: boolean | null; bytes: number };
+
+const copyKey = (item: readonly string[]): string => sha256(keyText(item), 32);
+
+export function databasePreparations(db: Database, files: Preparations): Preparations {
+  const documents = new Documents(db, "sitting");
+  const shared = documents.location(PREPARATIONS_KEY);
+  const parse = (body: string | undefined): Preparation[] =>
+    body === undefined ? [] : parseChecked(preparationStoreSchema, body, shared).preparations;
+
+  /** Undefined if the copies are not those of the document. */
+  const readCopies = async (items: readonly (readonly string[])[]): Promise<Prepared | undefined> => {
+    const rows = await db.read<Copy>(READ_COPIES, [SUMMARY_KEY, ...items.map(copyKey)].join(" "));
+    if (rows.length === 0) return { records: [], unreadable: [], lastPreparedAt: undefined };
+    const row = rows.find(({ key, is_as_new }) => key === SUMMARY_KEY && is_as_new);
+    const summary = row && JSON.parse(row.body);
+    // A restore from a dump writes every row in one transaction, so the size is compared too.
+    if (row === undefined || summary.bytes !== row.bytes) return undefined;
+    const records = rows.flatMap(({ key, body }) => (key === SUMMARY_KEY ? [] : parse(body)));
+    return { records, unreadable: [], lastPreparedAt: summary.lastPreparedAt };
+  };
+
+  const save = async (before: readonly Preparation[], preparations: Preparation[]): Promise<void> => {
+    const areCopied = (await readCopies([])) !== undefined && before.length > 0;
+    if (!areCopied) await db.query("delete from watchbill.documents where kind = $1", PREPARATION_INDEX);
+    const body = JSON.stringify({ preparations });
+    const summary = { bytes: Buffer.byteLength(body), lastPreparedAt: lastPreparedAt(preparations) };
+    await documents.save([{ key: PREPARATIONS_KEY, body }]);
+    await new Documents(db, PREPARATION_INDEX).save([
+      { key: SUMMARY_KEY, body: JSON.stringify(summary) },
+      ...changedCopies(areCopied ? before : [], preparations),
+    ]);
+  };
+
+  return {
+    locate: () => shared,
+    topic: (name) => (name === shared ? { ...documents.topic, key: PREPARATIONS_KEY } : files.topic(name)),
+    async read(projectRoots, name = shared, items) {
+      if (name !== shared) return files.read(projectRoots, name, items);
+      try {
+        const copies = items && (await readCopies(items));
+        if (copies) return copies;
+        const records = parse(await documents.get(PREPARATIONS_KEY));
+        return { records, unreadable: [], lastPreparedAt: lastPreparedAt(records) };
+      } catch (error) {
+        return { records: [], unreadable: [unreadableAt(shared, error)], lastPreparedAt: undefined };
+      }
+    },
+    update(name, change) {
+      if (name !== shared) return files.update(name, change);
+      return documents.write([PREPARATIONS_KEY], async () => {
+        const before = new Set(parse(await documents.get(PREPARATIONS_KEY)));
+        const preparations = change([...before]);
+        await save([...before], preparations);
+        db.afterCommit(() =>
+          reportWritten(preparations.filter((one) => !before.has(one)).map(({ item }) => item)),
+        );
+        return preparations;
+      });
+    },
+  };
+}
+
+/** The row of each item that has gained or lost a preparation. One with none left has no body. */
+function changedCopies(
+  before: readonly Preparation[],
+  after: readonly Preparation[],
+): { key: string; body: string | undefined }[] {
+  const [had, has] = [new Set(before), new Set(after)];
+  const changed = [...before, ...after].filter((one) => had.has(one) !== has.has(one));
+  const byItem = new Map(changed.map(({ item }) => [keyText(item), { item, own: [] as Preparation[] }]));
+  for (const preparation of after) byItem.get(keyText(preparation.item))?.own.push(preparation);
+  return Array.from(byItem.values(), ({ item, own }) => ({
+    key: copyKey(item),
+    body: own.length > 0 ? JSON.stringify({ preparations: own }) : undefined,
+  }));
+}
