@@ -2,25 +2,36 @@
 // Becomes every package's dist/bin.cjs. Compiling is a quarter of a short call, and Node 20 has no
 // compile cache, so this runs the bundle from bytecode that the build saved. Any other Node loads the
 // same files in the ordinary way.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { Script } from "node:vm";
-import { cacheFolder, unpackChunk } from "./code-cache.ts";
+import { cacheFolder, scriptFor, unpackScript, verbsFolder } from "./code-cache.ts";
 
 const cache = cacheFolder(__dirname);
-const loaded = new Map<string, { exports: unknown }>();
+const chunks: Record<string, (...moduleVariables: unknown[]) => void> = {};
+const modules = new Map<string, { exports: unknown }>();
+
+function addChunks(filename: string): void {
+  const { source, cachedData } = unpackScript(readFileSync(filename));
+  Object.assign(chunks, new Script(source, { filename, cachedData }).runInThisContext());
+}
 
 function requireFromCache(id: string): unknown {
   if (!id.startsWith("./")) return process.getBuiltinModule(id) ?? require(id);
-  let chunk = loaded.get(id);
-  if (chunk === undefined) {
-    chunk = { exports: {} };
-    loaded.set(id, chunk);
-    const filename = __dirname + id.slice(1);
-    const { source, cachedData } = unpackChunk(readFileSync(`${cache}${id.slice(1)}.v8`));
-    const script = new Script(source, { filename, cachedData });
-    script.runInThisContext()(chunk.exports, requireFromCache, chunk, filename, __dirname);
+  let loaded = modules.get(id);
+  if (loaded === undefined) {
+    loaded = { exports: {} };
+    modules.set(id, loaded);
+    if (chunks[id] === undefined) addChunks(`${cache}${id.slice(1)}.v8`);
+    chunks[id]?.(loaded.exports, requireFromCache, loaded, __dirname + id.slice(1), __dirname);
   }
-  return chunk.exports;
+  return loaded.exports;
 }
 
-(existsSync(cache) ? requireFromCache : require)("./main.cjs");
+function startFromCache(id: string): void {
+  const script = scriptFor(process.argv.slice(2));
+  // The name comes from the caller, so it is looked for in the list and never followed as a path.
+  if (readdirSync(verbsFolder(__dirname)).includes(script)) addChunks(`${verbsFolder(__dirname)}/${script}`);
+  requireFromCache(id);
+}
+
+(existsSync(cache) ? startFromCache : require)("./main.cjs");

@@ -3,7 +3,8 @@ import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import type { Plugin, ResolvedId } from "rolldown";
 import { ADDON_FILE } from "../../packages/shared/src/lock/addon.ts";
-import { cacheFolder, packChunk } from "./code-cache.ts";
+import { cacheFolder, packScript, verbsFolder } from "./code-cache.ts";
+import { scriptSource } from "./script-source.ts";
 
 /** A package's shell script that must run before Node does. It ends by starting Node on its own file. */
 const PRELUDE = "src/prelude.sh";
@@ -14,19 +15,13 @@ function startWithShell(launcher: string): void {
   writeFileSync(launcher, `#!/bin/sh\n":" /*\n${readFileSync(PRELUDE, "utf8")}*/;\n${script}`);
 }
 
-/** Compiles a CommonJS file to a function of its module variables, as Node's own loader does. */
-function compile(filename: string): Buffer {
-  const body = readFileSync(filename, "utf8")
-    .replace(/^#!/, "//")
-    // One wide character would double the size of the whole source in memory.
-    .replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  const source = `(function (exports, require, module, __filename, __dirname) {${body}\n})`;
+function compile(source: string): Buffer {
   // V8 would leave functions uncompiled until their first call, and it accepts a cache only
   // if that was saved under the default flags.
   setFlagsFromString("--no-lazy");
-  const script = new Script(source, { filename });
+  const script = new Script(source);
   setFlagsFromString("--lazy");
-  return packChunk({ source, cachedData: script.createCachedData() });
+  return packScript({ source, cachedData: script.createCachedData() });
 }
 
 /** Makes the launcher executable, and saves the bytecode of every chunk that it may load. */
@@ -36,9 +31,9 @@ export function launchable(): Plugin {
     writeBundle({ dir = "." }, bundle): void {
       if (existsSync(PRELUDE)) startWithShell(`${dir}/bin.cjs`);
       chmodSync(`${dir}/bin.cjs`, 0o755);
-      mkdirSync(cacheFolder(dir), { recursive: true });
+      mkdirSync(verbsFolder(dir), { recursive: true });
       for (const file of Object.keys(bundle).filter((name) => name.endsWith(".cjs") && name !== "bin.cjs")) {
-        writeFileSync(`${cacheFolder(dir)}/${file}.v8`, compile(`${dir}/${file}`));
+        writeFileSync(`${cacheFolder(dir)}/${file}.v8`, compile(scriptSource(dir, [file])));
       }
     },
   };
