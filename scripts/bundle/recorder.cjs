@@ -1,7 +1,8 @@
 // @ts-check
 // Preloaded into a binary. At its exit, this saves the bytecode of each script that the launcher ran, with
-// every function that V8 has compiled by then.
+// every function that V8 has compiled by then, in `recordings` in the call's scratch home.
 const { writeFileSync } = require("node:fs");
+const { homedir } = require("node:os");
 const { basename, join } = require("node:path");
 const { setFlagsFromString } = require("node:v8");
 const vm = require("node:vm");
@@ -24,6 +25,6 @@ process.on("exit", () => {
   // A brief turns the optimizer off, and V8 accepts only bytecode that was saved under the default flags.
   setFlagsFromString("--opt");
   for (const [name, script] of scripts) {
-    writeFileSync(join(`${process.env.RECORDINGS}`, name), script.createCachedData());
+    writeFileSync(join(homedir(), "recordings", name), script.createCachedData());
   }
 });

@@ -26,12 +26,11 @@ interface Recording {
 
 async function makeCalls(afterEach: (recording: Recording) => void): Promise<void> {
   const box = new Sandbox();
-  const folder = join(box.root, "recordings");
+  const folder = join(box.home, "recordings");
   const env = {
     CLAUDE_CODE_SESSION_ID: SESSION,
     CLAUDE_PID: `${process.pid}`,
     NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, "recorder.cjs"))}`,
-    RECORDINGS: folder,
   };
   try {
     box.repository();

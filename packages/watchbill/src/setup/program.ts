@@ -20,7 +20,10 @@ export const needsCopy = (): boolean => NPX_CACHE !== undefined;
 export const hasCopy = (): boolean => existsSync(programPath());
 
 export function copyProgram(): void {
-  if (NPX_CACHE !== undefined) cpSync(NPX_CACHE, copyFolder(), { recursive: true, verbatimSymlinks: true });
+  if (NPX_CACHE === undefined) return;
+  // Bytecode that an earlier release left there would be run in place of this release's code.
+  removeCopy();
+  cpSync(NPX_CACHE, copyFolder(), { recursive: true, verbatimSymlinks: true });
 }
 
 export function removeCopy(): void {
