@@ -3,11 +3,10 @@ import type { Decision } from "@watchbill/shared/schemas/decision";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { callerRecordSlug } from "@watchbill/shared/session/links";
 import type { Context, Queue } from "@watchbill/storage";
-import { updateDecision } from "./edit.ts";
+import { recordQuestions } from "./filing.ts";
 import { refreshed } from "./parking.ts";
-import { recordQuestions } from "./question.ts";
 import { reopenCommand } from "./refiling.ts";
-import { openRegistry, type Registry } from "./registry.ts";
+import { openRegistry, type Registry, updateDecision } from "./registry.ts";
 
 export interface Parking {
   project?: string;

@@ -1,30 +1,10 @@
-import type { Choice, StoredAnswer } from "@watchbill/shared/schemas/answer";
+import type { StoredAnswer } from "@watchbill/shared/schemas/answer";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { Preparation } from "@watchbill/shared/schemas/preparation";
-import { type WordedRecord, type Wording, wordingOf } from "./wording.ts";
+import { choicesText, NOTE, storedWording, type WordedRecord, wordingOf } from "./wording.ts";
 
 type ClosedRecord = WordedRecord &
   Pick<Escalation, "timestamp" | "resolution" | "resolved_at" | "resolved_by">;
-
-const NOTE = "\n\nNote: ";
-
-/** All that an agent needs in order to act on chosen options, as one text. */
-export function choicesText(choices: readonly Choice[], note: string): string {
-  // Agents often put the label in the option's text themselves.
-  const lines = choices.map(({ label, text }) =>
-    [": ", ") ", ". "].some((mark) => text.startsWith(label + mark)) ? text : `${label}: ${text}`,
-  );
-  return lines.join("\n") + (note === "" ? "" : NOTE + note);
-}
-
-/** For a list, where line breaks would be lost. */
-export function resolutionInOneLine(resolution: string): string {
-  return resolution.replace(NOTE, " · Note: ").replace(/\n(?=\w+: )/g, " · ");
-}
-
-export function storedWording({ question, detail, options, digest }: Wording): StoredAnswer["wording"] {
-  return { question, detail, options: options.map(({ label, text }) => ({ label, text })), digest };
-}
 
 /**
  * The answer to a closed record. The stored one counts only if the record was closed with it, since another

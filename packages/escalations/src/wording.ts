@@ -1,5 +1,8 @@
-// What a question says now. Every surface, push and reply takes it from here, so they agree on its digest.
+// What a question says now, and how a choice among its options reads. Every surface, push and reply takes
+// these from here, so they agree on the digest.
+
 import { sha256 } from "@watchbill/shared/digest";
+import type { Choice, StoredAnswer } from "@watchbill/shared/schemas/answer";
 import type { Decision } from "@watchbill/shared/schemas/decision";
 import { ACTIONS, type Action, type Escalation } from "@watchbill/shared/schemas/escalation";
 import { NO_RAMIFICATION, type Preparation } from "@watchbill/shared/schemas/preparation";
@@ -54,6 +57,9 @@ export const RULING_TITLE = "The operator's ruling of";
 
 /** Opens each amendment in a wording's detail. */
 export const AMENDED = "Amended: ";
+
+/** Comes between the chosen options and the note in a resolution. */
+export const NOTE = "\n\nNote: ";
 
 const ACTION_TAG = /[[(]action[:=] ?(\w+)[\])]$/;
 
@@ -128,6 +134,24 @@ export function recommendedLabel(
   if (typeof index !== "number") return undefined;
   const recommended = wordingOf({ record }).options[index];
   return options.find(({ text }) => text === recommended?.text)?.label;
+}
+
+export function storedWording({ question, detail, options, digest }: Wording): StoredAnswer["wording"] {
+  return { question, detail, options: options.map(({ label, text }) => ({ label, text })), digest };
+}
+
+/** All that an agent needs in order to act on chosen options, as one text. */
+export function choicesText(choices: readonly Choice[], note: string): string {
+  // Agents often put the label in the option's text themselves.
+  const lines = choices.map(({ label, text }) =>
+    [": ", ") ", ". "].some((mark) => text.startsWith(label + mark)) ? text : `${label}: ${text}`,
+  );
+  return lines.join("\n") + (note === "" ? "" : NOTE + note);
+}
+
+/** For a list, where line breaks would be lost. */
+export function resolutionInOneLine(resolution: string): string {
+  return resolution.replace(NOTE, " · Note: ").replace(/\n(?=\w+: )/g, " · ");
 }
 
 export function asAction(word: string | undefined): Action | undefined {

@@ -1,4 +1,4 @@
-import { type Request, type Resolved, resolveEscalations } from "@watchbill/escalations/operations/resolve";
+import { applyRulings, type Request, type Resolved } from "@watchbill/escalations/operations/apply-ruling";
 import { codeOf, messageOf } from "@watchbill/shared/errors";
 import { findProjectRoot, listedProjectRoots } from "@watchbill/shared/project/root";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
@@ -57,7 +57,7 @@ export async function reapOrphans(
     const batch = reapable.slice(start, start + CLOSED_AT_ONCE);
     onBatch?.(start + batch.length);
     const rulings = batch.map((row) => rulingOn(row, resolvedBy));
-    const results = await resolveEscalations(context, queue, rulings).catch((reason: unknown) =>
+    const results = await applyRulings(context, queue, rulings).catch((reason: unknown) =>
       batch.map(() => ({ status: "rejected", reason }) as const),
     );
     for (const [index, row] of batch.entries()) Object.assign(row, outcomeOf(results[index]));

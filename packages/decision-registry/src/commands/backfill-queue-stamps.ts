@@ -2,9 +2,8 @@ import { lines, note, type Outcome, warn } from "@watchbill/shared/cli";
 import { messageOf, UsageError } from "@watchbill/shared/errors";
 import type { Context, StoredDecision } from "@watchbill/storage";
 import { type Backfill, backfillLines, type Row, verifyLines } from "../backfill-report.ts";
-import { updateDecision } from "../edit.ts";
 import { inferQueue, needsStamp } from "../provenance.ts";
-import { isRealQueue, type Registry, type Spelling } from "../registry.ts";
+import { isRealQueue, type Registry, type Spelling, updateDecision } from "../registry.ts";
 import { open, orSkipped, readable, syncEarlierRuns } from "./conventions.ts";
 
 interface Flags {

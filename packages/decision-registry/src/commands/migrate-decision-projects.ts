@@ -1,6 +1,6 @@
 import { lines, type Outcome } from "@watchbill/shared/cli";
 import { oneLine } from "@watchbill/shared/text";
-import { updateDecision } from "../edit.ts";
+import { updateDecision } from "../registry.ts";
 import { failSoft, open, orSkipped, readable, syncEarlierRuns } from "./conventions.ts";
 
 interface Respelling {

@@ -2,8 +2,8 @@ import { lines, type Outcome, textOrStdin, warn } from "@watchbill/shared/cli";
 import type { Decision } from "@watchbill/shared/schemas/decision";
 import { callerRecordSlug } from "@watchbill/shared/session/links";
 import { declinedAlias } from "../advisories.ts";
+import { type Filing, writeDecision } from "../filing.ts";
 import { isRealQueue } from "../registry.ts";
-import { type Filing, writeDecision } from "../write.ts";
 import { failSoft, open } from "./conventions.ts";
 
 export function run(flags: Filing): Promise<Outcome> {

@@ -1,4 +1,4 @@
-import type { Route } from "@watchbill/escalations/operations/resolve";
+import type { Route } from "@watchbill/escalations/operations/apply-ruling";
 import { type Authority, parseLevels } from "@watchbill/escalations/rules/authority";
 import type { Outcome } from "@watchbill/shared/cli";
 import { messageOf, UsageError } from "@watchbill/shared/errors";

@@ -1,9 +1,5 @@
-import {
-  checkApplied,
-  type Route,
-  resolveEscalation,
-  stateOf,
-} from "@watchbill/escalations/operations/resolve";
+import type { Route } from "@watchbill/escalations/operations/apply-ruling";
+import { checkApplied, resolveEscalation, stateOf } from "@watchbill/escalations/operations/resolve";
 import { type Outcome, textOrStdin } from "@watchbill/shared/cli";
 import type { QueueOptions } from "@watchbill/storage";
 import { confirmation } from "../describe.ts";

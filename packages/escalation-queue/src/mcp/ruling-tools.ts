@@ -1,5 +1,6 @@
 import { amendEscalation, declarePin, stampTriage } from "@watchbill/escalations/operations/annotate";
-import { isForwarded, resolveEscalation } from "@watchbill/escalations/operations/resolve";
+import { isForwarded } from "@watchbill/escalations/operations/apply-ruling";
+import { resolveEscalation } from "@watchbill/escalations/operations/resolve";
 import { PlainRefusal } from "@watchbill/escalations/refusal";
 import { WatchbillError } from "@watchbill/shared/errors";
 import { ACTIONS, RESOLUTION_CLASSES } from "@watchbill/shared/schemas/escalation";

@@ -1,5 +1,5 @@
 import type { CallToolResult, Tool as Listing, RequestId } from "@modelcontextprotocol/sdk/types.js";
-import type { Route } from "@watchbill/escalations/operations/resolve";
+import type { Route } from "@watchbill/escalations/operations/apply-ruling";
 import { PlainRefusal } from "@watchbill/escalations/refusal";
 import type { Authority } from "@watchbill/escalations/rules/authority";
 import { codeOf, messageOf, UsageError, WatchbillError } from "@watchbill/shared/errors";

@@ -1,7 +1,7 @@
 import { cpSync, renameSync, rmSync } from "node:fs";
 import { ask, waitForAnswer } from "@watchbill/escalations/asking";
 import { hasLiveWaiter } from "@watchbill/escalations/asking/sessions";
-import { resolveEscalations } from "@watchbill/escalations/operations/resolve";
+import { applyRulings } from "@watchbill/escalations/operations/apply-ruling";
 import { expect, test } from "vitest";
 import { context } from "../queue-fixture.ts";
 import { project, QUESTION, QUEUE } from "./support.ts";
@@ -52,7 +52,7 @@ test("50 waiters each get their own answer", async () => {
   );
   const ids = await Promise.all(waiters.map(async (waiter) => (await waiter.printed(/^(esc-\S+)\n/))[1]));
   const rulings = ids.map((id, index) => ({ escalation_id: id, resolution: `Re: ${questions[index]}` }));
-  await resolveEscalations(context, await context.storage.queues.at(box.path(QUEUE)), rulings);
+  await applyRulings(context, await context.storage.queues.at(box.path(QUEUE)), rulings);
   const ended = await Promise.all(waiters.map((waiter) => waiter.finished));
   expect(ended.map(({ exitCode, json }) => [exitCode, json.summary, json.resolution])).toEqual(
     questions.map((question) => [0, question, `Re: ${question}`]),

@@ -3,8 +3,7 @@ import type { Choice, StoredAnswer } from "@watchbill/shared/schemas/answer";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { describeAsker } from "@watchbill/shared/session/asker";
 import { ellipsize, oneLine, plainText } from "@watchbill/shared/text";
-import { choicesText } from "../answer.ts";
-import { AMENDED, wordingOf } from "../wording.ts";
+import { AMENDED, choicesText, wordingOf } from "../wording.ts";
 import type { FiledQuestion } from "./find.ts";
 import type { Answered } from "./read-answers.ts";
 

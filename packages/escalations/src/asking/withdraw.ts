@@ -4,7 +4,7 @@ import { describeAsker } from "@watchbill/shared/session/asker";
 import { formatTimestamp } from "@watchbill/shared/time";
 import type { Context } from "@watchbill/storage";
 import { notFound } from "../refusal.ts";
-import { checkReach } from "../rules/objections.ts";
+import { checkReach } from "../rules/ruling.ts";
 import { isWithdrawn, WITHDRAWAL } from "../rules/withdrawal.ts";
 import type { FiledQuestion } from "./find.ts";
 
@@ -29,7 +29,7 @@ export async function withdraw(
     if (record === undefined) throw notFound(queue, id);
     const at = formatTimestamp(context.now());
     if (isPending(record)) {
-      checkReach(record, [], { escalation_id: id, resolution: WITHDRAWAL.resolution }, {});
+      checkReach(record, [], { escalation_id: id, resolution: WITHDRAWAL.resolution });
       await writer.update(new Map([[id, { ...WITHDRAWAL, resolved_at: at }]]));
     } else if (!isWithdrawn(record)) {
       throw new WatchbillError("already_closed", `${id} was ${record.status} before you withdrew it`, {

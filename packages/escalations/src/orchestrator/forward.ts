@@ -14,9 +14,8 @@ import { SECOND } from "@watchbill/shared/time";
 import { validate } from "@watchbill/shared/validate";
 import type { Queue } from "@watchbill/storage";
 import { version } from "../../package.json";
-import { answerBeside, type Request } from "../operations/apply-ruling.ts";
-import { readReach } from "../operations/reach.ts";
-import type { Resolved, ResolveOptions } from "../operations/resolve.ts";
+import type { Resolved, ResolveOptions } from "../operations/apply-ruling.ts";
+import { answerBeside, type Request, readReach } from "../operations/apply-ruling.ts";
 import { PlainRefusal } from "../refusal.ts";
 import { carriesRuling } from "../rules/ruling.ts";
 import { HEADERS, servedQueue } from "./identity.ts";
@@ -34,11 +33,19 @@ const HINTS: Readonly<Record<string, string>> = {
     "Add --resolution-class: actionable if it needed a decision, benign if it did not.",
 };
 
-export async function forwardRuling(
+/** One at a time, each with a result of its own. */
+export async function forwardRulings(
   queue: Queue,
-  given: Request,
-  options: ResolveOptions,
-): Promise<Resolved> {
+  requests: readonly Request[],
+  options: ResolveOptions = {},
+): Promise<PromiseSettledResult<Resolved>[]> {
+  const results: PromiseSettledResult<Resolved>[] = [];
+  for (const request of requests)
+    results.push(...(await Promise.allSettled([forwardRuling(queue, request, options)])));
+  return results;
+}
+
+async function forwardRuling(queue: Queue, given: Request, options: ResolveOptions): Promise<Resolved> {
   // A server cannot record "no action". This is the action that leaves the task alone.
   const ruling = given.action === null ? { ...given, action: "close_only" } : given;
   const url = await serverUrl(queue, options.server);

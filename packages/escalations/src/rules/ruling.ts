@@ -1,8 +1,16 @@
-// What a ruling does to one record.
+// When a ruling is refused, and what one that is taken does to a record.
+import { UsageError, WatchbillError } from "@watchbill/shared/errors";
+import { isVetoPin, pinOf } from "@watchbill/shared/keep-open";
 import { resolverTier } from "@watchbill/shared/resolvers";
-import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import {
+  ACTIONS,
+  type Escalation,
+  isPending,
+  RESOLUTION_CLASSES,
+} from "@watchbill/shared/schemas/escalation";
+import { isBlank } from "@watchbill/shared/text";
 import { formatTimestamp } from "@watchbill/shared/time";
-import { clip } from "./clip.ts";
+import { type Authority, checkMayResolve, parseLevels } from "./authority.ts";
 import type { Changes } from "./record.ts";
 
 export interface Ruling {
@@ -29,8 +37,75 @@ export type CloseFields = Pick<Escalation, "status" | "resolution" | "resolution
   ruled_by_human?: unknown;
 };
 
-const MAX_LATE_RESOLUTIONS = 8;
-const LATE_RESOLUTION_CAP = 1200;
+const isAmong = (values: readonly string[], value: string): boolean => values.includes(value);
+
+/** What can be refused without reading the queue. */
+export function checkRuling(ruling: Ruling, authority?: Authority): void {
+  const { resolution, resolution_class, recut, action } = ruling;
+  // An unset variable or a pipe whose writer failed must not tell a waiting agent to go ahead.
+  if (isBlank(resolution)) {
+    throw new UsageError("the resolution is blank", "Say what was decided. Nothing was closed.");
+  }
+  if (resolution_class !== undefined && !isAmong(RESOLUTION_CLASSES, resolution_class)) {
+    throw new WatchbillError(
+      "invalid_resolution_class",
+      `invalid resolution class ${JSON.stringify(resolution_class)}: expected ${RESOLUTION_CLASSES.join(", ")}`,
+    );
+  }
+  if (recut && action !== "restart") {
+    throw new WatchbillError("recut_requires_restart", "recut goes only with the action restart");
+  }
+  if (authority) parseLevels(authority.levels);
+}
+
+export function checkTarget(target: Escalation, ruling: Ruling, authority?: Authority): void {
+  const { action, resolution_class } = ruling;
+  if (resolution_class === "note-to-file" && !target.note_to_file) {
+    throw new WatchbillError("invalid_resolution_class", `${target.id} was not filed as a note to file`);
+  }
+  if (authority) checkMayResolve(authority, target, ruling);
+  if (typeof action === "string" && !isAmong(ACTIONS, action)) {
+    throw new WatchbillError(
+      "illegal_transition",
+      `unknown action ${JSON.stringify(action)}: expected ${ACTIONS.join(", ")}`,
+    );
+  }
+  if (action === "park" && target.severity.trim().toLowerCase() === "info") {
+    throw new WatchbillError("park_on_info", `${target.id} is info, so parking it would not hold its task`, {
+      hint: "File a blocking escalation for the task and park that, or close this one.",
+      fields: { escalation_id: target.id, task_id: target.task_id },
+    });
+  }
+}
+
+/** Checks everything that a close would reach. */
+export function checkReach(
+  target: Escalation,
+  members: readonly Escalation[],
+  ruling: Ruling,
+  authority?: Authority,
+): void {
+  const open = [target, ...members].filter(isPending);
+  // Whoever may close a cluster may close the lower levels in it, but gets no more right over its peers.
+  for (const record of open) {
+    if (authority && record.level >= target.level) checkMayResolve(authority, record, ruling);
+  }
+  const pins = open.filter(
+    (record) => pinOf(record) && !ruling.acknowledge_declared_pins?.includes(record.id),
+  );
+  if (pins.length === 0) return;
+  const ids = pins.map(({ id }) => id).join(", ");
+  throw new WatchbillError("declared_pin_refused", `this would close pinned records: ${ids}`, {
+    hint: "Something relies on them staying open. Park instead, or acknowledge each pin by its id.",
+    fields: {
+      declared_pins: pins.map((pin) => ({
+        escalation_id: pin.id,
+        declared_by: pin.pin_declared_by,
+        reason: pin.pin_declared_reason || (isVetoPin(pin) ? pin.root_cause : ""),
+      })),
+    },
+  });
+}
 
 export function closeFieldsOf(ruling: Ruling): CloseFields {
   const { action, resolution, resolution_class, resolved_by, ruled_by_human } = ruling;
@@ -67,35 +142,6 @@ export function parking(record: Escalation, ruling: Ruling): Changes | undefined
     resolution_action: "park",
     resolved_by: ruling.resolved_by ?? record.resolved_by,
     resolution_turns: ruling.resolution_turns ?? record.resolution_turns,
-  };
-}
-
-/** Keeps a real answer that arrives after a sweep dismissed its question. Undefined in any other case. */
-export function lateResolution(record: Escalation, close: CloseFields, now: number): Changes | undefined {
-  const swept = record.status === "dismissed" && resolverTier(record.resolved_by) === "reaper-sweep";
-  if (!swept || resolverTier(close.resolved_by) === "reaper-sweep") return undefined;
-  if (!close.resolution?.trim() || close.resolution === record.resolution) return undefined;
-  const { text, elided } = clip(close.resolution, LATE_RESOLUTION_CAP, "late-resolution");
-  const { resolved_by } = close;
-  if (record.late_resolutions.some((late) => late.resolution === text && late.resolved_by === resolved_by)) {
-    return undefined;
-  }
-  const late = {
-    timestamp: formatTimestamp(now),
-    resolution: text,
-    resolved_by,
-    dismiss: close.status === "dismissed",
-    prior_resolution_class: record.resolution_class,
-  };
-  const all = [...record.late_resolutions, late];
-  return {
-    late_resolutions: all.slice(-MAX_LATE_RESOLUTIONS),
-    late_resolutions_truncated:
-      record.late_resolutions_truncated + Math.max(0, all.length - MAX_LATE_RESOLUTIONS),
-    late_resolutions_chars_elided: record.late_resolutions_chars_elided + elided,
-    ...(record.resolution_class === "benign" && {
-      resolution_class: close.resolution_class ?? "actionable",
-    }),
   };
 }
 

@@ -1,8 +1,9 @@
 // Gets rulings to the records of one queue.
-import { storedWording } from "@watchbill/escalations/answer";
+
 import type { Review } from "@watchbill/escalations/operations/apply-ruling";
-import { resolveEscalations } from "@watchbill/escalations/operations/resolve";
+import { applyRulings } from "@watchbill/escalations/operations/apply-ruling";
 import { carriesRuling } from "@watchbill/escalations/rules/ruling";
+import { storedWording } from "@watchbill/escalations/wording";
 import { WatchbillError } from "@watchbill/shared/errors";
 import { pinOf } from "@watchbill/shared/keep-open";
 import { type Escalation, isPending } from "@watchbill/shared/schemas/escalation";
@@ -88,7 +89,7 @@ async function close(context: Context, queue: Queue, jobs: readonly Job[], revie
     ...closeOf(job.ruling),
     review: (record: Escalation) => review(job, record),
   }));
-  const results = await resolveEscalations(context, queue, requests);
+  const results = await applyRulings(context, queue, requests);
   for (const [index, job] of due.entries()) {
     const result = results[index];
     if (result?.status !== "fulfilled") job.error = result?.reason;

@@ -1,8 +1,8 @@
 // A ruling is an answer made complete, so that carrying it out needs nothing from the brief. A retry knows
 // its own work by the texts that a ruling leaves in the stores.
-import { choicesText } from "@watchbill/escalations/answer";
+
 import type { Ruling as Close } from "@watchbill/escalations/rules/ruling";
-import { type Option, RULING_TITLE } from "@watchbill/escalations/wording";
+import { choicesText, type Option, RULING_TITLE } from "@watchbill/escalations/wording";
 import type { Choice } from "@watchbill/shared/schemas/answer";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";

@@ -1,4 +1,4 @@
-import { resolutionInOneLine } from "@watchbill/escalations/answer";
+import { resolutionInOneLine } from "@watchbill/escalations/wording";
 import { docketFragment } from "@watchbill/shared/docket-link";
 import { namingPath } from "@watchbill/shared/errors";
 import {

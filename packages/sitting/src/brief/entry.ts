@@ -1,6 +1,6 @@
 // One numbered item of the brief.
 
-import { resolutionInOneLine } from "@watchbill/escalations/answer";
+import { resolutionInOneLine } from "@watchbill/escalations/wording";
 import { resolutionOf } from "@watchbill/questions/answers/rulings";
 import type { Item, Option, Probe } from "@watchbill/questions/model";
 import {

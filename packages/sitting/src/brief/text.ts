@@ -1,6 +1,6 @@
 // The brief as Markdown.
 
-import { resolutionInOneLine } from "@watchbill/escalations/answer";
+import { resolutionInOneLine } from "@watchbill/escalations/wording";
 import type {
   AwaitingClose,
   DoneItem,

@@ -1,5 +1,5 @@
 // Past questions as text, a few lines to each.
-import { resolutionInOneLine } from "@watchbill/escalations/answer";
+import { resolutionInOneLine } from "@watchbill/escalations/wording";
 import type { PastAnswer } from "@watchbill/questions/history";
 import { ellipsize, oneLine } from "@watchbill/shared/text";
 import { formatSeconds } from "@watchbill/shared/time";

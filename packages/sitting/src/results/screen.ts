@@ -1,6 +1,6 @@
 // The results of `answer` and `apply`, for a person at a terminal.
 
-import { resolutionInOneLine } from "@watchbill/escalations/answer";
+import { resolutionInOneLine } from "@watchbill/escalations/wording";
 import { type AnswerResult, remarksOn, succeeded } from "@watchbill/questions/answers/model";
 import type { Terminal } from "@watchbill/shared/cli";
 import { printableJson } from "@watchbill/shared/json";
