@@ -1,10 +1,11 @@
 // The parsers that we wrote, on text made of their own syntax, and on a great deal of it.
 import { runInNewContext } from "node:vm";
 import { parseExclusions, withExclusions, withoutExclusions } from "@watchbill/escalations/rules/exclusions";
-import { appendMarkers, markerLines, readMarkers } from "@watchbill/questions/answers/markers";
-import { parseToken } from "@watchbill/questions/answers/tokens";
+import { readMarkers } from "@watchbill/questions/answers/markers";
+import { appendMarkers, markerLines } from "@watchbill/questions/answers/rulings";
 import { citedEscalations } from "@watchbill/questions/rules/citations";
 import { quoted } from "@watchbill/shared/markdown";
+import { parseToken } from "@watchbill/sitting/tokens";
 import { keptOutcomes } from "@watchbill/watch-shift/memory/digest";
 import { parseHandover } from "@watchbill/watch-shift/memory/handover/parse";
 import fc from "fast-check";

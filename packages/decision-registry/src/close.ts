@@ -2,8 +2,7 @@ import { messageOf, WatchbillError } from "@watchbill/shared/errors";
 import { CLOSED_STATES, type Decision } from "@watchbill/shared/schemas/decision";
 import { formatTimestamp } from "@watchbill/shared/time";
 import type { StoredDecision } from "@watchbill/storage";
-import type { Registry } from "./registry.ts";
-import { updateDecision } from "./registry.ts";
+import { type Registry, updateDecision } from "./registry.ts";
 
 /** A stored id, with the project and queue that the caller takes it to have. Both must match. */
 export interface Target {

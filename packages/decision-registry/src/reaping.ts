@@ -1,8 +1,7 @@
 import { messageOf } from "@watchbill/shared/errors";
 import type { ClosedState, Decision } from "@watchbill/shared/schemas/decision";
 import type { Queue, StoredDecision, Warn } from "@watchbill/storage";
-import type { Registry, Spelling } from "./registry.ts";
-import { type Editor, editDecisions } from "./registry.ts";
+import { type Editor, editDecisions, type Registry, type Spelling } from "./registry.ts";
 
 /** A folded project and the canonical path of a queue. */
 export interface Scope {

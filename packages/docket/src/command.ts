@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { whileListening } from "@watchbill/phone/waiting";
-import { type AnswerResult, succeeded } from "@watchbill/questions/answers/model";
+import type { AnswerResult } from "@watchbill/questions/answers/model";
+import { succeeded } from "@watchbill/questions/answers/write";
 import type { Sources } from "@watchbill/questions/model";
 import { LiveSitting } from "@watchbill/questions/view/live-sitting";
 import { note, type Outcome, warn, writeStdout } from "@watchbill/shared/cli";

@@ -8,7 +8,7 @@ import { validate } from "@watchbill/shared/validate";
 import type { Context, Queue, TableKind } from "@watchbill/storage";
 import * as z from "zod/mini";
 import { answerTo } from "./answer.ts";
-import { hasLowerTiers } from "./rules/audience.ts";
+import { hasLowerTiers } from "./queue-index.ts";
 
 /** It is only ever shown. */
 export interface EarlierAnswer {

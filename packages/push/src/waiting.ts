@@ -2,7 +2,7 @@
 
 import { hasLiveWaiter } from "@watchbill/escalations/asking/sessions";
 import { type EarlierAnswer, readEarlierAnswers } from "@watchbill/escalations/earlier";
-import { askedByClusters, waitingForPerson } from "@watchbill/escalations/rules/audience";
+import { QueueIndex } from "@watchbill/escalations/queue-index";
 import { membersOf } from "@watchbill/escalations/rules/members";
 import { pinOf } from "@watchbill/shared/keep-open";
 import type { Decision } from "@watchbill/shared/schemas/decision";
@@ -47,7 +47,7 @@ export async function readWaiting(context: Context, keys: readonly ItemKey[]): P
     const view = views.get(queueIdOf(key));
     const source = await (key[0] === "esc" ? view?.asked(key[2]) : askedIn(decisions.get(key[1]), view));
     if (source === undefined) {
-      const faults = key[0] === "esc" ? view?.open.unreadable : parked?.unreadable;
+      const faults = key[0] === "esc" ? view?.index.unreadable : parked?.unreadable;
       const storedAs = key[0] === "esc" ? key[2] : storage.decisions.keyOf(key[1]);
       if (faults?.some(({ id = storedAs }) => id === storedAs)) waiting.unknown.add(keyText(key));
       return;
@@ -69,22 +69,21 @@ export async function readWaiting(context: Context, keys: readonly ItemKey[]): P
 async function askedIn(decision?: Decision, view?: OpenQueue): Promise<NoticeSource | undefined> {
   if (decision === undefined) return undefined;
   const own: NoticeSource = { key: ["decision", decision.id], decision };
-  const record = await view?.open.queue.get(decision.escalation_id ?? "");
+  const record = await view?.index.queue.get(decision.escalation_id ?? "");
   if (view === undefined || record === undefined) return own;
-  if (isClosed(record) || (record.summary === decision.text && view.covered.has(record.id))) return undefined;
+  if (isClosed(record) || (record.summary === decision.text && view.index.isAskedByCluster(record.id)))
+    return undefined;
   return (await view.asked(record.id)) ?? { ...(await view.sourceOf(record)), ...own };
 }
 
 class OpenQueue {
-  readonly open: OpenRecords;
-  readonly covered: Set<string>;
+  readonly index: QueueIndex;
   readonly #asked: Map<string, Escalation>;
   #findEarlier: ReturnType<typeof readEarlierAnswers> | undefined;
 
   constructor(open: OpenRecords) {
-    this.open = open;
-    this.covered = askedByClusters(open.queue, open.records);
-    this.#asked = new Map(waitingForPerson(open.queue, open.records).map((record) => [record.id, record]));
+    this.index = new QueueIndex(open);
+    this.#asked = new Map(this.index.waitingForPerson().map((record) => [record.id, record]));
   }
 
   /** Undefined unless a person is asked this record itself. */
@@ -94,7 +93,7 @@ class OpenQueue {
   }
 
   async sourceOf(record: Escalation): Promise<NoticeSource> {
-    const { queue, asks } = this.open;
+    const { queue, asks } = this.index;
     const members = await this.#membersOf(record);
     const ask = asks.get(record.id);
     const key: ItemKey = ["esc", queue.id, record.id];
@@ -102,7 +101,7 @@ class OpenQueue {
   }
 
   async earlierAnswer(context: Context, { summary }: Escalation): Promise<EarlierAnswer | undefined> {
-    this.#findEarlier ??= readEarlierAnswers(context, this.open.queue, {
+    this.#findEarlier ??= readEarlierAnswers(context, this.index.queue, {
       save: await context.storage.mayRule(),
     });
     return (await this.#findEarlier)(summary);
@@ -112,7 +111,7 @@ class OpenQueue {
     let ids = cluster.members;
     for (let known = 0; ids.length > known; ) {
       known = ids.length;
-      const { records } = await this.open.queue.getMany(ids);
+      const { records } = await this.index.queue.getMany(ids);
       ids = membersOf(cluster, (wanted) => wanted.flatMap((id) => records.get(id) ?? []));
     }
     return ids;

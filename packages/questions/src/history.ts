@@ -1,8 +1,9 @@
 // What was decided: the closed questions of every project.
 import { openRegistry } from "@watchbill/decision-registry";
 import { answerTo } from "@watchbill/escalations/answer";
-import { hasLowerTiers } from "@watchbill/escalations/rules/audience";
+import { hasLowerTiers } from "@watchbill/escalations/queue-index";
 import { isWithdrawn } from "@watchbill/escalations/rules/withdrawal";
+import { indexBy } from "@watchbill/shared/index-by";
 import type { StoredAnswer } from "@watchbill/shared/schemas/answer";
 import type { Ask } from "@watchbill/shared/schemas/ask";
 import type { Decision } from "@watchbill/shared/schemas/decision";
@@ -11,7 +12,6 @@ import { caseFold } from "@watchbill/shared/text";
 import { parseTimestamp } from "@watchbill/shared/time";
 import type { Context, Found, Queue } from "@watchbill/storage";
 import { answerIn } from "./answers/rulings.ts";
-import { indexBy } from "./keys.ts";
 
 export interface HistoryQuery {
   /** Each must be somewhere in the question, its options or its answer, in any case. */

@@ -56,7 +56,6 @@ export interface Question extends Wording {
   category: string;
   /** The role that asked, or empty. */
   askedBy: string;
-  asker?: Asker;
   /** The label of the option that the asker itself would choose. */
   askerRecommends?: string;
   /** Whether several options may be chosen. */
@@ -122,6 +121,7 @@ export interface NumberedQuestion extends Question {
 }
 
 export interface Item extends NumberedQuestion {
+  asker?: Asker;
   bucket: "live" | "report_only" | "closeable" | "standing";
   /** Empty unless the item seems to have been ruled on already. */
   gates: Gate[];

@@ -3,15 +3,17 @@
 import { openRegistry } from "@watchbill/decision-registry";
 import { readEarlierAnswers } from "@watchbill/escalations/earlier";
 import { isApproval } from "@watchbill/escalations/rules/prompts";
+import { indexBy } from "@watchbill/shared/index-by";
 import type { Ledger } from "@watchbill/shared/schemas/ledger";
 import type { Context } from "@watchbill/storage";
 import { markBriefShown } from "./brief-due.ts";
 import { readFinished } from "./gather/finished.ts";
-import { type Gathered, gather, shortfallsOf } from "./gather/gather.ts";
+import { gather, shortfallsOf } from "./gather/gather.ts";
 import { withHolds } from "./gather/holds.ts";
-import { indexBy } from "./keys.ts";
+import type { Gathered } from "./gather/model.ts";
 import { type Audience, type Reader, recordReading, recordShowing, rewordedFor } from "./ledger/showings.ts";
 import type { Item, NumberedQuestion, Sitting, Sources, StandingItem } from "./model.ts";
+import { askerOf } from "./rules/context.ts";
 import { allHeld, evaluateGates, ruledMembers } from "./rules/gates.ts";
 import { isInForce } from "./rules/standing.ts";
 
@@ -92,7 +94,7 @@ export async function readSitting(
     ({ queue }) => asking.has(queue.id) && queue.kind !== "prompts",
   );
   const [questions, { undone, done, lost }, earlierAnswers] = await Promise.all([
-    withHolds(context, sources, gathered, ledger.entries, { withHandover: true }),
+    withHolds(context, sources, gathered, ledger.entries, { explain: true }),
     readFinished(context, gathered),
     Promise.all(
       withHistory.map(
@@ -104,8 +106,13 @@ export async function readSitting(
 
   const items = questions.map((question): Item => {
     const earlier = earlierAnswers.get(question.queueDir ?? "")?.(question.summary);
+    const asker = question.ask && askerOf(question.ask, gathered.now);
     const isPrivate = isApproval(question.prompt) && (forFile || context.caller.session !== null);
-    const item = Object.assign(question, bucketOf(question, gathered, applyCloses), { earlier, sameAs: [] });
+    const item = Object.assign(question, bucketOf(question, gathered, applyCloses), {
+      asker,
+      earlier,
+      sameAs: [],
+    });
     return isPrivate ? { ...item, ...WITHHELD } : item;
   });
   const numbered = items.filter(({ bucket }) => bucket === "live" || bucket === "report_only");
@@ -162,7 +169,7 @@ function bucketOf(
   const gates = seemsRuled ? evaluateGates(escalationId ?? id, preparation?.gate_facts, own) : [];
   const isCloseable = applyCloses && allHeld(gates) && answer === undefined;
   const open = isCloseable ? "closeable" : seemsRuled ? "report_only" : "live";
-  return { bucket: isInForce(hold) ? "standing" : open, gates, ruledMembers: ruled };
+  return { bucket: hold && isInForce(hold) ? "standing" : open, gates, ruledMembers: ruled };
 }
 
 /** The same words mean something else in another project, or about another task. */

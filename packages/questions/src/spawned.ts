@@ -2,7 +2,7 @@
 import { isRunning, pidSpace } from "@watchbill/shared/session/processes";
 import { HOUR, parseTimestamp } from "@watchbill/shared/time";
 import { validate } from "@watchbill/shared/validate";
-import type { Context, Table } from "@watchbill/storage";
+import type { TableKind } from "@watchbill/storage";
 import * as z from "zod/mini";
 
 /** How long a session that cannot be seen from here is taken to run, so that no question is hidden for good. */
@@ -21,12 +21,10 @@ const spawnedSchema = z.object({
 export type SpawnedSession = z.output<typeof spawnedSchema>;
 
 /** By `spawnKey`. */
-export function spawnedSessions({ storage }: Context): Table<SpawnedSession> {
-  return storage.table({
-    name: "spawned-sessions",
-    parse: (value, source) => validate(spawnedSchema, value, source),
-  });
-}
+export const SPAWNED_SESSIONS: TableKind<SpawnedSession> = {
+  name: "spawned-sessions",
+  parse: (value, source) => validate(spawnedSchema, value, source),
+};
 
 export function spawnKey(queueId: string, recordId: string): string {
   return JSON.stringify([queueId, recordId]);
@@ -35,12 +33,4 @@ export function spawnKey(queueId: string, recordId: string): string {
 export function hasSessionEnded({ pid, pid_space, started_at }: SpawnedSession, now: number): boolean {
   if (pid !== null && pid_space === pidSpace()) return !isRunning(pid);
   return now - (parseTimestamp(started_at) ?? 0) > UNSEEN_LIFETIME;
-}
-
-/** The names of the sessions that have not ended, by `spawnKey`. One that cannot be read owns nothing. */
-export async function runningSessions(context: Context, now: number): Promise<Map<string, string>> {
-  const { records } = await spawnedSessions(context).list();
-  return new Map(
-    records.flatMap(({ key, value }) => (hasSessionEnded(value, now) ? [] : [[key, value.name]])),
-  );
 }

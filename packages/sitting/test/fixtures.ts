@@ -2,7 +2,6 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { answerQuestions } from "@watchbill/questions/answers/answer";
 import { applyRecorded } from "@watchbill/questions/answers/apply";
-import { parseToken } from "@watchbill/questions/answers/tokens";
 import { confirmReading, presentSitting } from "@watchbill/questions/sitting";
 import { escalationSchema } from "@watchbill/shared/schemas/escalation";
 import { userAtHost } from "@watchbill/shared/session/user";
@@ -11,6 +10,7 @@ import { escalationBuilder, sandbox } from "@watchbill/testkit";
 import { vi } from "vitest";
 import { briefOf } from "../src/brief/prose.ts";
 import { briefLines } from "../src/brief/text.ts";
+import { parseToken } from "../src/tokens.ts";
 
 export const NOW = "2026-03-02T08:00:00+00:00";
 export const MAIN = "data/escalations";

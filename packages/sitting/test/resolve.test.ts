@@ -1,11 +1,12 @@
 import { wordingOf } from "@watchbill/escalations/wording";
-import { appendMarkers, markerLines, readMarkers } from "@watchbill/questions/answers/markers";
-import { parseToken } from "@watchbill/questions/answers/tokens";
+import { readMarkers } from "@watchbill/questions/answers/markers";
+import { appendMarkers, markerLines } from "@watchbill/questions/answers/rulings";
 import { preparation } from "@watchbill/testkit";
 import { ORCHESTRATED } from "@watchbill/testkit/orchestrator";
 import { TaskStore } from "@watchbill/testkit/tasks-db";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { parseToken } from "../src/tokens.ts";
 import { desk, NOW } from "./fixtures.ts";
 
 test.each([

@@ -14,8 +14,13 @@ import { SECOND } from "@watchbill/shared/time";
 import { validate } from "@watchbill/shared/validate";
 import type { Queue } from "@watchbill/storage";
 import { version } from "../../package.json";
-import type { Resolved, ResolveOptions } from "../operations/apply-ruling.ts";
-import { answerBeside, type Request, readReach } from "../operations/apply-ruling.ts";
+import {
+  answerBeside,
+  type Request,
+  type Resolved,
+  type ResolveOptions,
+  readReach,
+} from "../operations/apply-ruling.ts";
 import { PlainRefusal } from "../refusal.ts";
 import { carriesRuling } from "../rules/ruling.ts";
 import { HEADERS, servedQueue } from "./identity.ts";

@@ -1,27 +1,22 @@
 // The one way in for a person's answers. It may be called at any time, from any process.
 
-import type { Ledger, LedgerEntry, Ruling } from "@watchbill/shared/schemas/ledger";
+import { messageOf } from "@watchbill/shared/errors";
+import { indexBy } from "@watchbill/shared/index-by";
+import type { Ledger, LedgerEntry } from "@watchbill/shared/schemas/ledger";
 import { keyText } from "@watchbill/shared/schemas/preparation";
 import { formatTimestamp } from "@watchbill/shared/time";
 import type { Context } from "@watchbill/storage";
 import { gather } from "../gather/gather.ts";
 import { withHolds } from "../gather/holds.ts";
-import { indexBy } from "../keys.ts";
 import { readLedger, withoutProvisional } from "../ledger/numbering.ts";
 import { recordAskBack } from "../ledger/showings.ts";
-import type { NumberedQuestion, Project, Sources } from "../model.ts";
-import { decide, isProblem, memberFirst } from "./decide.ts";
-import { type Answer, type AnswerOptions, type AnswerResult, failure, type Problem } from "./model.ts";
-import { type Written, writeRulings } from "./write.ts";
-
-/** What was decided about one item. */
-export interface Decided {
-  entry: LedgerEntry;
-  /** Undefined if it is not open. */
-  question: NumberedQuestion | undefined;
-  answers: Answer[];
-  outcome: Ruling | Problem;
-}
+import type { Project, Sources } from "../model.ts";
+import { decide, isProblem } from "./decide.ts";
+import { notTaken, unknownItem } from "./failures.ts";
+import type { Answer, AnswerOptions, AnswerResult, Decided, RecordedRuling, Written } from "./model.ts";
+import { holdBackClusters } from "./related.ts";
+import { leavesOpen } from "./rulings.ts";
+import { succeeded, writeRulings } from "./write.ts";
 
 export interface Answered extends Written {
   decided: Decided[];
@@ -50,12 +45,11 @@ export async function answerQuestions(
 
     // Decide each item.
     const byNumber = new Map(questions.map((question) => [question.number, question]));
-    const decided = holdBackClusters(
-      [...named].map(([entry, answers]) => {
-        const item = { entry, question: byNumber.get(entry.number), answers };
-        return { ...item, outcome: decide(context, gathered, item, options) };
-      }),
-    );
+    const each = [...named].map(([entry, answers]): Decided => {
+      const item = { entry, question: byNumber.get(entry.number), answers };
+      return { ...item, outcome: decide(context, gathered, item, options) };
+    });
+    const decided = each.length > 1 ? holdBackClusters(each) : each;
 
     // Rulings go into the ledger before any other store, so that a later run can always finish them.
     await save(withoutProvisional(withOutcomes(gathered.ledger, decided, options, gathered.now), stored));
@@ -66,7 +60,8 @@ export async function answerQuestions(
   const rulings = decided.flatMap(({ entry: { number, key }, outcome }) =>
     isProblem(outcome) || options.recordOnly ? [] : { number, id: key.at(-1) ?? "", ruling: outcome },
   );
-  const { results, settle } = await writeRulings(context, sources, gathered, rulings);
+  const results = await writeRulings(context, gathered, rulings);
+  const settle = (): Promise<void> => settleRulings(context, sources, rulings, results);
   return { results: inOrderOf(answers, decided, results), settle, decided, projects: gathered.projects };
 }
 
@@ -85,20 +80,6 @@ function namedEntries({ entries }: Ledger, answers: readonly Answer[]): Map<Ledg
       return own.length > 0 ? [[entry, own]] : [];
     }),
   );
-}
-
-/** A cluster would close a member whose own answer is being asked back. */
-function holdBackClusters(decided: readonly Decided[]): Decided[] {
-  const askedBack = decided.flatMap(({ question, outcome }) =>
-    question && isProblem(outcome) && outcome.code !== "standing" ? question : [],
-  );
-  return decided.map((item) => {
-    const member = askedBack.find(
-      ({ queueDir, escalationId }) =>
-        queueDir === item.question?.queueDir && item.question.members.includes(escalationId ?? ""),
-    );
-    return member && !isProblem(item.outcome) ? { ...item, outcome: memberFirst(member.number) } : item;
-  });
 }
 
 /** The ledger with the rulings on record, and each round of answering counted. */
@@ -141,16 +122,49 @@ function inOrderOf(
     if (!isProblem(outcome)) return byNumber.get(number) ?? [];
     const id = (item?.entry.key ?? answer.key)?.at(-1) ?? "";
     const question = item?.question?.question ?? item?.entry.title ?? "";
-    const status =
-      outcome.code === "done" ? "closed_elsewhere" : outcome.code === "refused" ? "refused" : "ask_back";
-    return failure({ number, id, question }, { ...outcome, status });
+    return notTaken({ number, id, question }, outcome);
   });
 }
 
-export function unknownItem({ key, number, typed }: Answer): Problem {
-  if (key) return { code: "done", message: "this question is no longer open, so this answer was not used" };
-  if (number !== undefined)
-    return { code: "unknown_item", message: "no question has this number; run `watchbill` to list them" };
-  const message = `expected an item's number or a range, as in 3=A or 2-6=A, not ${JSON.stringify(typed?.item)}`;
-  return { code: "not_a_number", message };
+/** Marks rulings as applied in the ledger, or drops those that can never be. `results` are theirs, in order. */
+export async function settleRulings(
+  context: Context,
+  sources: Sources,
+  rulings: readonly RecordedRuling[],
+  results: readonly AnswerResult[],
+): Promise<void> {
+  const over = new Map(
+    rulings.flatMap((recorded, index) => {
+      const result = results[index];
+      const isOver = result && result.status !== "failed" && result.code !== "needs_action";
+      return isOver && recorded.ruling.applied_at === null
+        ? [[recorded.number, { ...recorded, result }]]
+        : [];
+    }),
+  );
+  if (over.size === 0) return;
+  const applied_at = formatTimestamp(sources.now ?? context.now());
+  const settled = (entry: LedgerEntry): LedgerEntry => {
+    const job = over.get(entry.number);
+    if (job === undefined || job.id !== entry.key.at(-1)) return entry;
+    const { ruling, result } = job;
+    // Someone else may have answered since. Their answer stays, unless ours has closed the item.
+    const isOurs = entry.answer?.answered_at === ruling.answered_at && entry.answer.turns === ruling.turns;
+    if (!succeeded(result)) return isOurs ? { ...entry, answer: undefined } : entry;
+    if (!isOurs && (leavesOpen(ruling) || entry.answer?.replaces)) return entry;
+    return {
+      ...entry,
+      answer: { ...ruling, subject: { ...ruling.subject, preparation: undefined }, applied_at },
+    };
+  };
+  const { ledgers } = context.storage;
+  const name = ledgers.locate(sources.ledger);
+  try {
+    await ledgers.write(name, async (save) => {
+      const ledger = await ledgers.read(name);
+      if (ledger) await save({ ...ledger, entries: ledger.entries.map(settled) });
+    });
+  } catch (error) {
+    context.warn(`the results stand, but the next apply will report them again: ${messageOf(error)}`);
+  }
 }

@@ -5,9 +5,11 @@ import type { Context } from "@watchbill/storage";
 import { gather } from "../gather/gather.ts";
 import { isUnapplied, readLedger } from "../ledger/numbering.ts";
 import type { Sources } from "../model.ts";
+import { gatedClose } from "../rules/gates.ts";
 import { readSitting } from "../sitting.ts";
-import { gatedClose } from "./rulings.ts";
-import { type Written, writeRulings } from "./write.ts";
+import { settleRulings } from "./answer.ts";
+import type { Written } from "./model.ts";
+import { writeRulings } from "./write.ts";
 
 export interface ApplyOptions extends Sources {
   applyCloses?: boolean;
@@ -48,7 +50,8 @@ export async function applyRecorded(
   const rulings = entries
     .filter(isDue)
     .flatMap(({ number, key, answer }) => (answer ? { number, id: key.at(-1) ?? "", ruling: answer } : []));
-  return writeRulings(context, options, gathered, rulings);
+  const results = await writeRulings(context, gathered, rulings);
+  return { results, settle: () => settleRulings(context, options, rulings, results) };
 }
 
 /** Puts the closes on record. One that an earlier run left is dropped if its gates no longer hold. */

@@ -9,10 +9,9 @@ import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation"
 import type { LedgerEntry } from "@watchbill/shared/schemas/ledger";
 import { formatTimestamp } from "@watchbill/shared/time";
 import type { Context, Queue, StoredAsk } from "@watchbill/storage";
-import type { Gathered } from "../gather/gather.ts";
-import { describeQuestion } from "../gather/questions.ts";
-import type { Reviewer } from "./deliver.ts";
-import type { Job } from "./model.ts";
+import { describeQuestion } from "../gather/gather.ts";
+import type { Gathered } from "../gather/model.ts";
+import type { Job, Reviewer } from "./model.ts";
 import { closeOf } from "./rulings.ts";
 
 /** Lets the closed records among `entries` be answered as if they were open. */

@@ -1,6 +1,3 @@
-// Two lines in a record's triage note say what was recommended and whether the operator agreed.
-import { spacedJson } from "@watchbill/shared/json";
-import type { Preparation } from "@watchbill/shared/schemas/preparation";
 import * as z from "zod/mini";
 
 const preparedSchema = z
@@ -25,34 +22,6 @@ export type AgreedMarker = z.output<typeof agreedSchema>;
 export interface Markers {
   prepared: PreparedMarker | "rejected" | undefined;
   agreed: AgreedMarker | "rejected" | undefined;
-}
-
-export function markerLines(
-  preparation: Preparation | undefined,
-  sittingId: string,
-  given: Omit<AgreedMarker, "agreed">,
-): string[] {
-  const lean = preparation?.recommendation ?? { no_lean: "not prepared" };
-  const prepared: PreparedMarker = {
-    no_lean_reason: "no_lean" in lean ? lean.no_lean : "",
-    prepared_at: preparation?.prepared_at ?? given.at,
-    recommendation: "option" in lean ? lean.option.trim() : "",
-    sitting_id: sittingId,
-  };
-  const agreed: AgreedMarker = {
-    agreed: "option" in lean ? prepared.recommendation === given.answer : null,
-    answer: given.answer,
-    answer_rounds: given.answer_rounds,
-    at: given.at,
-  };
-  return [`x_prepared: ${spacedJson(prepared)}`, `x_agreed: ${spacedJson(agreed)}`];
-}
-
-/** The old note word for word, then the markers. A note that has them already is returned as it is. */
-export function appendMarkers(note: string, markers: readonly string[]): string {
-  const added = markers.join("\n");
-  if (note.includes(added)) return note;
-  return note === "" || note.endsWith("\n") ? note + added : `${note}\n${added}`;
 }
 
 /** The last line of each kind decides. */

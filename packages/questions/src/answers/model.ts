@@ -1,8 +1,10 @@
+import type { Review } from "@watchbill/escalations/operations/apply-ruling";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
-import type { Ruling } from "@watchbill/shared/schemas/ledger";
+import type { LedgerEntry, Ruling } from "@watchbill/shared/schemas/ledger";
 import type { AnswerAction, ItemKey } from "@watchbill/shared/schemas/preparation";
 import type { Queue } from "@watchbill/storage";
 import type { Reader } from "../ledger/showings.ts";
+import type { NumberedQuestion } from "../model.ts";
 
 /** What a person said about one question. */
 export interface Answer {
@@ -40,6 +42,15 @@ export interface AnswerOptions {
   recordOnly?: boolean;
 }
 
+/** What was decided about one item. */
+export interface Decided {
+  entry: LedgerEntry;
+  /** Undefined if it is not open. */
+  question: NumberedQuestion | undefined;
+  answers: Answer[];
+  outcome: Ruling | Problem;
+}
+
 /** A ruling that is on record in the ledger. */
 export interface RecordedRuling {
   number: number;
@@ -58,15 +69,8 @@ export interface Job extends RecordedRuling {
   error?: unknown;
 }
 
-/** Takes a step for the jobs that nothing has stopped. If the step itself throws, that stops them all. */
-export async function runStep(jobs: readonly Job[], step: (live: Job[]) => Promise<void>): Promise<void> {
-  const live = jobs.filter(({ error }) => error === undefined);
-  try {
-    if (live.length > 0) await step(live);
-  } catch (error) {
-    for (const job of live) job.error ??= error;
-  }
-}
+/** Called under the record's lock. It throws to refuse the ruling, or says what to store along with it. */
+export type Reviewer = (job: Job, record: Escalation) => Promise<Required<Review>>;
 
 /** Why an answer was not taken. */
 export interface Problem {
@@ -107,22 +111,8 @@ export interface AnswerResult {
   payloads: Payload[];
 }
 
-export function succeeded({ status }: AnswerResult): boolean {
-  return status === "applied" || status === "already_applied";
-}
-
-export function failure(
-  item: Pick<AnswerResult, "number" | "id" | "question">,
-  problem: Pick<AnswerResult, "status" | "code" | "message">,
-): AnswerResult {
-  return { ...item, ...problem, twins: [], notices: [], payloads: [] };
-}
-
-/** All else that a person should hear of a result. */
-export function remarksOn({ status, notices, twins }: AnswerResult): string[] {
-  return [
-    ...notices,
-    ...(twins.length === 0 ? [] : [`Still pending, on the same subject: ${twins.join(", ")}`]),
-    ...(status === "failed" ? ["Your answer is on record, and `prepare-sitting apply` will finish it."] : []),
-  ];
+export interface Written {
+  results: AnswerResult[];
+  /** Marks them as applied in the ledger. Call it once they are told: until then, a new run tells them again. */
+  settle: () => Promise<void>;
 }

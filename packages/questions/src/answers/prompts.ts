@@ -1,6 +1,7 @@
 // What sets an answer to a client's own prompt apart. A prompt whose hook has gone is never listed.
-import { runsUnderAsker } from "@watchbill/escalations/asking/sessions";
-import { isApproval, promptRefusal } from "@watchbill/escalations/rules/prompts";
+
+import { hasLiveWaiter, runsUnderAsker } from "@watchbill/escalations/asking/sessions";
+import { isApproval, type PromptKind, promptRefusal } from "@watchbill/escalations/rules/prompts";
 import type { Option } from "@watchbill/escalations/wording";
 import type { Context } from "@watchbill/storage";
 import type { Question } from "../model.ts";
@@ -8,13 +9,13 @@ import type { Answer, AnswerOptions, Problem } from "./model.ts";
 
 export function promptProblem(
   context: Context,
-  { prompt: kind, asker, ask }: Question,
-  answer: Answer,
+  kind: PromptKind,
+  { ask }: Question,
+  { inBulk }: Answer,
   chosen: readonly Option[],
   { surface, recordOnly }: AnswerOptions,
 ): Problem | undefined {
-  if (kind === undefined) return undefined;
-  if (isApproval(kind) && answer.inBulk) {
+  if (isApproval(kind) && inBulk) {
     return { code: "not_in_bulk", message: "a permission or a plan is answered alone, by its own number" };
   }
   const message = promptRefusal({
@@ -22,7 +23,7 @@ export function promptProblem(
     labels: chosen.map(({ label }) => label),
     surface: recordOnly ? "resolve-answers" : surface,
     inAgentSession: context.caller.session !== null || (ask !== undefined && runsUnderAsker(ask)),
-    waiting: asker?.isWaiting ?? false,
+    waiting: ask !== undefined && hasLiveWaiter(ask, context.now()),
   });
   return message === undefined ? undefined : { code: "refused", message };
 }

@@ -3,12 +3,15 @@
 
 import type { Ruling as Close } from "@watchbill/escalations/rules/ruling";
 import { choicesText, type Option, RULING_TITLE } from "@watchbill/escalations/wording";
+import { spacedJson } from "@watchbill/shared/json";
 import type { Choice } from "@watchbill/shared/schemas/answer";
+import type { Decision } from "@watchbill/shared/schemas/decision";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { Ruling } from "@watchbill/shared/schemas/ledger";
+import type { Preparation } from "@watchbill/shared/schemas/preparation";
 import { formatTimestamp } from "@watchbill/shared/time";
-import type { Item, NumberedQuestion } from "../model.ts";
-import { markerLines } from "./markers.ts";
+import type { NumberedQuestion } from "../model.ts";
+import type { AgreedMarker, PreparedMarker } from "./markers.ts";
 import type { Answer, AnswerOptions } from "./model.ts";
 
 const UNLABELLED = { text: "(free text)", dismiss: "(dismissed)" } as const;
@@ -53,29 +56,7 @@ export function rulingFor(
   };
 }
 
-/** The close of an item that passed all six gates, which nobody is asked about. */
-export function gatedClose(item: Item, now: number): Ruling {
-  const evidence = (gate: number): string => item.gates[gate - 1]?.evidence ?? "";
-  return {
-    kind: "carve_out",
-    label: "",
-    text: `The operator had already ruled on this.\n\nRuling: ${evidence(1)}\n\nCarried out: ${evidence(3)}`,
-    note: "",
-    action: "resume",
-    by: PREPARER,
-    surface: "apply",
-    answered_at: formatTimestamp(now),
-    turns: 1,
-    markers: [],
-    rationale: item.gates
-      .map((gate) => `gate ${gate.number} ${gate.name}: held\n${gate.evidence}`)
-      .join("\n\n"),
-    subject: subjectOf(item),
-    applied_at: null,
-  };
-}
-
-function subjectOf(question: NumberedQuestion): Ruling["subject"] {
+export function subjectOf(question: NumberedQuestion): Ruling["subject"] {
   const ruled = question.probes.find(({ probe }) => probe === "task_ruling");
   return {
     question: question.question,
@@ -94,6 +75,41 @@ function subjectOf(question: NumberedQuestion): Ruling["subject"] {
     plain: question.plain,
     earlier_ruling: ruled?.result === "unavailable" ? "" : (ruled?.evidence ?? ""),
   };
+}
+
+/** Two lines for the record's triage note, which say what was recommended and whether the operator agreed. */
+export function markerLines(
+  preparation: Preparation | undefined,
+  sittingId: string,
+  given: Omit<AgreedMarker, "agreed">,
+): string[] {
+  const lean = preparation?.recommendation ?? { no_lean: "not prepared" };
+  const prepared: PreparedMarker = {
+    no_lean_reason: "no_lean" in lean ? lean.no_lean : "",
+    prepared_at: preparation?.prepared_at ?? given.at,
+    recommendation: "option" in lean ? lean.option.trim() : "",
+    sitting_id: sittingId,
+  };
+  const agreed: AgreedMarker = {
+    agreed: "option" in lean ? prepared.recommendation === given.answer : null,
+    answer: given.answer,
+    answer_rounds: given.answer_rounds,
+    at: given.at,
+  };
+  return [`x_prepared: ${spacedJson(prepared)}`, `x_agreed: ${spacedJson(agreed)}`];
+}
+
+/** The old note word for word, then the markers. A note that has them already is returned as it is. */
+export function appendMarkers(note: string, markers: readonly string[]): string {
+  const added = markers.join("\n");
+  if (note.includes(added)) return note;
+  return note === "" || note.endsWith("\n") ? note + added : `${note}\n${added}`;
+}
+
+export function markerChanges(record: Escalation, { markers }: Ruling, now: number): Partial<Escalation> {
+  const triage_note = appendMarkers(record.triage_note, markers);
+  if (triage_note === record.triage_note) return {};
+  return { triage_note, triaged_by: record.triaged_by ?? PREPARER, triaged_at: formatTimestamp(now) };
 }
 
 /** The title of the last ruling that was put on a reconciliation record as an amendment. */
@@ -133,6 +149,12 @@ export function closeOf(ruling: Ruling): Close {
 export function evidenceOf(ruling: Ruling): string {
   if (ruling.kind === "carve_out") return ruling.rationale;
   return `${OPERATOR_EVIDENCE} at ${ruling.answered_at}.\n\n${resolutionOf(ruling)}`;
+}
+
+/** How a decision was closed, if it was by anything but this ruling. */
+export function otherClose({ id, state, closing_evidence }: Decision, ruling: Ruling): string | undefined {
+  if (state === "open" || closing_evidence === evidenceOf(ruling)) return undefined;
+  return `decision ${id} was already ${state}: ${closing_evidence || "no evidence was given"}`;
 }
 
 /** The answer in a decision's evidence. Undefined if an agent closed it on its own. */

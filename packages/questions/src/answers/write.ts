@@ -1,184 +1,207 @@
 // Carries out rulings that are on record in the ledger: first the records, then their decisions. Each step
 // recognises its own work, so it can be run again from any point.
-import { excludeList, removeExclusions } from "@watchbill/escalations/exclusions";
-import { relatedPending } from "@watchbill/escalations/rules/related";
-import { codeOf, messageOf } from "@watchbill/shared/errors";
+import { findDecision, type Question, type Registry, recordQuestions } from "@watchbill/decision-registry";
+import { applyRulings } from "@watchbill/escalations/operations/apply-ruling";
+import { NO_TASK } from "@watchbill/escalations/rules/filing";
+import { storedWording } from "@watchbill/escalations/wording";
+import { WatchbillError } from "@watchbill/shared/errors";
+import { indexBy } from "@watchbill/shared/index-by";
+import { pinOf } from "@watchbill/shared/keep-open";
+import type { Decision } from "@watchbill/shared/schemas/decision";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
-import type { LedgerEntry } from "@watchbill/shared/schemas/ledger";
-import { formatTimestamp } from "@watchbill/shared/time";
-import type { Context } from "@watchbill/storage";
-import type { Gathered } from "../gather/gather.ts";
-import { indexBy } from "../keys.ts";
-import type { Sources } from "../model.ts";
-import { memberFirst } from "./decide.ts";
-import { closeDecisions } from "./decisions.ts";
-import { deliver } from "./deliver.ts";
-import { type AnswerResult, failure, type Job, type RecordedRuling, runStep, succeeded } from "./model.ts";
+import type { Context, Queue } from "@watchbill/storage";
+import type { Gathered } from "../gather/model.ts";
+import { isDueAtServer, notWritten, tooLate } from "./failures.ts";
+import type { AnswerResult, Job, RecordedRuling, Reviewer } from "./model.ts";
 import { memoryPayloads, taskPayloads } from "./payloads.ts";
-import { leavesOpen, resolutionOf } from "./rulings.ts";
-import { wordingCheck } from "./wording-check.ts";
+import { amend, wakeWatcher } from "./reconciliation.ts";
+import { inBatches, stillPending } from "./related.ts";
+import {
+  choicesOf,
+  closeOf,
+  closingState,
+  evidenceOf,
+  leavesOpen,
+  markerChanges,
+  otherClose,
+  resolutionOf,
+} from "./rulings.ts";
+import { type WordingCheck, wordingCheck } from "./wording-check.ts";
 
-export interface Written {
-  results: AnswerResult[];
-  /** Marks them as applied in the ledger. Call it once they are told: until then, a new run tells them again. */
-  settle: () => Promise<void>;
-}
-
-/** Errors that a retry would only meet again. After any other, the answer stays on record. */
-const FINAL_ERRORS = new Map<string | undefined, AnswerResult["status"]>([
-  ...["needs_action", "changed"].map((code) => [code, "ask_back"] as const),
-  ...["closed_elsewhere", "not_found"].map((code) => [code, "closed_elsewhere"] as const),
-  ...[
-    ...["declared_pin_refused", "park_on_info", "already_parked", "level_forbidden"],
-    ...["illegal_transition", "collected", "refused"],
-  ].map((code) => [code, "refused"] as const),
-]);
-
-const WATCHED_LEVELS = [undefined, 0, 1, 2];
-
-/** What goes wrong with one ruling does not stop the others. */
+/** Gives one result for each ruling, in order. What goes wrong with one does not stop the others. */
 export async function writeRulings(
   context: Context,
-  sources: Sources,
   gathered: Gathered,
   rulings: readonly RecordedRuling[],
-): Promise<Written> {
+): Promise<AnswerResult[]> {
   const jobs = rulings.map((recorded): Job => ({ ...recorded, wrote: false, notices: [] }));
-  for (const batch of inBatches(jobs)) {
-    for (const job of batch) holdBackForMember(job, jobs);
-    for (const [queueId, ofQueue] of indexBy(batch, ({ ruling }) => [ruling.subject.queue_dir ?? ""])) {
+  for (const batch of jobs.length > 1 ? inBatches(jobs) : [jobs]) {
+    for (const [id, ofQueue] of indexBy(batch, ({ ruling: { subject } }) =>
+      subject.queue_dir ? [subject.queue_dir] : [],
+    )) {
       await runStep(ofQueue, async (live) => {
-        const queue = gathered.queues.get(queueId)?.queue;
-        await deliver(
-          context,
-          queue ?? (queueId ? await context.storage.queues.at(queueId) : undefined),
-          live,
-          wordingCheck(gathered, live),
-        );
+        const queue = gathered.queues.get(id)?.queue ?? (await context.storage.queues.at(id));
+        await closeRecords(context, queue, live, reviewer(context, queue, wordingCheck(gathered, live)));
       });
     }
   }
   await runStep(jobs, (live) => closeDecisions(gathered.registry, live, wordingCheck(gathered, live)));
   // Last, so that the watcher finds the decision answered and does not park it again.
   for (const job of jobs) if (job.ruling.subject.reconciliation) await runStep([job], () => wakeWatcher(job));
-
-  const results = new Map(jobs.map((job) => [job, resultOf(job, stillPending(job, jobs, gathered))]));
-  return { results: [...results.values()], settle: () => settle(context, sources, results) };
+  return jobs.map((job) => resultOf(job, jobs, gathered));
 }
 
-/**
- * A cluster goes after its members, or it would close one that has an answer of its own. A second ruling on
- * one record goes after the first.
- */
-function inBatches(jobs: readonly Job[]): Job[][] {
-  const records = new Set<string>();
-  const isAlone = ({ id, ruling: { subject } }: Job): boolean => {
-    const record = `${subject.queue_dir} ${subject.escalation_id ?? id}`;
-    return subject.members.length > 0 || records.size === records.add(record).size;
-  };
-  const alone = jobs.filter(isAlone);
-  const size = ({ ruling }: Job): number => ruling.subject.members.length;
-  const inOrder = alone.toSorted((left, right) => size(left) - size(right));
-  return [jobs.filter((job) => !alone.includes(job)), ...inOrder.map((job) => [job])];
+/** Takes a step for the jobs that nothing has stopped. If the step itself throws, that stops them all. */
+async function runStep(jobs: readonly Job[], step: (live: Job[]) => Promise<void>): Promise<void> {
+  const live = jobs.filter(({ error }) => error === undefined);
+  try {
+    if (live.length > 0) await step(live);
+  } catch (error) {
+    for (const job of live) job.error ??= error;
+  }
 }
 
-/** A cluster shares the fate of a member whose own answer failed, or must be given again. */
-function holdBackForMember(cluster: Job, jobs: readonly Job[]): void {
-  const { queue_dir, members } = cluster.ruling.subject;
-  const member = jobs.find(
-    ({ ruling: { subject }, error }) =>
-      error !== undefined &&
-      ["failed", "ask_back"].includes(statusAfter(error)) &&
-      subject.queue_dir === queue_dir &&
-      members.includes(subject.escalation_id ?? ""),
+async function closeRecords(
+  context: Context,
+  queue: Queue,
+  jobs: readonly Job[],
+  review: Reviewer,
+): Promise<void> {
+  const { records, unreadable } = await queue.getMany(
+    jobs.flatMap(({ ruling }) => ruling.subject.escalation_id ?? []),
   );
-  if (member) cluster.error = Object.assign(new Error(), memberFirst(member.number), { cause: member.error });
-}
+  const due: Job[] = [];
+  for (const job of jobs) {
+    const { escalation_id: id, decision_id, reconciliation } = job.ruling.subject;
+    if (id === null) continue;
+    const [record, fault] = [records.get(id), unreadable.get(id)];
+    if (record === undefined) {
+      if (fault) job.error = new WatchbillError("unreadable", fault.reason);
+      // A decision can do without its record.
+      else if (job.id !== decision_id)
+        job.error = new WatchbillError("not_found", `${id} is no longer in ${queue.id}`);
+      continue;
+    }
+    job.linked = { queue, record };
+    if (job.ruling.replaces || reconciliation) {
+      const write = job.ruling.replaces ? (await import("./change.ts")).replaceAnswer : amend;
+      await runStep([job], () => write(context, queue, job, review));
+    } else if (!queue.orchestrated || isDueAtServer(job, record)) due.push(job);
+  }
+  if (due.length === 0) return;
 
-function statusAfter(error: unknown): AnswerResult["status"] {
-  const cause = codeOf(error) === "member_first" ? (error as Error).cause : undefined;
-  return cause === undefined ? (FINAL_ERRORS.get(codeOf(error)) ?? "failed") : statusAfter(cause);
-}
-
-async function wakeWatcher(job: Job): Promise<void> {
-  if (job.linked === undefined) return;
-  const { queue, record } = job.linked;
-  job.notices.unshift("the ruling is an amendment; the reconciliation watcher will close the record");
-  for (const level of WATCHED_LEVELS) {
-    if (await removeExclusions(excludeList(queue, level), [record.id])) job.wrote = true;
+  // A record that is closed already goes too, since that finishes a cascade that was cut short.
+  const requests = due.map((job) => ({
+    ...closeOf(job.ruling),
+    review: (record: Escalation) => review(job, record),
+  }));
+  const results = await applyRulings(context, queue, requests);
+  for (const [index, job] of due.entries()) {
+    const result = results[index];
+    if (result?.status !== "fulfilled") job.error = result?.reason;
+    else if (result.value.applied) job.wrote = true;
+    else job.error = tooLate(job, result.value);
   }
 }
 
-/** The records on the same task or member, less those that this call has closed. */
-function stillPending({ linked }: Job, jobs: readonly Job[], { queues }: Gathered): string[] {
-  if (linked === undefined) return [];
-  const closes = ({ error, ruling }: Job, { id }: Pick<Escalation, "id">): boolean =>
-    error === undefined &&
-    !leavesOpen(ruling) &&
-    !ruling.subject.reconciliation &&
-    ruling.subject.queue_dir === linked.queue.id &&
-    (ruling.subject.escalation_id === id || ruling.subject.members.includes(id));
-  return relatedPending(linked.record, queues.get(linked.queue.id)?.pending ?? [])
-    .filter((related) => !jobs.some((job) => closes(job, related)))
-    .map(({ id }) => id);
+function reviewer({ now }: Context, queue: Queue, check: WordingCheck): Reviewer {
+  return async (job, record) => {
+    const { ruling } = job;
+    const pin = pinOf(record);
+    if (pin) {
+      throw new WatchbillError(
+        "declared_pin_refused",
+        `${record.id} is pinned by ${pin.owner}: ${pin.evidence}`,
+      );
+    }
+    const wording = storedWording(await check(job, { queue, record }));
+    const { note, by: answered_by, surface, answered_at } = ruling;
+    const given = { choices: choicesOf(ruling), note, resolution: resolutionOf(ruling) };
+    return {
+      changes: markerChanges(record, ruling, now()),
+      answer: { wording, ...given, answered_by, surface, answered_at },
+    };
+  };
 }
 
-function resultOf({ number, id, ruling, error, wrote, notices }: Job, twins: string[]): AnswerResult {
+/** A record that has no decision gets one, so that every ruling is on the register. */
+async function closeDecisions(registry: Registry, all: readonly Job[], check: WordingCheck): Promise<void> {
+  const jobs = all.filter(({ linked }) => linked?.queue.kind !== "prompts");
+  const questions = await Promise.all(jobs.map((job) => questionOf(registry, job, check)));
+  const results = await recordQuestions(registry, questions);
+  for (const [index, job] of jobs.entries()) {
+    const { ruling, linked, notices } = job;
+    const result = results[index];
+    if (result?.status !== "fulfilled") {
+      job.error = result?.reason;
+      continue;
+    }
+    const other = otherClose(result.value.decision, ruling);
+    if (linked && leavesOpen(ruling)) notices.push("parked, so the record and its decision stay open");
+    else if (other) notices.push(other);
+    if (linked === undefined && ruling.subject.escalation_id !== null) {
+      notices.push(`${ruling.subject.escalation_id} was not found, so only the decision was closed`);
+    }
+  }
+}
+
+async function questionOf(registry: Registry, job: Job, check: WordingCheck): Promise<Question> {
+  const { ruling, linked } = job;
+  const { project, question, queue_dir, escalation_id, decision_id, task_id, severity } = ruling.subject;
+  const evidence = evidenceOf(ruling);
+  // An unreadable decision fails the write below, for this ruling alone.
+  const known =
+    decision_id === null ? undefined : await findDecision(registry, decision_id).catch(() => undefined);
+  const review = async (decision: Decision): Promise<void> => {
+    if (decision.closing_evidence === evidence) return;
+    // With no record, the decision is itself the question, and this is its lock.
+    if (linked === undefined) await check(job);
+    if (decision.closing_evidence === "") job.wrote = true;
+  };
+  return {
+    key: known?.key ?? (linked ? undefined : registry.decisions.keyOf(job.id)),
+    project,
+    text: question,
+    escalationsDir: queue_dir ?? "",
+    escalationId: linked && (escalation_id ?? undefined),
+    taskId: task_id ?? undefined,
+    severity,
+    closing:
+      linked && leavesOpen(ruling)
+        ? undefined
+        : { state: closingState(ruling), evidence, replaces: ruling.replaces, review },
+  };
+}
+
+function resultOf(job: Job, jobs: readonly Job[], { queues }: Gathered): AnswerResult {
+  const { number, id, ruling, linked, error, wrote, notices } = job;
   const { question, plain, earlier_ruling } = ruling.subject;
-  if (error !== undefined) {
-    return failure(
-      { number, id, question },
-      { status: statusAfter(error), code: codeOf(error), message: messageOf(error) },
-    );
-  }
+  if (error !== undefined) return notWritten({ number, id, question }, error);
+  if (earlier_ruling) notices.push(`the task update supersedes an earlier ruling: ${earlier_ruling}`);
+  const index = linked && queues.get(linked.queue.id);
+  const mayHaveTwins = index && (index.hasClusters || linked.record.task_id !== NO_TASK);
   return {
     number,
     id,
     question,
     status: wrote ? "applied" : "already_applied",
     message: resolutionOf(ruling),
-    twins,
-    notices: earlier_ruling
-      ? [...notices, `the task update supersedes an earlier ruling: ${earlier_ruling}`]
-      : notices,
+    twins: mayHaveTwins ? stillPending(linked.record, index, jobs) : [],
+    notices,
     payloads:
       plain || ruling.kind === "carve_out" ? [] : [...taskPayloads(ruling), ...memoryPayloads(ruling)],
   };
 }
 
-async function settle(
-  context: Context,
-  sources: Sources,
-  results: ReadonlyMap<Job, AnswerResult>,
-): Promise<void> {
-  const over = [...results].filter(
-    ([{ ruling }, { status, code }]) =>
-      ruling.applied_at === null && status !== "failed" && code !== "needs_action",
-  );
-  if (over.length === 0) return;
-  const byNumber = new Map(over.map(([job, result]) => [job.number, { ...job, result }]));
-  const applied_at = formatTimestamp(sources.now ?? context.now());
-  const settled = (entry: LedgerEntry): LedgerEntry => {
-    const job = byNumber.get(entry.number);
-    if (job === undefined || job.id !== entry.key.at(-1)) return entry;
-    const { ruling, result } = job;
-    // Someone else may have answered since. Their answer stays, unless ours has closed the item.
-    const isOurs = entry.answer?.answered_at === ruling.answered_at && entry.answer.turns === ruling.turns;
-    if (!succeeded(result)) return isOurs ? { ...entry, answer: undefined } : entry;
-    if (!isOurs && (leavesOpen(ruling) || entry.answer?.replaces)) return entry;
-    return {
-      ...entry,
-      answer: { ...ruling, subject: { ...ruling.subject, preparation: undefined }, applied_at },
-    };
-  };
-  const { ledgers } = context.storage;
-  const name = ledgers.locate(sources.ledger);
-  try {
-    await ledgers.write(name, async (save) => {
-      const ledger = await ledgers.read(name);
-      if (ledger) await save({ ...ledger, entries: ledger.entries.map(settled) });
-    });
-  } catch (error) {
-    context.warn(`the results stand, but the next apply will report them again: ${messageOf(error)}`);
-  }
+export function succeeded({ status }: AnswerResult): boolean {
+  return status === "applied" || status === "already_applied";
+}
+
+/** All else that a person should hear of a result. */
+export function remarksOn({ status, notices, twins }: AnswerResult): string[] {
+  return [
+    ...notices,
+    ...(twins.length === 0 ? [] : [`Still pending, on the same subject: ${twins.join(", ")}`]),
+    ...(status === "failed" ? ["Your answer is on record, and `prepare-sitting apply` will finish it."] : []),
+  ];
 }

@@ -2,15 +2,16 @@
 
 import { answerTo } from "@watchbill/escalations/answer";
 import { takenAsks } from "@watchbill/escalations/asking/taken";
+import type { QueueIndex } from "@watchbill/escalations/queue-index";
 import type { LedgerEntry } from "@watchbill/shared/schemas/ledger";
 import { type ItemKey, keyText } from "@watchbill/shared/schemas/preparation";
 import { compareText } from "@watchbill/shared/text";
 import { type Context, unreadableAt } from "@watchbill/storage";
 import { resolutionOf } from "../answers/rulings.ts";
+import { projectOf, queueOf } from "../ledger/numbering.ts";
 import type { DoneItem, Shortfall, UndoneAnswer } from "../model.ts";
-import { type Gathered, projectOf, queueOf } from "./gather.ts";
-import { askerOf } from "./questions.ts";
-import type { QueueIndex } from "./queue-index.ts";
+import { askerOf } from "../rules/context.ts";
+import type { Gathered } from "./model.ts";
 
 export async function readFinished(
   context: Context,

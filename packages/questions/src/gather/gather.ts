@@ -2,27 +2,32 @@
 
 import { basename } from "node:path";
 import { isRealQueue, openRegistry } from "@watchbill/decision-registry";
-import type { Ledger, LedgerEntry } from "@watchbill/shared/schemas/ledger";
-import { keyText, newestByKey } from "@watchbill/shared/schemas/preparation";
-import type { Context, PeerLedger, Prepared, Unreadable } from "@watchbill/storage";
-import { indexBy } from "../keys.ts";
-import { currentLedger, type Departure, renumber } from "../ledger/numbering.ts";
-import type { AwaitingClose, Question, Shortfall, Sources } from "../model.ts";
-import { listQuestions, type Stores } from "./questions.ts";
-import { QueueIndex } from "./queue-index.ts";
-
-export interface Gathered extends Stores {
-  /** The open questions, by number. */
-  questions: Map<number, Question>;
-  awaitingClose: AwaitingClose[];
-  /** With the new numbers. It has not been saved. */
-  ledger: Ledger;
-  peers: PeerLedger[];
-  /** Whether `--project` lets this project through. */
-  isWanted: (project: string | undefined) => boolean;
-}
+import { hasLiveWaiter } from "@watchbill/escalations/asking/sessions";
+import { QueueIndex } from "@watchbill/escalations/queue-index";
+import { NO_TASK } from "@watchbill/escalations/rules/filing";
+import { promptKindOf } from "@watchbill/escalations/rules/prompts";
+import { recommendedLabel, wordingOf } from "@watchbill/escalations/wording";
+import { sha256 } from "@watchbill/shared/digest";
+import { indexBy } from "@watchbill/shared/index-by";
+import type { Decision } from "@watchbill/shared/schemas/decision";
+import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
+import type { Ledger } from "@watchbill/shared/schemas/ledger";
+import { type ItemKey, keyText, newestByKey } from "@watchbill/shared/schemas/preparation";
+import { parseTimestamp } from "@watchbill/shared/time";
+import type { Context, Prepared, Unreadable } from "@watchbill/storage";
+import { currentLedger, numberQuestions, queueOf } from "../ledger/numbering.ts";
+import type { Project, Question, Shortfall, Sources } from "../model.ts";
+import type { Gathered, Listing, Stores } from "./model.ts";
 
 type Key = readonly string[];
+
+interface Origin {
+  key: ItemKey;
+  index: QueueIndex | undefined;
+  /** The question's own record, or the one that its decision is linked to. */
+  record: Escalation | undefined;
+  decision: Decision | undefined;
+}
 
 /** With `only`, just those items are listed and their queues read, and the ledger's others stay as they are. */
 export async function gather(
@@ -33,54 +38,20 @@ export async function gather(
 ): Promise<Gathered> {
   const now = sources.now ?? context.now();
   const before = currentLedger(stored, sources, now);
-  const unfinished = before.entries.filter(({ state }) => state !== "done");
-  const stores = await readStores(context, sources, { now, unfinished, only });
-  const { queues, registry, projects } = stores;
-
-  const project = sources.project === undefined ? undefined : registry.spell.project(sources.project);
-  const isWanted = (name: string | undefined): boolean => project === undefined || name === project;
-  const named = only && new Set(only.map(keyText));
-  const isNamed = (key: Key): boolean => named?.has(keyText(key)) ?? true;
-  const { questions, awaitingClose, covered } = listQuestions(stores, isNamed);
-  const open = questions.filter((question) => isWanted(question.project));
-
-  const roots = projects.map(({ root }) => root);
-  const { ledgers } = context.storage;
-  const [peers, lostQueues] = await Promise.all([
-    ledgers.peers(ledgers.locate(sources.ledger), before.seed, roots),
-    missingQueues(
-      context,
-      unfinished.filter(({ key }) => isNamed(key)),
-      queues,
-    ),
-  ]);
-  const departureOf = (entry: LedgerEntry): Departure | undefined => {
-    const { key, answer } = entry;
-    const [kind, place = "", id = ""] = key;
-    const wasClosedByUs = answer?.applied_at && answer.action !== "park" && !answer.subject.reconciliation;
-    if (!isWanted(projectOf(entry, queues))) return undefined;
-    if (!isNamed(key)) return wasClosedByUs ? "closed" : undefined;
-    if (kind === "decision") return stores.hidesDecision(place) || covered.has(place) ? undefined : "closed";
-    const index = queues.get(place);
-    if (index ? index.hides(id) || index.isPendingMember(id) : !lostQueues.has(place)) return undefined;
-    return wasClosedByUs || index?.find(id) || index?.queue.kind === "prompts" ? "closed" : "vanished";
+  const stores = await readStores(context, sources, { now, ledger: before, only });
+  const listing = listQuestions(stores);
+  const numbered = await numberQuestions(context, sources, before, stores, listing);
+  return {
+    ...stores,
+    ...numbered,
+    awaitingClose: listing.awaitingClose.filter(({ project }) => stores.isWanted(project)),
   };
-  const ledger = renumber(before, { open, departureOf }, peers, now);
-
-  const byKey = new Map(open.map((question) => [keyText(question.key), question]));
-  const numbered = new Map<number, Question>();
-  for (const { key, number } of ledger.entries) {
-    const question = byKey.get(keyText(key));
-    if (question) numbered.set(number, question);
-  }
-  const awaiting = awaitingClose.filter((decision) => isWanted(decision.project));
-  return { ...stores, questions: numbered, awaitingClose: awaiting, ledger, peers, isWanted };
 }
 
 async function readStores(
   context: Context,
   sources: Sources & { upgrade?: boolean },
-  { now, unfinished, only }: { now: number; unfinished: readonly LedgerEntry[]; only?: readonly Key[] },
+  { now, ledger, only }: { now: number; ledger: Ledger; only?: readonly Key[] },
 ): Promise<Stores> {
   const { storage } = context;
   const registry = openRegistry(context, sources.decisionsRoot);
@@ -92,6 +63,7 @@ async function readStores(
     escalations_dir: spell.queue(decision.escalations_dir),
   }));
 
+  const unfinished = ledger.entries.filter(({ state }) => state !== "done");
   // A brief in another folder may have numbered a queue that this one would not find.
   const keys = sources.projectRoot ? [] : [...unfinished.map(({ key }) => key), ...(only ?? [])];
   const ids = [...new Set([...stamps.map(spell.queue), ...keys.flatMap((key) => queueOf(key) ?? [])])];
@@ -140,8 +112,12 @@ async function readStores(
       ]),
     ),
   );
+  const wanted = sources.project === undefined ? undefined : spell.project(sources.project);
+  const namedKeys = only && new Set(only.map(keyText));
   return {
     now,
+    isWanted: (project) => wanted === undefined || project === wanted,
+    isNamed: (key) => namedKeys?.has(keyText(key)) ?? true,
     registry,
     queues,
     decisions: decisions.filter((decision) => !elsewhere.includes(decision)),
@@ -167,26 +143,90 @@ export function shortfallsOf(source: string, unreadable: readonly Unreadable[]):
   return unreadable.map(({ path, reason }) => ({ source, path, reason }));
 }
 
-export function queueOf([kind, place]: readonly string[]): string | undefined {
-  return kind === "esc" ? place : undefined;
+/** Pending records and open decisions as one list, in which no question appears twice. */
+function listQuestions(stores: Stores): Listing {
+  const { isNamed } = stores;
+  const unmerged = new Set(stores.decisions);
+  const linked = indexBy(unmerged, (one) => [keyText(["esc", one.escalations_dir, one.escalation_id ?? ""])]);
+  const listing: Listing = { questions: [], awaitingClose: [], covered: new Set() };
+  for (const index of stores.queues.values()) {
+    for (const record of index.waitingForPerson()) {
+      const key: ItemKey = ["esc", index.queue.id, record.id];
+      const decision = linked.get(keyText(key))?.[0];
+      if (decision) unmerged.delete(decision);
+      if (!isNamed(key)) continue;
+      const question = describeQuestion({ key, index, record, decision }, stores);
+      // Once its hook has gone, nobody could act on the answer to a client's prompt.
+      if (question.prompt === undefined || (question.ask && hasLiveWaiter(question.ask, stores.now)))
+        listing.questions.push(question);
+    }
+  }
+  for (const decision of unmerged) {
+    const { id, project, escalations_dir: queueDir } = decision;
+    const index = stores.queues.get(queueDir);
+    if (index?.queue.kind === "prompts" || !isNamed(["decision", id])) continue;
+    const record = index?.find(decision.escalation_id ?? "");
+    // A decision that only repeats a member's summary asks nothing that its cluster does not.
+    if (record?.summary === decision.text && index?.isAskedByCluster(record.id)) listing.covered.add(id);
+    else if (record === undefined || !isClosed(record)) {
+      listing.questions.push(describeQuestion({ key: ["decision", id], index, record, decision }, stores));
+    } else {
+      const { id: escalationId, status } = record;
+      listing.awaitingClose.push({ decisionId: id, escalationId, project, queueDir, status });
+    }
+  }
+  return listing;
 }
 
-export function projectOf(
-  { key, project, answer }: LedgerEntry,
-  queues: Stores["queues"],
-): string | undefined {
-  return queues.get(queueOf(key) ?? "")?.queue.project ?? project ?? answer?.subject.project;
+export function describeQuestion({ key, index, record, decision }: Origin, stores: Stores): Question {
+  const queue = index?.queue;
+  const own = key[0] === "decision" ? decision : undefined;
+  const prompt = queue?.kind === "prompts" && record ? promptKindOf(queue.kind, record) : undefined;
+  const preparation = prompt ? undefined : stores.preparations.get(keyText(key));
+  const members = (record && index?.membersOf(record)) ?? [];
+  const wording = wordingOf({ record, decision: own, preparation, members });
+  const stored = record && index?.asks.get(record.id);
+  const ask = stored?.asked_at === record?.timestamp ? stored : undefined;
+  const taskId = own?.task_id || record?.task_id;
+  const filedAt = parseTimestamp(own?.filed_at ?? record?.timestamp);
+  const parked = record?.resolution_action === "park" && `Parked: ${record.resolution ?? ""}`;
+  return {
+    question: wording.question,
+    reworded: wording.reworded,
+    options: wording.options,
+    amendments: wording.amendments,
+    digest: wording.digest,
+    key,
+    record,
+    id: key[2] ?? key[1],
+    escalationId: record?.id ?? (decision?.escalation_id || null),
+    decisionId: decision?.id ?? null,
+    decisionProject: decision?.project,
+    project: own?.project ?? queue?.project ?? "",
+    projectRoot: queue?.projectRoot ?? onlyRootOf(own?.project, stores.projects),
+    taskId: taskId && taskId !== NO_TASK ? taskId : null,
+    queueDir: queue?.id ?? (own && isRealQueue(own.escalations_dir) ? own.escalations_dir : null),
+    severity: own?.severity ?? record?.severity ?? "",
+    category: record?.category ?? "",
+    askedBy: record?.agent_role ?? "",
+    ask,
+    askerRecommends: recommendedLabel(ask?.recommend, record, wording.options),
+    multi: ask?.multi ?? false,
+    prompt,
+    filedAt,
+    age: Math.max(0, stores.now - (filedAt ?? stores.now)),
+    summary: own?.text ?? record?.summary ?? "",
+    detail: [parked, wording.detail].filter(Boolean).join("\n\n"),
+    members,
+    clusters: (record && index?.clustersOf(record.id)) ?? [],
+    preparation,
+    needsAction: record !== undefined && queue?.orchestrated === true,
+    reconciliation: queue?.kind === "reconciliation",
+    shown: sha256(keyText(key) + wording.digest, 16),
+  };
 }
 
-/** The queues of these entries that no longer exist, as against those that were merely not asked for. */
-async function missingQueues(
-  { storage }: Context,
-  entries: readonly LedgerEntry[],
-  read: Stores["queues"],
-): Promise<Set<string>> {
-  // A folder that this host lacks may be another's.
-  if (storage.spansHosts) return new Set();
-  const unread = [...new Set(entries.flatMap(({ key }) => queueOf(key) ?? []))].filter((id) => !read.has(id));
-  const exists = await Promise.all(unread.map(async (id) => (await storage.queues.at(id)).exists()));
-  return new Set(unread.filter((_id, at) => !exists[at]));
+function onlyRootOf(project: string | undefined, projects: readonly Project[]): string | null {
+  const [first, second] = projects.filter(({ name }) => name === project);
+  return first && !second ? first.root : null;
 }

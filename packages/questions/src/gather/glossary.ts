@@ -1,7 +1,7 @@
+import { indexBy } from "@watchbill/shared/index-by";
 import { DEFAULT_TAG, openTasksDbIfPresent } from "@watchbill/shared/tasks-db";
 import { ellipsize, oneLine } from "@watchbill/shared/text";
 import type { Context } from "@watchbill/storage";
-import { indexBy } from "../keys.ts";
 import type { Item, Question, Sitting } from "../model.ts";
 import { citedEscalations } from "../rules/citations.ts";
 

@@ -7,13 +7,14 @@ import { severityRank } from "@watchbill/shared/severity";
 import { compareText, ellipsize } from "@watchbill/shared/text";
 import { DAY, formatTimestamp, parseTimestamp } from "@watchbill/shared/time";
 import type { Context } from "@watchbill/storage";
-import { indexBy } from "../keys.ts";
+import type { Listing, Numbered, Stores } from "../gather/model.ts";
 import type { Question, Sources } from "../model.ts";
+import { agreedNumbers } from "./peers.ts";
 
 type Candidate = Pick<Question, "key" | "project" | "severity" | "age" | "summary">;
 
 /** How an item left. One that `vanished` was deleted, or moved away, with no answer. */
-export type Departure = "closed" | "vanished";
+type Departure = "closed" | "vanished";
 
 interface OpenItems {
   open: readonly Candidate[];
@@ -47,6 +48,57 @@ export function currentLedger(stored: Ledger | undefined, sources: Sources, now:
   return { ...stored, entries };
 }
 
+/** Brings a ledger up to date with one reading of the stores. */
+export async function numberQuestions(
+  context: Context,
+  sources: Sources,
+  before: Ledger,
+  { now, queues, projects, isWanted, isNamed, hidesDecision }: Stores,
+  { questions, covered }: Listing,
+): Promise<Numbered> {
+  const { ledgers } = context.storage;
+  const roots = projects.map(({ root }) => root);
+  const unfinished = before.entries.filter(({ state, key }) => state !== "done" && isNamed(key));
+  const [peers, lostQueues] = await Promise.all([
+    ledgers.peers(ledgers.locate(sources.ledger), before.seed, roots),
+    missingQueues(context, unfinished, queues),
+  ]);
+  const departureOf = (entry: LedgerEntry): Departure | undefined => {
+    const { key, answer } = entry;
+    const [kind, place = "", id = ""] = key;
+    const wasClosedByUs = answer?.applied_at && answer.action !== "park" && !answer.subject.reconciliation;
+    if (!isWanted(projectOf(entry, queues))) return undefined;
+    if (!isNamed(key)) return wasClosedByUs ? "closed" : undefined;
+    if (kind === "decision") return hidesDecision(place) || covered.has(place) ? undefined : "closed";
+    const index = queues.get(place);
+    if (index ? index.hides(id) || index.isPendingMember(id) : !lostQueues.has(place)) return undefined;
+    return wasClosedByUs || index?.find(id) || index?.queue.kind === "prompts" ? "closed" : "vanished";
+  };
+  const open = questions.filter(({ project }) => isWanted(project));
+  const ledger = renumber(before, { open, departureOf }, peers, now);
+
+  const byKey = new Map(open.map((question) => [keyText(question.key), question]));
+  const numbered = new Map<number, Question>();
+  for (const { key, number } of ledger.entries) {
+    const question = byKey.get(keyText(key));
+    if (question) numbered.set(number, question);
+  }
+  return { questions: numbered, ledger, peers };
+}
+
+/** The queues of these entries that no longer exist, as against those that were merely not asked for. */
+async function missingQueues(
+  { storage }: Context,
+  entries: readonly LedgerEntry[],
+  read: Stores["queues"],
+): Promise<Set<string>> {
+  // A folder that this host lacks may be another's.
+  if (storage.spansHosts) return new Set();
+  const unread = [...new Set(entries.flatMap(({ key }) => queueOf(key) ?? []))].filter((id) => !read.has(id));
+  const exists = await Promise.all(unread.map(async (id) => (await storage.queues.at(id)).exists()));
+  return new Set(unread.filter((_id, at) => !exists[at]));
+}
+
 /** Numbers new items, and marks those that left or returned. New numbers agree with those of `peers`. */
 export function renumber(ledger: Ledger, items: OpenItems, peers: readonly Ledger[], now: number): Ledger {
   const time = formatTimestamp(now);
@@ -75,26 +127,15 @@ export function renumber(ledger: Ledger, items: OpenItems, peers: readonly Ledge
   });
 
   const taken = new Set(entries.map(({ number }) => number));
-  const elsewhere = agreedNumbers(peers);
+  const elsewhere = peers.length > 0 ? agreedNumbers(peers) : undefined;
   let next = Math.max(ledger.next_number, ...peers.map((peer) => peer.next_number));
   for (const [key, candidate] of [...unnumbered].sort(byUrgency)) {
-    const agreed = elsewhere.get(key);
+    const agreed = elsewhere?.get(key);
     const number = agreed === undefined || taken.has(agreed) ? next++ : agreed;
     taken.add(number);
     entries.push(newEntry(candidate, number, time));
   }
   return { ...ledger, next_number: next, entries: entries.sort((left, right) => left.number - right.number) };
-}
-
-/** Each item's number among the peers, unless one of them gives that number to another item. */
-function agreedNumbers(peers: readonly Ledger[]): Map<string, number> {
-  const entries = peers
-    .flatMap((peer) => peer.entries)
-    .map(({ key, number }) => [keyText(key), number] as const);
-  const byNumber = indexBy(entries, ([, number]) => [`${number}`]);
-  return new Map(
-    entries.filter(([key, number]) => byNumber.get(`${number}`)?.every(([other]) => other === key)),
-  );
 }
 
 function byUrgency([leftKey, left]: [string, Candidate], [rightKey, right]: [string, Candidate]): number {
@@ -138,4 +179,15 @@ export function withoutProvisional(ledger: Ledger, stored: Ledger | undefined): 
 /** An answer that is on record and has not been carried out to the end. */
 export function isUnapplied({ answer }: LedgerEntry): boolean {
   return answer !== undefined && answer.applied_at === null;
+}
+
+export function queueOf([kind, place]: readonly string[]): string | undefined {
+  return kind === "esc" ? place : undefined;
+}
+
+export function projectOf(
+  { key, project, answer }: LedgerEntry,
+  queues: Stores["queues"],
+): string | undefined {
+  return queues.get(queueOf(key) ?? "")?.queue.project ?? project ?? answer?.subject.project;
 }

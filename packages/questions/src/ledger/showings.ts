@@ -1,8 +1,9 @@
 // Who was shown which wording under each number. An answer by number is checked against this.
-import { sha256 } from "@watchbill/shared/digest";
+
 import type { Ledger, LedgerEntry, Reading } from "@watchbill/shared/schemas/ledger";
 import { formatTimestamp } from "@watchbill/shared/time";
-import type { Item, Question } from "../model.ts";
+import { isOnlyWordingShown } from "../answers/wording-check.ts";
+import type { Item } from "../model.ts";
 
 /** Whoever reads a brief, or answers by its numbers. */
 export interface Reader {
@@ -96,45 +97,4 @@ function forget(readings: Reading[], isSpent: (reading: Reading, number: string)
     const seen = Object.entries(reading.seen).filter(([number]) => !isSpent(reading, number));
     return seen.length === 0 ? [] : { ...reading, seen: Object.fromEntries(seen) };
   });
-}
-
-/** The readings of an item that this answer may rest on. None if the answerer is not known to have read it. */
-export function readingsBehind({ readings = [] }: Ledger, number: number, answerer: Reader): Reading[] {
-  const theirs = readings.filter(({ who, seen }) => who === answerer.who && number in seen);
-  const briefs = theirs.filter(({ form }) => form !== "asked_back");
-  const own = briefs.filter(({ process }) => process === answerer.process);
-  const readHere = answerer.form === "terminal" && own.some(({ form }) => form !== "json");
-  if (answerer.process === null || readHere) return own;
-  const wasAskedBack = theirs.length > briefs.length;
-  const hasReadAgain = briefs.some(({ form }) => form !== "json" || answerer.form !== "terminal");
-  if (wasAskedBack) return hasReadAgain ? theirs : [];
-  // The caller may be a script that read for itself, or a person who read in another window or a pager.
-  const onTerminal = briefs.filter(({ form }) => form === "terminal").slice(-1);
-  const known = [...own, ...onTerminal];
-  return known.length === 0 ? [] : [...known, ...briefs.filter(({ form }) => form === "text")];
-}
-
-/** Whether whoever has seen this number, anywhere, saw the present wording beside it. */
-export function isOnlyWordingShown({ shown }: LedgerEntry, question: Question): boolean {
-  // Another program's ledger keeps no record of what it showed.
-  if (!shown) return shown === undefined;
-  return (
-    !shown.reworded && (shown.digest === question.shown || shown.digest === firstReleaseDigest(question))
-  );
-}
-
-// Ledgers that release 0.1 wrote hold these two digests.
-function firstReleaseDigest(question: Question): string {
-  const { key, preparation, summary, options } = question;
-  const choices = options.map(({ label, text, action }) => [label, text, action]);
-  const revision = firstReleaseRevision(question);
-  return sha256(JSON.stringify([key, preparation?.question ?? summary, choices, revision]), 16);
-}
-
-export function firstReleaseRevision(question: Pick<Question, "amendments" | "members">): string {
-  const {
-    amendments: [latest],
-    members,
-  } = question;
-  return latest || members.length > 0 ? sha256(JSON.stringify([latest?.text, members]), 16) : "";
 }

@@ -1,8 +1,11 @@
 // What every surface must say of a question beyond its own words.
 
+import { hasLiveWaiter } from "@watchbill/escalations/asking/sessions";
 import { amendmentsSince } from "@watchbill/escalations/wording";
+import type { Ask } from "@watchbill/shared/schemas/ask";
+import { describeAsker } from "@watchbill/shared/session/asker";
 import { counted } from "@watchbill/shared/text";
-import type { Question } from "../model.ts";
+import type { Asker, Question } from "../model.ts";
 
 /** Its place in a cluster, in a few words. Empty if it has none. */
 export function describeCluster({ members, clusters }: Question): string {
@@ -24,4 +27,8 @@ export function amendedSincePrepared({ amendments, preparation }: Question): str
 export function detailBelowHeading({ detail, question }: Question): string {
   const repeated = `Amended: ${question}\n\n`;
   return `${detail}\n\n`.startsWith(repeated) ? detail.slice(repeated.length) : detail;
+}
+
+export function askerOf(ask: Ask, now: number): Asker {
+  return { description: describeAsker(ask.asker), isWaiting: hasLiveWaiter(ask, now) };
 }

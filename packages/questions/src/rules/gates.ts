@@ -1,9 +1,13 @@
 // A record may be closed without asking only where the operator has ruled already. Unknown fails.
+
+import type { QueueIndex } from "@watchbill/escalations/queue-index";
 import { isWithdrawn } from "@watchbill/escalations/rules/withdrawal";
 import { isVetoPin, keepsSurvivorOpen, pinOf } from "@watchbill/shared/keep-open";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import type { Ruling } from "@watchbill/shared/schemas/ledger";
 import type { GateFacts } from "@watchbill/shared/schemas/preparation";
-import type { QueueIndex } from "../gather/queue-index.ts";
+import { formatTimestamp } from "@watchbill/shared/time";
+import { PREPARER, subjectOf } from "../answers/rulings.ts";
 import type { Gate, Item } from "../model.ts";
 import { citedEscalations } from "./citations.ts";
 
@@ -102,4 +106,26 @@ export function ruledMembers(around: Surroundings | undefined): Item["ruledMembe
 
 export function allHeld(gates: readonly Gate[]): boolean {
   return gates.length > 0 && gates.every(({ held }) => held);
+}
+
+/** The close of an item that passed all six gates, which nobody is asked about. */
+export function gatedClose(item: Item, now: number): Ruling {
+  const evidence = (gate: number): string => item.gates[gate - 1]?.evidence ?? "";
+  return {
+    kind: "carve_out",
+    label: "",
+    text: `The operator had already ruled on this.\n\nRuling: ${evidence(1)}\n\nCarried out: ${evidence(3)}`,
+    note: "",
+    action: "resume",
+    by: PREPARER,
+    surface: "apply",
+    answered_at: formatTimestamp(now),
+    turns: 1,
+    markers: [],
+    rationale: item.gates
+      .map((gate) => `gate ${gate.number} ${gate.name}: held\n${gate.evidence}`)
+      .join("\n\n"),
+    subject: subjectOf(item),
+    applied_at: null,
+  };
 }

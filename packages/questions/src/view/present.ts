@@ -10,7 +10,8 @@ import {
 } from "@watchbill/shared/schemas/preparation";
 import { counted, ellipsize, firstCodePoints, oneLine, plainText } from "@watchbill/shared/text";
 import { validate } from "@watchbill/shared/validate";
-import { type AnswerResult, remarksOn, succeeded } from "../answers/model.ts";
+import type { AnswerResult } from "../answers/model.ts";
+import { remarksOn, succeeded } from "../answers/write.ts";
 import type { DoneItem, Item, Sitting, StandingItem, UndoneAnswer } from "../model.ts";
 import { amendedSincePrepared, describeCluster, detailBelowHeading } from "../rules/context.ts";
 import { describeRelease } from "../rules/standing.ts";

@@ -1,10 +1,9 @@
 // The brief for programs.
 
 import { closePayloads } from "@watchbill/questions/answers/payloads";
-import { gatedClose } from "@watchbill/questions/answers/rulings";
 import type { Asker, EarlierAnswer, Item, Sitting, Sources } from "@watchbill/questions/model";
 import { docketReason } from "@watchbill/questions/rules/docket-threshold";
-import { allHeld } from "@watchbill/questions/rules/gates";
+import { allHeld, gatedClose } from "@watchbill/questions/rules/gates";
 import type { JsonObject } from "@watchbill/shared/json";
 import { formatTimestamp } from "@watchbill/shared/time";
 import { applyPayload } from "./apply-payload.ts";

@@ -1,11 +1,11 @@
 import { answerQuestions } from "@watchbill/questions/answers/answer";
-import { parseToken } from "@watchbill/questions/answers/tokens";
 import type { Sources } from "@watchbill/questions/model";
 import type { Outcome } from "@watchbill/shared/cli";
 import type { AnswerAction } from "@watchbill/shared/schemas/preparation";
 import { openContext } from "@watchbill/storage";
 import { readerOf } from "../reader.ts";
 import { outcomeOf } from "../results/outcome.ts";
+import { parseToken } from "../tokens.ts";
 
 interface Options extends Sources {
   action?: AnswerAction;

@@ -1,9 +1,9 @@
-import { answerQuestions, unknownItem } from "@watchbill/questions/answers/answer";
+import { answerQuestions } from "@watchbill/questions/answers/answer";
 import { isProblem } from "@watchbill/questions/answers/decide";
-import { appendMarkers } from "@watchbill/questions/answers/markers";
+import { unknownItem } from "@watchbill/questions/answers/failures";
 import type { Payload, RecordedRuling } from "@watchbill/questions/answers/model";
 import { closePayloads, memoryPayloads, taskPayloads } from "@watchbill/questions/answers/payloads";
-import { parseToken } from "@watchbill/questions/answers/tokens";
+import { appendMarkers } from "@watchbill/questions/answers/rulings";
 import type { Project, Question, Sources } from "@watchbill/questions/model";
 import { lines, type Outcome } from "@watchbill/shared/cli";
 import { EXIT } from "@watchbill/shared/errors";
@@ -13,6 +13,7 @@ import { oneLine } from "@watchbill/shared/text";
 import { openContext } from "@watchbill/storage";
 import { applyPayload } from "../brief/apply-payload.ts";
 import { readerOf } from "../reader.ts";
+import { parseToken } from "../tokens.ts";
 
 interface Options extends Sources {
   answer: string[];

@@ -1,7 +1,7 @@
 // How `answer` and `apply` report.
 
-import { succeeded } from "@watchbill/questions/answers/model";
-import type { Written } from "@watchbill/questions/answers/write";
+import type { Written } from "@watchbill/questions/answers/model";
+import { succeeded } from "@watchbill/questions/answers/write";
 import { isTerminal, jsonLine, type Outcome, report } from "@watchbill/shared/cli";
 import { EXIT } from "@watchbill/shared/errors";
 

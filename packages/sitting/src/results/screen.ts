@@ -1,7 +1,8 @@
 // The results of `answer` and `apply`, for a person at a terminal.
 
 import { resolutionInOneLine } from "@watchbill/escalations/wording";
-import { type AnswerResult, remarksOn, succeeded } from "@watchbill/questions/answers/model";
+import type { AnswerResult } from "@watchbill/questions/answers/model";
+import { remarksOn, succeeded } from "@watchbill/questions/answers/write";
 import type { Terminal } from "@watchbill/shared/cli";
 import { printableJson } from "@watchbill/shared/json";
 import { ellipsize, oneLine } from "@watchbill/shared/text";

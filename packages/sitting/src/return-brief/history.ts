@@ -2,8 +2,8 @@
 
 import { readMarkers } from "@watchbill/questions/answers/markers";
 import { shortfallsOf } from "@watchbill/questions/gather/gather";
-import { indexBy } from "@watchbill/questions/keys";
 import type { Shortfall } from "@watchbill/questions/model";
+import { indexBy } from "@watchbill/shared/index-by";
 import { inline } from "@watchbill/shared/markdown";
 import { type Escalation, isPending } from "@watchbill/shared/schemas/escalation";
 import { countShadowRulings, formatRate, isShadowStamped } from "@watchbill/shared/shadow-rulings";

@@ -1,7 +1,7 @@
 // The sections about an orchestrator's work. A project that has no task store or run log adds nothing.
 
-import { indexBy } from "@watchbill/questions/keys";
 import type { Sitting } from "@watchbill/questions/model";
+import { indexBy } from "@watchbill/shared/index-by";
 import { inline } from "@watchbill/shared/markdown";
 import { isPending } from "@watchbill/shared/schemas/escalation";
 import type { Database } from "@watchbill/shared/sqlite";

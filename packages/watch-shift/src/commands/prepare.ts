@@ -1,10 +1,10 @@
 import { ensureOpenDecision, openRegistry, parkLine, writeDecision } from "@watchbill/decision-registry";
 import { stampTriage } from "@watchbill/escalations/operations/annotate";
+import { waitsForPerson } from "@watchbill/escalations/queue-index";
 import { notPending } from "@watchbill/escalations/refusal";
-import { waitsForPerson } from "@watchbill/escalations/rules/audience";
 import { wordingOf } from "@watchbill/escalations/wording";
 import { recordPreparations } from "@watchbill/questions/preparations";
-import { spawnedSessions, spawnKey } from "@watchbill/questions/spawned";
+import { SPAWNED_SESSIONS, spawnKey } from "@watchbill/questions/spawned";
 import { jsonLine, type Outcome, textOrStdin } from "@watchbill/shared/cli";
 import { findProjectRoot } from "@watchbill/shared/project/root";
 import { isPending } from "@watchbill/shared/schemas/escalation";
@@ -40,7 +40,7 @@ async function prepareRecord(shift: Shift, id: string, flags: PreparationFlags):
     );
     const note = parkLine(decision.id, flags.evidence && oneLine(flags.evidence));
     await stampTriage(context, queue, id, { triaged_by: role, triage_note: note, append: true });
-    await spawnedSessions(context).remove(spawnKey(queue.id, id));
+    await context.storage.table(SPAWNED_SESSIONS).remove(spawnKey(queue.id, id));
     await markParked(shift, record);
     return decision.id;
   });

@@ -1,7 +1,7 @@
 import { takenAsks } from "@watchbill/escalations/asking/taken";
 import { removeExclusions } from "@watchbill/escalations/exclusions";
 import { notPending } from "@watchbill/escalations/refusal";
-import { hasSessionEnded, spawnedSessions, spawnKey } from "@watchbill/questions/spawned";
+import { hasSessionEnded, SPAWNED_SESSIONS, spawnKey } from "@watchbill/questions/spawned";
 import { jsonLine, type Outcome } from "@watchbill/shared/cli";
 import { sha256 } from "@watchbill/shared/digest";
 import { WatchbillError } from "@watchbill/shared/errors";
@@ -24,7 +24,7 @@ export async function run(options: ShiftOptions & { command?: string }, id: stri
   const isTaken = (await takenAsks(context, queue)).some((ask) => ask.id === id);
   if (!isPending(record) && !isTaken) throw notPending(record);
 
-  const sessions = spawnedSessions(context);
+  const sessions = context.storage.table(SPAWNED_SESSIONS);
   const key = spawnKey(queue.id, id);
   // Unlike a read, this makes durable what an interrupted call has written.
   const earlier = await sessions.update(key, (session) => session);

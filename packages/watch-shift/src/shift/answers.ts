@@ -5,7 +5,7 @@ import { readQuestions } from "@watchbill/escalations/asking/find";
 import { type Answered, readAnswers } from "@watchbill/escalations/asking/read-answers";
 import { askerStatuses } from "@watchbill/escalations/asking/sessions";
 import { takenAsks } from "@watchbill/escalations/asking/taken";
-import { hasLowerTiers } from "@watchbill/escalations/rules/audience";
+import { hasLowerTiers } from "@watchbill/escalations/queue-index";
 import type { Shift } from "./shift.ts";
 
 export interface UndoneAnswers {

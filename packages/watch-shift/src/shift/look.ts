@@ -2,8 +2,8 @@
 import { isBriefDue } from "@watchbill/questions/brief-due";
 import {
   hasSessionEnded,
+  SPAWNED_SESSIONS,
   type SpawnedSession,
-  spawnedSessions,
   spawnKey,
 } from "@watchbill/questions/spawned";
 import { severityRank } from "@watchbill/shared/severity";
@@ -45,7 +45,7 @@ export async function look(shift: Shift, upkeep: Upkeep, skipped: readonly strin
     unhandledRecords(shift, pending, checked),
     undoneAnswers(shift),
     isBriefDue(context, queue),
-    spawnedSessions(context).list(),
+    context.storage.table(SPAWNED_SESSIONS).list(),
   ]);
 
   const now = context.now();
@@ -95,7 +95,7 @@ export async function look(shift: Shift, upkeep: Upkeep, skipped: readonly strin
       open,
       first.candidate,
     ),
-    ...closed.map((id) => spawnedSessions(context).remove(spawnKey(queue.id, id))),
+    ...closed.map((id) => context.storage.table(SPAWNED_SESSIONS).remove(spawnKey(queue.id, id))),
   ]).then(() => undefined, faultOf);
   return {
     items,

@@ -1,6 +1,6 @@
 // Which pending records the watcher has yet to deal with.
 import { addExclusions, excludeList, readExclusions } from "@watchbill/escalations/exclusions";
-import { waitingForPerson } from "@watchbill/escalations/rules/audience";
+import { QueueIndex } from "@watchbill/escalations/queue-index";
 import { wordingOf } from "@watchbill/escalations/wording";
 import { type ClosedMember, closedMembers } from "@watchbill/queue-audit/member-chain";
 import { sha256 } from "@watchbill/shared/digest";
@@ -55,7 +55,12 @@ export async function unhandledRecords(
   state: ShiftState,
 ): Promise<UnhandledRecord[]> {
   const [records, parked] = await Promise.all([
-    withVersions(queue, queue.kind === "reconciliation" ? pending : waitingForPerson(queue, pending)),
+    withVersions(
+      queue,
+      queue.kind === "reconciliation"
+        ? pending
+        : new QueueIndex({ queue, records: pending }).waitingForPerson(),
+    ),
     readExclusions(ownExcludeList(queue)),
   ]);
   return records

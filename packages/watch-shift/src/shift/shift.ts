@@ -1,5 +1,5 @@
+import { hasLowerTiers } from "@watchbill/escalations/queue-index";
 import { notFound } from "@watchbill/escalations/refusal";
-import { hasLowerTiers } from "@watchbill/escalations/rules/audience";
 import { watcherLease } from "@watchbill/escalations/watchers";
 import {
   type Claimant,

@@ -1,5 +1,5 @@
 import { asAction } from "@watchbill/escalations/wording";
-import type { Answer } from "./model.ts";
+import type { Answer } from "@watchbill/questions/answers/model";
 
 const LONGEST_RANGE = 1000;
 

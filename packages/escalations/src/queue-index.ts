@@ -1,8 +1,23 @@
-import { askedByClusters } from "@watchbill/escalations/rules/audience";
-import { membersOf } from "@watchbill/escalations/rules/members";
-import type { Escalation } from "@watchbill/shared/schemas/escalation";
-import type { OpenRecords, Queue, StoredAsk, Unreadable } from "@watchbill/storage";
-import { indexBy } from "../keys.ts";
+// Which of a queue's pending records a person is asked.
+
+import { indexBy } from "@watchbill/shared/index-by";
+import { type Escalation, isPending } from "@watchbill/shared/schemas/escalation";
+import type { OpenRecords, Queue, QueueInfo, StoredAsk, Unreadable } from "@watchbill/storage";
+import { askedByClusters, membersOf } from "./rules/members.ts";
+
+type Reading = Pick<OpenRecords, "queue"> &
+  Partial<Pick<OpenRecords, "unreadable" | "asks">> & { records?: readonly Escalation[] };
+type Tiers = Pick<QueueInfo, "kind" | "orchestrated">;
+
+/** Whether a steward or a watcher takes the records below level 2. */
+export function hasLowerTiers({ kind, orchestrated }: Tiers): boolean {
+  return orchestrated || kind === "reconciliation";
+}
+
+/** With no lower tiers, nobody stands between an agent and a person, whatever the level. */
+export function waitsForPerson(queue: Tiers, record: Pick<Escalation, "status" | "level">): boolean {
+  return isPending(record) && (record.level >= 2 || !hasLowerTiers(queue));
+}
 
 /** One reading of a queue, indexed so that no question costs a pass over the others. */
 export class QueueIndex {
@@ -14,11 +29,12 @@ export class QueueIndex {
   readonly unreadable: Unreadable[];
   /** Whether every pending record was read. */
   readonly isWhole: boolean;
+  readonly hasClusters: boolean;
   readonly #records: Map<string, Escalation | undefined>;
   readonly #clustersByMember: Map<string, Escalation[]>;
   readonly #askedByCluster: Set<string>;
 
-  constructor({ queue, records, unreadable, asks }: OpenRecords) {
+  constructor({ queue, records = [], unreadable = [], asks = new Map() }: Reading) {
     this.queue = queue;
     this.pending = records;
     this.asks = asks;
@@ -26,7 +42,17 @@ export class QueueIndex {
     this.isWhole = unreadable.length === 0;
     this.#records = new Map(records.map((record) => [record.id, record]));
     this.#clustersByMember = indexBy(records, ({ level, members }) => (level === 2 ? members : []));
-    this.#askedByCluster = askedByClusters(queue, records);
+    this.hasClusters = this.#clustersByMember.size > 0;
+    this.#askedByCluster = this.hasClusters && !hasLowerTiers(queue) ? askedByClusters(records) : new Set();
+  }
+
+  /** What a person is asked: the records that wait for one, less those that a cluster stands for. */
+  waitingForPerson(): Escalation[] {
+    return this.pending.filter(
+      (record) =>
+        waitsForPerson(this.queue, record) &&
+        !(record.level === 2 ? this.#askedByCluster : this.#clustersByMember).has(record.id),
+    );
   }
 
   isAskedByCluster(id: string): boolean {
@@ -43,6 +69,7 @@ export class QueueIndex {
   }
 
   membersOf(cluster: Escalation): string[] {
+    if (cluster.members.length === 0) return [];
     return membersOf(cluster, (ids) => ids.flatMap((id) => this.find(id) ?? []));
   }
 
