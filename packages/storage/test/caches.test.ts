@@ -6,7 +6,7 @@ import { MINUTE, SECOND } from "@watchbill/shared/time";
 import { preparation, sandbox } from "@watchbill/testkit";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openFiles } from "../src/files/storage.ts";
-import { CLOSE, decision, file, record } from "./samples.ts";
+import { ask, CLOSE, decision, file, record } from "./samples.ts";
 
 const NUMBERS = Array.from({ length: 150 }, (_, index) => index + 1);
 
@@ -87,7 +87,7 @@ test("what another program adds, reopens, rewrites or deletes is seen", async ()
 });
 
 test("our own write costs no new check of history, and hides nothing that another program did before, during or after it", async () => {
-  const { storage, replace } = await withHistory();
+  const { box, storage, replace } = await withHistory();
   const { decisions } = storage;
   const open = async () => (await decisions.open()).records.map(({ key }) => key);
   const theirs = (id) => replace(`../fleet/decisions/${id}.json`, decision(id));
@@ -103,6 +103,11 @@ test("our own write costs no new check of history, and hides nothing that anothe
   syncBuiltinESMExports();
   expect(await open()).toEqual(["esc-7-1"]);
   expect(statSync.mock.calls.length).toBeLessThan(20);
+  await reopen("esc-7-1");
+  theirs("at-once");
+  expect(await open()).toEqual(["at-once", "esc-7-1"]);
+  rmSync(box.path("../fleet/decisions/at-once.json"));
+  await clockTick();
 
   await reopen("esc-7-2", () => theirs("during"));
   expect(await open()).toEqual(["during", "esc-7-1", "esc-7-2"]);
@@ -116,6 +121,26 @@ test("our own write costs no new check of history, and hides nothing that anothe
   expect(await open()).toHaveLength(7);
   await reopen("esc-7-7", () => theirs("esc-7-8"));
   expect(await open()).toContain("esc-7-8");
+});
+
+test("a queue with nothing open is not listed again, until a record or an ask appears in it", async () => {
+  const { box, storage } = await withHistory();
+  const names = ["a", "b", "c", "d", "e"];
+  for (const name of names) box.write({ "esc-1-1.json.lock": "", ".asks/lock": "" }, name);
+  box.write({ "e/esc-1-1.json": record("esc-1-1", CLOSE) });
+  const queues = await Promise.all(names.map((name) => storage.queues.at(box.path(name))));
+  const counts = async () =>
+    (await storage.queues.readOpen(queues)).map(({ records, asks }) => records.length + asks.size);
+  expect(await counts()).toEqual([0, 0, 0, 0, 0]);
+  expect((await touchedBy(counts)).filter((path) => /shop\/[a-d]\b/.test(path))).toEqual([]);
+
+  await clockTick();
+  box.write({
+    "a/esc-1-2.json": record("esc-1-2"),
+    "b/.asks/esc-1-1.open": ask(),
+    "e/esc-1-1.json": record("esc-1-1"),
+  });
+  expect(await counts()).toEqual([1, 1, 0, 0, 1]);
 });
 
 test("a large store of preparations is indexed however another program saves it, and its edits are seen", async () => {

@@ -19,6 +19,14 @@ export async function takenAsks(context: Context, queue: Queue): Promise<StoredA
   return asks.filter(({ collected }) => collected?.as === "watcher");
 }
 
+/** Says which queues are worth a call of `takenAsks`, from one reading. Few are. */
+export async function queuesWithTaken(context: Context): Promise<(queue: Queue) => boolean> {
+  const found = await takenIds(context)
+    .list()
+    .catch(() => undefined);
+  return ({ id }) => found?.unreadable.length !== 0 || found.records.some(({ key }) => key === id);
+}
+
 /** Call it before the ask is marked, so that a kill in between loses nothing. */
 export async function addTaken(context: Context, queue: Queue, id: string): Promise<void> {
   await takenIds(context).update(queue.id, (ids = []) => (ids.includes(id) ? ids : [...ids, id]));
@@ -29,7 +37,8 @@ export async function removeTaken(context: Context, queue: Queue, id: string): P
   let wasThere = false;
   await takenIds(context).update(queue.id, (ids) => {
     wasThere = ids?.includes(id) ?? false;
-    return wasThere ? ids?.filter((other) => other !== id) : ids;
+    if (!wasThere) return ids;
+    return ids?.length === 1 ? undefined : ids?.filter((other) => other !== id);
   });
   return wasThere;
 }

@@ -1,7 +1,7 @@
 // What has left the numbered list: done, answered but not yet acted on, or lost.
 
 import { answerTo } from "@watchbill/escalations/answer";
-import { takenAsks } from "@watchbill/escalations/asking/taken";
+import { queuesWithTaken, takenAsks } from "@watchbill/escalations/asking/taken";
 import type { QueueIndex } from "@watchbill/escalations/queue-index";
 import type { LedgerEntry } from "@watchbill/shared/schemas/ledger";
 import { type ItemKey, keyText } from "@watchbill/shared/schemas/preparation";
@@ -18,11 +18,13 @@ export async function readFinished(
   gathered: Gathered,
 ): Promise<{ undone: UndoneAnswer[]; done: DoneItem[]; lost: Shortfall[] }> {
   const { ledger, queues, isWanted } = gathered;
+  const hasTaken = await queuesWithTaken(context);
   // An orchestrator acts on its own queue's answers, and only a hook that waits can act on a prompt's.
   const unattended = [...queues.values()].filter(
     ({ queue }) => queue.kind === "project" && !queue.orchestrated && isWanted(queue.project),
   );
-  const undone = (await Promise.all(unattended.map((index) => undoneIn(context, index, gathered)))).flat();
+  const withAsks = unattended.filter(({ queue, asks }) => asks.size > 0 || hasTaken(queue));
+  const undone = (await Promise.all(withAsks.map((index) => undoneIn(context, index, gathered)))).flat();
   const undoneKeys = new Set(undone.map(({ key }) => keyText(key)));
   const left = ledger.entries.filter(
     (entry) =>

@@ -4,11 +4,12 @@ import type { OrchestratorConfig } from "./config-file.ts";
 
 export type { OrchestratorConfig };
 
+const CONFIG_FILE = "dark-factory-orchestrator.yaml";
+
 /** The project's orchestrator config, if it has one. Its mere presence means an orchestrator runs it. */
 export function findConfigFile(projectRoot: string): string | undefined {
-  const path = join(projectRoot, "dark-factory-orchestrator.yaml");
   // A link to nowhere is a broken config, not an absent one.
-  return isPresent(path) ? path : undefined;
+  return isPresent(`${projectRoot}/${CONFIG_FILE}`) ? join(projectRoot, CONFIG_FILE) : undefined;
 }
 
 /** Loads a config, with its defaults filled in. A missing or invalid file throws `bad_config`. */

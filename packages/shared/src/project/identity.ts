@@ -16,9 +16,16 @@ const ID_FILE = "watchbill-id";
  * newcomer at the same path does not share. So callers that cannot write to `.git` agree with those that can.
  */
 export function checkoutId(folder: string): string {
+  // A brief asks this of every project, and most are plain clones with a saved id.
+  if (existsSync(`${folder}/.git/${ID_FILE}`)) {
+    return savedId(`${folder}/.git`) ?? idFrom(creationMark(folder, `${folder}/.git`));
+  }
   const gitDir = ownGitFolder(folder);
-  const saved = gitDir && readText(join(gitDir, ID_FILE))?.match(/^\s*([0-9a-f]{16})\s*$/)?.[1];
-  return saved || idFrom(creationMark(folder, gitDir));
+  return (gitDir && savedId(gitDir)) || idFrom(creationMark(folder, gitDir));
+}
+
+function savedId(gitDir: string): string | undefined {
+  return readText(`${gitDir}/${ID_FILE}`)?.match(/^\s*([0-9a-f]{16})\s*$/)?.[1];
 }
 
 /** The id that a folder has for as long as it is not a repository. */

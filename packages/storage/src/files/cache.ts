@@ -24,10 +24,24 @@ export function readCache(path: string): unknown {
   }
 }
 
-export function writeCache(path: string, value: unknown): void {
+/** Gives a function that parses one part, so a reader pays only for those it wants. A damaged one is null. */
+export function readCacheParts(path: string): (part: number) => unknown {
+  let lines: string[] | undefined;
+  return (part) => {
+    try {
+      lines ??= readText(path, MAX_STORE_BYTES)?.split("\n") ?? [];
+      return JSON.parse(lines[part] ?? "null");
+    } catch {
+      return null;
+    }
+  };
+}
+
+export function writeCache(path: string, ...parts: unknown[]): void {
   try {
     ensureFolder(dirname(path), 0o700);
-    replaceFile(path, JSON.stringify(value), { durable: false, maxBytes: MAX_STORE_BYTES });
+    const text = parts.map((part) => JSON.stringify(part)).join("\n");
+    replaceFile(path, text, { durable: false, maxBytes: MAX_STORE_BYTES });
   } catch {
     // The next reader does the work again.
   }
@@ -61,7 +75,7 @@ export function settledVersion(path: string): string | undefined {
 export function currentVersion(path: string): string | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats && stats.ctimeMs % SECOND !== 0
-    ? `${stats.ino}:${stats.size}:${stats.ctimeMs}`
+    ? `${stats.ino}:${stats.size}:${stats.ctimeMs}:${stats.mtimeMs}`
     : settledVersion(path);
 }
 
@@ -76,6 +90,8 @@ interface Entry<Row> {
 export class FolderCache<Row> {
   readonly #path: string;
   readonly #entries: Map<string, Entry<Row> | undefined>;
+  /** Only these are saved, so a folder that is no longer read leaves the cache. */
+  readonly #used: Entry<Row>[] = [];
   #added = 0;
 
   constructor(path: string) {
@@ -88,15 +104,18 @@ export class FolderCache<Row> {
   rows(folder: string, read: () => Row[], isWhole: () => boolean = () => true): Row[] {
     const version = settledVersion(folder);
     const entry = this.#entries.get(folder);
-    if (version !== undefined && entry?.version === version && Array.isArray(entry.rows)) return entry.rows;
+    if (version !== undefined && entry?.version === version && Array.isArray(entry.rows)) {
+      this.#used.push(entry);
+      return entry.rows;
+    }
     const rows = read();
     if (version === undefined || !isWhole()) return rows;
-    this.#entries.set(folder, { folder, version, rows });
+    this.#used.push({ folder, version, rows });
     this.#added += rows.length;
     return rows;
   }
 
   save(): void {
-    if (this.#added >= WORTH_CACHING) writeCache(this.#path, [...this.#entries.values()]);
+    if (this.#added >= WORTH_CACHING) writeCache(this.#path, this.#used);
   }
 }

@@ -1,13 +1,14 @@
 // Spares a reader the closed decisions. Every writer replaces a file by renaming, so a folder that is as we last
 // saw it vouches for all its files. Once someone else has changed it, each file's own version is checked.
-import { readdirSync, watch } from "node:fs";
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { readdirSync } from "node:fs";
 import { unlessMissing } from "@watchbill/shared/errors";
 import { discard } from "@watchbill/shared/files";
 import { decisionSchema } from "@watchbill/shared/schemas/decision";
 import { MINUTE } from "@watchbill/shared/time";
 import { cachePath, currentVersion, readCache, settledVersion, WORTH_CACHING, writeCache } from "./cache.ts";
+import { type Closed, type ClosedList, readClosedList, writeClosedList } from "./closed-decisions.ts";
 import { readChecked } from "./json-file.ts";
+import { watchWrites } from "./watch-writes.ts";
 
 /** All that most readers need, kept apart from the long list of closed decisions. */
 interface Summary {
@@ -16,18 +17,12 @@ interface Summary {
   checkedAt: number;
   /** How many decisions there are. */
   count: number;
-  /** We have written since the last count. */
+  /** We have written since the last count, and may have missed what someone else did meanwhile. */
   needsCount?: boolean;
   /** The files that are open, unreadable or lately written. */
   unsettled: string[];
   /** The closed decisions' queues. */
   stamps: string[];
-}
-
-type Closed = [name: string, version: string, escalationId: string | null, stamp: number];
-
-interface ClosedList extends Pick<Summary, "checkedAt" | "stamps"> {
-  closed: Closed[];
 }
 
 /** This bounds what the folder cannot show: an edit in place. */
@@ -48,10 +43,14 @@ export class DecisionIndex {
     return this.#checkedSummary() ?? this.#rebuild().summary;
   }
 
+  isCurrent(): boolean {
+    return this.#isCurrent(this.#readSummary());
+  }
+
   /** The files that may be about one of the escalations, in order. */
   namesAbout(ids: ReadonlySet<string | null>): string[] {
     const checked = this.#checkedSummary();
-    const stored = checked && this.#readList();
+    const stored = checked && readClosedList(this.#listPath, ids);
     const { summary, list } =
       stored && stored.checkedAt === checked.checkedAt ? { summary: checked, list: stored } : this.#rebuild();
     const closed = list.closed.filter((entry) => ids.has(entry[2])).map((entry) => entry[0]);
@@ -65,26 +64,30 @@ export class DecisionIndex {
   ): Promise<Result> {
     const before = this.#readSummary();
     if (before === undefined) return write();
-    const endWatch = watchNames(this.#folder);
-    const wasCurrent = before.version !== undefined && before.version === currentVersion(this.#folder);
+    const endWatch = watchWrites(this.#folder);
+    const wasCurrent = this.#isCurrent(before);
     try {
       return await write();
     } finally {
-      const version = currentVersion(this.#folder);
       const { names, created } = written();
       // Our change to the folder's version hides anyone else's at the same time.
-      const theirs = await endWatch();
-      if (wasCurrent && theirs && JSON.stringify(this.#readSummary()) === JSON.stringify(before)) {
-        const unsettled = [...new Set([...before.unsettled, ...names, ...theirs])].sort();
+      const seen = await endWatch();
+      if (wasCurrent && seen && JSON.stringify(this.#readSummary()) === JSON.stringify(before)) {
+        const unsettled = [...new Set([...before.unsettled, ...names, ...seen.names])].sort();
         const count = before.count + created;
-        writeCache(this.#summaryPath, { ...before, version, count, unsettled, needsCount: true });
+        const needsCount = before.needsCount || !seen.isWhole;
+        writeCache(this.#summaryPath, { ...before, version: seen.version, count, unsettled, needsCount });
       } else discard(this.#summaryPath);
     }
   }
 
+  #isCurrent(summary: Summary | undefined): boolean {
+    return summary?.version !== undefined && summary.version === currentVersion(this.#folder);
+  }
+
   #checkedSummary(): Summary | undefined {
     const summary = this.#readSummary();
-    if (summary?.version === undefined || summary.version !== currentVersion(this.#folder)) return undefined;
+    if (summary === undefined || !this.#isCurrent(summary)) return undefined;
     if (Math.abs(Date.now() - summary.checkedAt) >= RECHECK_AFTER) return undefined;
     if (!summary.needsCount) return summary;
     // Someone else may have filed one while we were writing.
@@ -97,7 +100,7 @@ export class DecisionIndex {
     const version = currentVersion(this.#folder);
     const names = this.#names();
     const isWorthIt = names.length >= WORTH_CACHING;
-    const old = isWorthIt ? this.#readList() : undefined;
+    const old = isWorthIt ? readClosedList(this.#listPath) : undefined;
     const known = new Map(old?.closed.map((entry) => [entry[0], entry]));
     const list: ClosedList = { checkedAt: Date.now(), stamps: old?.stamps ?? [], closed: [] };
     const unsettled: string[] = [];
@@ -115,7 +118,7 @@ export class DecisionIndex {
       stamps,
     };
     if (list.closed.length >= WORTH_CACHING) {
-      writeCache(this.#listPath, list);
+      writeClosedList(this.#listPath, list);
       // Closed files that were too new to settle are worth another check soon.
       const isBusy = unsettled.length >= WORTH_CACHING && settledVersion(this.#folder) === undefined;
       if (!isBusy) writeCache(this.#summaryPath, summary);
@@ -145,27 +148,5 @@ export class DecisionIndex {
   #readSummary(): Summary | undefined {
     const stored = readCache(this.#summaryPath) as Summary | null;
     return stored && Array.isArray(stored.unsettled) && Array.isArray(stored.stamps) ? stored : undefined;
-  }
-
-  #readList(): ClosedList | undefined {
-    const stored = readCache(this.#listPath) as ClosedList | null;
-    return stored && Array.isArray(stored.closed) && Array.isArray(stored.stamps) ? stored : undefined;
-  }
-}
-
-/** Call what it gives to get the decisions' files that have changed since, or undefined if there is no telling. */
-function watchNames(folder: string): () => Promise<string[] | undefined> {
-  const names: string[] = [];
-  try {
-    const watcher = watch(folder, (_event, name) => name?.endsWith(".json") && names.push(name));
-    return async () => {
-      // Events are read between two turns of the loop.
-      await nextTurn();
-      await nextTurn();
-      watcher.close();
-      return names;
-    };
-  } catch {
-    return async () => undefined;
   }
 }

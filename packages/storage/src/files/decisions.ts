@@ -82,7 +82,8 @@ export class FileDecisions implements Decisions {
     work: (writer: DecisionWriter) => Promise<Result>,
   ): Promise<Result> {
     const writer = new DecisionFiles(this.#folder);
-    if (keys.length > 0) ensureFolder(this.#folder);
+    // Even a peek into a folder of thousands is slow, and one that is indexed has long been there.
+    if (keys.length > 0 && !this.#index.isCurrent()) ensureFolder(this.#folder);
     const locks = keys.map((key) => `${this.#folder}/${key}.json.lock`);
     // Declining or refusing also tells the caller that a decision stands as it is.
     const write = (): Promise<Result> => withLock(locks, () => work(writer).finally(() => writer.finish()));

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { sha256 } from "@watchbill/shared/digest";
 import { codeOf, EXIT, messageOf, WatchbillError } from "@watchbill/shared/errors";
@@ -40,7 +40,10 @@ export function fileLedgers(fleetRoot: string): Ledgers {
       return withLock(`${path}.lock`, () => work(async (ledger) => saveLedger(path, ledger, lastSaved)));
     },
     peers: async (path, seed, projectRoots) => {
-      const folders = new Set([dirname(path), ...projectRoots.map((root) => join(root, "data", "sitting"))]);
+      const folders = new Set([
+        dirname(path),
+        ...projectRoots.map((root) => `${root}/data/sitting`).filter(existsSync),
+      ]);
       const paths = new Set([locate(), seed ?? path, ...[...folders].flatMap(ledgersInUse)]);
       paths.delete(path);
       return (await Promise.all([...paths].map(readPeer))).flat();

@@ -5,18 +5,17 @@ import { canonicalPath } from "@watchbill/shared/files";
 import { lastPreparedAt, type Preparation, preparationSchema } from "@watchbill/shared/schemas/preparation";
 import { validate } from "@watchbill/shared/validate";
 import type { Prepared } from "../interface/documents.ts";
-import { cachePath, currentVersion, readCache, WORTH_CACHING, writeCache } from "./cache.ts";
+import { cachePath, currentVersion, readCacheParts, WORTH_CACHING, writeCache } from "./cache.ts";
 
-/** Lists of plain values, with an element for each preparation, are the quickest to parse. */
+/** A preparation's item, its first byte and the byte after its last. */
+type Entry = [id: string, start: number, end: number];
+
+/** The first part of the cache. The entries of each queue follow, as a part of their own. */
 interface Index {
   version: string;
   lastPreparedAt: number | undefined;
-  /** Each queue once. A decision's is empty. */
-  queues: string[];
-  queueNumbers: number[];
-  ids: string[];
-  /** The byte at which the first preparation starts, then the byte after each. */
-  offsets: number[];
+  /** Each as it is spelled, and with its links followed. The decisions' queue is empty. */
+  queues: [spelled: string, normal: string][];
 }
 
 type Key = readonly string[];
@@ -31,19 +30,17 @@ export function readIndexed(
   store: string,
   items: readonly Key[],
 ): Omit<Prepared, "unreadable"> | undefined {
-  const index = readCache(indexPath(fleetRoot, store)) as Index | null;
+  const part = readCacheParts(indexPath(fleetRoot, store));
+  const index = part(0) as Index | null;
   if (!index) return undefined;
   let descriptor: number | undefined;
   try {
     descriptor = openSync(store, "r");
     const records: Preparation[] = [];
-    for (const position of positionsOf(index, items)) {
-      const [start = 0, end = 0] = index.offsets.slice(position, position + 2);
+    for (const [, start, end] of entriesOf(index, part, items)) {
       const bytes = Buffer.alloc(end - start);
       readSync(descriptor, bytes, { position: start });
-      records.push(
-        validate(preparationSchema, JSON.parse(bytes.toString("utf8", bytes.indexOf("{"))), store),
-      );
+      records.push(validate(preparationSchema, JSON.parse(bytes.toString()), store));
     }
     // Checked last, since the store may be replaced at any moment.
     const isCurrent = index.version !== undefined && index.version === currentVersion(store);
@@ -55,21 +52,19 @@ export function readIndexed(
   }
 }
 
-function positionsOf({ queues, queueNumbers, ids }: Index, items: readonly Key[]): number[] {
-  const wantedIds = new Set(items.map(idOf));
+/** In the order of the store. */
+function entriesOf({ queues }: Index, part: (part: number) => unknown, items: readonly Key[]): Entry[] {
+  const wantedQueues = new Set(items.map(queueOf));
   const wanted = new Set(items.map((key) => `${queueOf(key)}\0${idOf(key)}`));
-  const normal: string[] = [];
-  const positions: number[] = [];
-  for (let position = 0; position < ids.length; position++) {
-    const id = ids[position] ?? "";
-    if (!wantedIds.has(id)) continue;
-    const number = queueNumbers[position] ?? 0;
-    const queue = queues[number] ?? "";
-    // A preparer may have named the queue through a symbolic link.
-    normal[number] ??= queue && canonicalPath(queue);
-    if (wanted.has(`${queue}\0${id}`) || wanted.has(`${normal[number]}\0${id}`)) positions.push(position);
-  }
-  return positions;
+  return queues
+    .flatMap(([spelled, normal], at) =>
+      wantedQueues.has(spelled) || wantedQueues.has(normal)
+        ? (part(at + 1) as Entry[]).filter(
+            (entry) => wanted.has(`${spelled}\0${entry[0]}`) || wanted.has(`${normal}\0${entry[0]}`),
+          )
+        : [],
+    )
+    .sort((left, right) => left[1] - right[1]);
 }
 
 /** `preparations` are all that the store held at `version`. */
@@ -81,25 +76,25 @@ export function saveIndex(
 ): void {
   if (version === undefined || preparations.length < WORTH_CACHING) return;
   const offsets = offsetsIn(readFileSync(store, "latin1"));
-  if (offsets.length !== preparations.length + 1 || version !== currentVersion(store)) return;
-  const queues = [...new Set(preparations.map(({ item }) => queueOf(item)))];
+  if (offsets.length !== 2 * preparations.length || version !== currentVersion(store)) return;
+  const byQueue = new Map(preparations.map(({ item }): [string, Entry[]] => [queueOf(item), []]));
+  for (const [at, { item }] of preparations.entries()) {
+    byQueue.get(queueOf(item))?.push([idOf(item), offsets[2 * at] ?? 0, offsets[2 * at + 1] ?? 0]);
+  }
   const index: Index = {
     version,
     lastPreparedAt: lastPreparedAt(preparations),
-    queues,
-    queueNumbers: preparations.map(({ item }) => queues.indexOf(queueOf(item))),
-    ids: preparations.map(({ item }) => idOf(item)),
-    offsets,
+    queues: Array.from(byQueue.keys(), (queue) => [queue, queue && canonicalPath(queue)]),
   };
-  writeCache(indexPath(fleetRoot, store), index);
+  writeCache(indexPath(fleetRoot, store), index, ...byQueue.values());
 }
 
-/** The text is sound JSON, and the objects directly inside its outer one are the preparations. */
+/** The start and end of each object directly inside the outer one, in text that is sound JSON. */
 function offsetsIn(text: string): number[] {
   const offsets: number[] = [];
   let depth = 0;
   for (const { 0: token, index } of text.matchAll(/[{}]|"[^"\\]*(?:\\.[^"\\]*)*"/g)) {
-    if (token === "{" && ++depth === 2 && offsets.length === 0) offsets.push(index);
+    if (token === "{" && ++depth === 2) offsets.push(index);
     if (token === "}" && --depth === 1) offsets.push(index + 1);
   }
   return offsets;

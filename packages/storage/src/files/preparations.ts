@@ -20,7 +20,7 @@ import { readIndexed, saveIndex } from "./preparation-index.ts";
 export function filePreparations(fleetRoot: string): Preparations {
   const shared = join(fleetRoot, "sitting", "preparation.json");
   const locate = (projectRoot: string): string => {
-    const folder = join(projectRoot, "data", "sitting");
+    const folder = `${projectRoot}/data/sitting`;
     return isDirectory(folder) ? join(folder, "preparation.json") : shared;
   };
   const readAndIndex = (path: string, wanted: number = Infinity): Omit<Prepared, "unreadable"> => {

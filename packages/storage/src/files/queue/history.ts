@@ -1,7 +1,8 @@
 // Closed questions: those in the archive, and the headlines that `prune` keeps in `.history.json`.
+import { statSync } from "node:fs";
 import { replaceFile } from "@watchbill/shared/files";
 import { type ClosedHeadline, closedHeadlineSchema, isClosed } from "@watchbill/shared/schemas/escalation";
-import { parseTimestamp } from "@watchbill/shared/time";
+import { DAY, parseTimestamp } from "@watchbill/shared/time";
 import * as z from "zod/mini";
 import type { PastQuestion } from "../../interface/queue.ts";
 import { type Found, type Unreadable, unreadableAt } from "../../interface/results.ts";
@@ -18,8 +19,11 @@ export const KEPT_HISTORY = ".history.json";
 
 const keptPath = ({ dir }: QueueFolder): string => `${dir}/${KEPT_HISTORY}`;
 
-export const historyCachePath = ({ fleet, dir }: QueueFolder): string =>
-  cachePath(fleet.root, "history", dir);
+/** A brief reads only the last days, and must not have to parse the cache of all of them. */
+export const historyCachePaths = ({ fleet, dir }: QueueFolder): { whole: string; recent: string } => ({
+  whole: cachePath(fleet.root, "history", dir),
+  recent: cachePath(fleet.root, "recent", dir),
+});
 
 export function closedSince(
   queue: QueueFolder,
@@ -44,7 +48,7 @@ export function closedSince(
     withAnswers(scanFiles(folder, names, readClosed, { records: [], unreadable }).records);
   const inFile = (path: string): PastQuestion[] => withAnswers(orNamed(path, () => readKept(path)) ?? []);
 
-  const cache = new FolderCache<PastQuestion>(historyCachePath(queue));
+  const cache = new FolderCache<PastQuestion>(historyCachePaths(queue)[since > 0 ? "recent" : "whole"]);
   const cached = (path: string, read: (path: string) => PastQuestion[]): PastQuestion[] => {
     const faults = unreadable.length;
     return cache.rows(
@@ -59,7 +63,7 @@ export function closedSince(
       recordNames(queue.dir).filter((name) => !pending?.has(name.slice(0, -".json".length))),
     ),
     ...archiveFolders(queue, since).flatMap((folder) => cached(folder, inFolder)),
-    ...cached(keptPath(queue), inFile),
+    ...(wasWrittenSince(keptPath(queue), since) ? cached(keptPath(queue), inFile) : []),
   ];
   cache.save();
   // A record that is on the move may be met twice.
@@ -80,6 +84,11 @@ export function keepHeadlines(queue: QueueFolder, doomed: readonly { id: string;
     underLock: true,
     maxBytes: MAX_STORE_BYTES,
   });
+}
+
+/** A file holds nothing that was closed after it was written. The day allows for another host's clock. */
+function wasWrittenSince(path: string, since: number): boolean {
+  return (statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0) + DAY >= since;
 }
 
 const identityOf = ({ id, timestamp }: ClosedHeadline): string => `${id} ${timestamp}`;

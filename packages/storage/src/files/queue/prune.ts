@@ -18,7 +18,7 @@ import { answerPath, answersFolder } from "./answers.ts";
 import { archiveFolders } from "./archive.ts";
 import { foldersOfAsks, openAskIds, removeAsks, removeKeys } from "./asks.ts";
 import { COUNTER_LOCK_SUFFIX, retireIds } from "./counter.ts";
-import { historyCachePath, keepHeadlines } from "./history.ts";
+import { historyCachePaths, keepHeadlines } from "./history.ts";
 import { noteSeen } from "./last-seen.ts";
 import { archivePath, lockPath, type QueueFolder, rootPath } from "./layout.ts";
 import type { FileQueue } from "./queue.ts";
@@ -62,7 +62,7 @@ function forgetPrompts(queue: QueueFolder, prompts: readonly Placed[]): void {
     prompts.filter(({ id }) => existsSync(answerPath(queue, id))),
   );
   for (const { id } of prompts) removeFile(answerPath(queue, id));
-  removeFile(historyCachePath(queue));
+  for (const path of Object.values(historyCachePaths(queue))) removeFile(path);
   removeKeys(queue, idsOf(prompts));
   removeAsks(queue, idsOf(prompts));
 }

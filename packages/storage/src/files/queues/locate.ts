@@ -42,16 +42,19 @@ export function otherFolders({
     .filter((other) => other.dir !== dir);
 }
 
-/** Describes the queue at a path, which need not exist. `ofRoot` is for a caller that found it from its project. */
+/**
+ * Describes the queue at a path, which need not exist. `ofRoot` is for a caller that found it from its project,
+ * and `listed` for one that has read its entry and followed the path's links.
+ */
 export async function describeFolder(
   fleet: Fleet,
   path: string,
   ofRoot?: string,
   listed?: KnownQueue,
 ): Promise<Omit<QueueInfo, "project"> & { formerRoot?: string }> {
-  const id = canonicalPath(path);
+  const id = listed ? path : canonicalPath(path);
   // A queue reached through a symbolic link shows its project in only one of its two spellings.
-  const spellings = [id, resolve(path)];
+  const spellings = id === path ? [id] : [id, resolve(path)];
   const reconciled = rootAbove(spellings, RECONCILIATION_QUEUE);
   const entry = ofRoot === undefined ? (listed ?? readEntry(fleet, id)) : undefined;
   const formerRoot = entry && hasLeftItsRoot(entry) ? (entry.project_root ?? undefined) : undefined;

@@ -93,7 +93,7 @@ export class FileQueues implements Queues {
   }
 
   async readOpen(queues: readonly Queue[], askIds?: ReadonlySet<string>): Promise<OpenRecords[]> {
-    return queues.map((queue) => ({ queue, ...readOpenRecords(new FileQueue(this.#fleet, queue), askIds) }));
+    return readOpenRecords(this.#fleet, queues, askIds);
   }
 }
 

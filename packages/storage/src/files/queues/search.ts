@@ -34,7 +34,7 @@ export async function searchQueues(
   const queues = new Map<string, Queue>();
   const unreadable: Unreadable[] = [];
   const add = async (path: string, root?: string): Promise<void> => {
-    if (!isDirectory(path)) return;
+    if ((root === undefined && queues.has(path)) || !isDirectory(path)) return;
     const listed = queues.get(path) ?? queues.get(canonicalPath(path));
     // The list has the place where a project last filed, and it may have moved since.
     if (listed && (root === undefined || isDirectory(listed.projectRoot ?? ""))) return;
@@ -61,14 +61,16 @@ export async function searchQueues(
     try {
       const inFleet = roots.has(root) ? [ownQueuePath(fleet, root), promptsPath(fleet, root)] : [];
       for (const path of [root + MAIN_QUEUE, root + RECONCILIATION_QUEUE, ...inFleet]) await add(path, root);
-      await add((await configuredQueue(root)) ?? "", root);
+      const configured = await configuredQueue(root);
+      if (configured !== undefined) await add(configured, root);
     } catch (error) {
       unreadable.push({ path: root, reason: messageOf(error) });
     }
   }
   for (const id of named ? ids : []) await add(id);
   const records = [...queues.values()].sort((left, right) => compareText(left.id, right.id));
-  unreadable.push(...vanishedQueues(fleet, known, records));
+  const unfound = known.filter(({ queue_dir }) => !queues.has(queue_dir));
+  unreadable.push(...vanishedQueues(fleet, unfound, records));
   for (const { queue_dir, project_root, project_id } of upgrade ? known : []) {
     const queue = queues.get(queue_dir);
     if (queue && project_id === undefined && isDirectory(project_root ?? "")) await safeguard(fleet, queue);
@@ -89,7 +91,7 @@ async function safeguard(fleet: Fleet, queue: Queue): Promise<void> {
 function openExisting(fleet: Fleet, known: readonly KnownQueue[], open: Open): Promise<Queue[]> {
   const inFleet = ["queues", "prompts"]
     .map((name) => join(fleet.root, name))
-    .flatMap((folder) => listFolder(folder).map((name) => join(folder, name)));
+    .flatMap((folder) => listFolder(folder).map((name) => `${folder}/${name}`));
   const entries = new Map(known.map((entry) => [entry.queue_dir, entry]));
   const paths = [...new Set([...entries.keys(), ...inFleet])];
   const dirs = new Set(paths.filter(isDirectory).map(canonicalPath));
