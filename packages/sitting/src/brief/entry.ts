@@ -15,7 +15,9 @@ import { type Brief, Prose } from "./prose.ts";
 
 /** Runs of lines with a blank line before each. Empty runs leave no gap. */
 export function blocks(...runs: readonly (readonly string[])[]): string[] {
-  return runs.flatMap((run) => (run.length === 0 ? [] : ["", ...run]));
+  let lines: string[] = [];
+  for (const run of runs) if (run.length > 0) lines = lines.concat("", run);
+  return lines;
 }
 
 /** Formats Markdown for a terminal. The lines that it gives are shown as they are. */
