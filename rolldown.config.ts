@@ -1,6 +1,7 @@
 import { defineConfig } from "rolldown";
 import { licences } from "./scripts/bundle/licences.ts";
 import { launchable, lazyChildProcess, lockAddon, separateZodForMcp } from "./scripts/bundle/plugins.ts";
+import { precompiledSchemas } from "./scripts/bundle/precompiled-schemas.ts";
 
 // One configuration for every package, run from the package's folder. CommonJS starts faster than
 // ESM, and each dynamic import becomes a chunk that only the verb that needs it pays for.
@@ -12,10 +13,18 @@ export default defineConfig({
     dir: "dist",
     format: "cjs",
     cleanDir: true,
+    minify: true,
     entryFileNames: "[name].cjs",
     chunkFileNames: "[name].cjs",
     comments: { legal: true, annotation: false, jsdoc: false },
     dynamicImportInCjs: false,
   },
-  plugins: [lazyChildProcess(), separateZodForMcp(), lockAddon(), licences(), launchable()],
+  plugins: [
+    lazyChildProcess(),
+    separateZodForMcp(),
+    precompiledSchemas(),
+    lockAddon(),
+    licences(),
+    launchable(),
+  ],
 });

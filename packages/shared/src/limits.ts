@@ -11,7 +11,7 @@ export function checkName(label: string, name: string): string {
   if (bytes > MAX_NAME_BYTES) {
     throw new UsageError(`${label} is ${bytes} bytes long; the limit is ${MAX_NAME_BYTES} bytes`);
   }
-  if (/[\p{Cc}\u2028\u2029]/u.test(name)) {
+  if (/[^ -~\xa0-\u2027\u202a-\uffff]/.test(name)) {
     throw new UsageError(`${label} holds a newline or another control character: ${JSON.stringify(name)}`);
   }
   return name;

@@ -62,5 +62,6 @@ export function compareText(left: string, right: string): number {
 
 /** Whether a reader would see nothing at all. */
 export function isBlank(text: string): boolean {
-  return !/[^\s\p{Cc}\p{Default_Ignorable_Code_Point}]/u.test(plainText(text));
+  // Compiling the second pattern takes half a millisecond.
+  return !/^[!-~]/.test(text) && !/[^\s\p{Cc}\p{Default_Ignorable_Code_Point}]/u.test(plainText(text));
 }

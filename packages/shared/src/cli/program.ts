@@ -1,4 +1,4 @@
-import { Command, type CommanderError, Help, type HelpContext, type Option } from "commander";
+import { Command, type CommanderError, Help, type HelpContext, Option } from "commander";
 import { codeOf, EXIT, messageOf, WatchbillError } from "../errors.ts";
 import { printableJson } from "../json.ts";
 import { plainText } from "../text.ts";
@@ -159,6 +159,13 @@ export class Verb extends Command {
 
 /** A verb that this call cannot reach. It takes no flags, since declaring them all would slow every call. */
 class UncalledVerb extends Verb {
+  static #unused: Option | undefined;
+
+  override createOption(): Option {
+    UncalledVerb.#unused ??= new Option("--unused");
+    return UncalledVerb.#unused;
+  }
+
   override option(): this {
     return this;
   }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { parseTimestamp } from "../time.ts";
+import { time } from "./preparation.ts";
 
 /** A queue stamp meaning "we looked, and could not tell". An empty stamp means nobody said. */
 export const UNKNOWN_QUEUE = "<unknown>";
@@ -7,33 +7,30 @@ export const UNKNOWN_QUEUE = "<unknown>";
 export const CLOSED_STATES = ["answered", "dropped"] as const;
 export type ClosedState = (typeof CLOSED_STATES)[number];
 
-// Other writers check no types, and a question must stay visible whatever they stored beside it.
-const required = z.pipe(
-  z.unknown().check(z.refine((value) => value !== undefined, "missing")),
-  z.transform((value) =>
-    value === null || typeof value === "string" ? (value ?? "") : JSON.stringify(value),
-  ),
-);
-// Not z.catch, which words an error for every absent field before it gives the default.
 const isText = (value: unknown): value is string => typeof value === "string";
-const text = z.transform((value) => (isText(value) ? value : ""));
-const reference = z.transform((value) => (isText(value) || typeof value === "number" ? `${value}` : null));
-
-const auditOutcomeSchema = z.lazy(() =>
-  z.looseObject({
-    verdict: z.enum(["ok", "wrong"]),
-    note: text,
-    audited_at: z
-      .string()
-      .check(z.refine((time) => parseTimestamp(time) !== undefined, "not an ISO 8601 time")),
-    policy_class: z.string().check(z.minLength(1)),
-    closed_at: text,
-  }),
-);
 
 /** A question parked for a person. The fields are in the order in which they are stored. */
-export const decisionSchema = z.lazy(() =>
-  z.object({
+export const decisionSchema = z.lazy(() => {
+  // Other writers check no types, and a question must stay visible whatever they stored beside it.
+  const required = z.pipe(
+    z.unknown().check(z.refine((value) => value !== undefined, "missing")),
+    z.transform((value) => (value === null || isText(value) ? (value ?? "") : JSON.stringify(value))),
+  );
+  // Not z.catch, which words an error for every absent field before it gives the default.
+  const text = z.transform((value) => (isText(value) ? value : ""));
+  const reference = z.transform((value) => (isText(value) || typeof value === "number" ? `${value}` : null));
+
+  const auditOutcomeSchema = z.lazy(() =>
+    z.looseObject({
+      verdict: z.enum(["ok", "wrong"]),
+      note: text,
+      audited_at: time(),
+      policy_class: z.string().check(z.minLength(1)),
+      closed_at: text,
+    }),
+  );
+
+  return z.object({
     id: required,
     project: required,
     text: required,
@@ -54,7 +51,7 @@ export const decisionSchema = z.lazy(() =>
       z.nullish(z.array(auditOutcomeSchema)),
       z.transform((outcomes) => outcomes ?? []),
     ),
-  }),
-);
+  });
+});
 
 export type Decision = z.output<typeof decisionSchema>;

@@ -1,11 +1,12 @@
 import * as z from "zod/mini";
 import { choiceSchema } from "./answer.ts";
-import { ANSWER_ACTIONS, preparationSchema, standingSchema, timeSchema } from "./preparation.ts";
+import { ANSWER_ACTIONS, preparationSchema, standingSchema, time } from "./preparation.ts";
 
 /** `z.optional` looks into its schema at once, which would build a lazy one. */
 const unbuiltUntilPresent = <Value>(schema: z.ZodMiniType<Value>): z.ZodMiniType<Value> =>
   z.pipe(z.unknown(), schema);
 
+const timeSchema = time();
 const reference = z.nullable(z.string());
 
 /** An answer, with all that is needed to carry it out after its item has left the brief. */

@@ -9,17 +9,20 @@ export type AnswerAction = Action;
 /** Stands for an empty ramification, which other readers of the store would refuse. */
 export const NO_RAMIFICATION = "Not stated.";
 
-const text = z.string().check(z.refine((value) => value.trim() !== "", "is blank"));
-const taskId = z.string().check(z.regex(/^\d+(\.\d+)*$/, "expected a task id, such as 14 or 14.2"));
-const escalationId = z.string().check(z.regex(/^esc-[\w-]+-\d+$/, "expected an id such as esc-12-1"));
+// Most calls read no preparation, so no schema here is built before its first use.
+type Text = z.ZodMiniString<string>;
+const text = (): Text => z.string().check(z.refine((value) => value.trim() !== "", "is blank"));
+const taskId = (): Text =>
+  z.string().check(z.regex(/^\d+(\.\d+)*$/, "expected a task id, such as 14 or 14.2"));
+const escalationId = (): Text =>
+  z.string().check(z.regex(/^esc-[\w-]+-\d+$/, "expected an id such as esc-12-1"));
 
-export const timeSchema = z
-  .string()
-  .check(z.refine((time) => parseTimestamp(time) !== undefined, "not an ISO 8601 time"));
+export const time = (): Text =>
+  z.string().check(z.refine((value) => parseTimestamp(value) !== undefined, "not an ISO 8601 time"));
 
 export const itemKeySchema = z.lazy(() =>
   z.union(
-    [z.tuple([z.literal("esc"), text, text]), z.tuple([z.literal("decision"), text])],
+    [z.tuple([z.literal("esc"), text(), text()]), z.tuple([z.literal("decision"), text()])],
     'expected ["esc", queue, id] or ["decision", id]',
   ),
 );
@@ -31,22 +34,24 @@ const isOneSentence = (question: string): boolean =>
 export const standingSchema = z.lazy(() =>
   z.strictObject({
     kind: z.enum(["pin", "hold", "leo_owned", "owned"]),
-    owner: text,
+    owner: text(),
     release: z.union(
       [
         z.strictObject({
-          task_status_is: z.strictObject({ task_id: taskId, statuses: z.array(text).check(z.minLength(1)) }),
+          task_status_is: z.strictObject({
+            task_id: taskId(),
+            statuses: z.array(text()).check(z.minLength(1)),
+          }),
         }),
-        z.strictObject({ escalation_closed: escalationId }),
-        z.strictObject({ manual: text }),
+        z.strictObject({ escalation_closed: escalationId() }),
+        z.strictObject({ manual: text() }),
       ],
       "expected exactly one of task_status_is, escalation_closed and manual",
     ),
-    evidence: text,
+    evidence: text(),
   }),
 );
 
-// Most calls read no preparation, and building its schema would slow each of them.
 const fieldsSchema = z.lazy(() => {
   const factSchema = z
     .strictObject({
@@ -61,19 +66,24 @@ const fieldsSchema = z.lazy(() => {
 
   return z.strictObject({
     item: itemKeySchema,
-    question: text.check(z.refine(isOneSentence, "must be one sentence")),
+    question: text().check(z.refine(isOneSentence, "must be one sentence")),
     options: z.array(
-      z.strictObject({ label: text, text, ramification: text, action: z.optional(z.enum(ANSWER_ACTIONS)) }),
+      z.strictObject({
+        label: text(),
+        text: text(),
+        ramification: text(),
+        action: z.optional(z.enum(ANSWER_ACTIONS)),
+      }),
     ),
     recommendation: z.union(
-      [z.strictObject({ option: text, evidence_chain: text }), z.strictObject({ no_lean: text })],
+      [z.strictObject({ option: text(), evidence_chain: text() }), z.strictObject({ no_lean: text() })],
       "expected {option, evidence_chain} or {no_lean}, with no blank text",
     ),
     on_apply: z.string(),
     cites: z.prefault(
       z.strictObject({
-        escalations: z.prefault(z.array(escalationId), []),
-        tasks: z.prefault(z.array(taskId), []),
+        escalations: z.prefault(z.array(escalationId()), []),
+        tasks: z.prefault(z.array(taskId()), []),
       }),
       {},
     ),
@@ -89,8 +99,8 @@ const fieldsSchema = z.lazy(() => {
       {},
     ),
     standing: z.prefault(z.nullable(standingSchema), null),
-    prepared_at: timeSchema,
-    prepared_by: text,
+    prepared_at: time(),
+    prepared_by: text(),
   });
 });
 

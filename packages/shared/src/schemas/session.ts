@@ -4,17 +4,19 @@ const ENDED = ["exited", "failed-to-start"] as const;
 const UNDER_WAY = ["launching", "running", "awaiting-input", "idle"] as const;
 
 /** The least that a session record has. Other programs write these, so every other field is unchecked. */
-export const sessionSchema = z.looseObject({ session_slug: z.string(), status: z.string() });
+export const sessionSchema = z.lazy(() => z.looseObject({ session_slug: z.string(), status: z.string() }));
 
 export type Session = z.output<typeof sessionSchema>;
 
 /** What a record must be before a lease or a decision is linked to it. */
-export const linkableSessionSchema = sessionSchema.check(
-  z.refine(
-    ({ status, display, question }) =>
-      [...ENDED, ...UNDER_WAY].some((known) => known === status) &&
-      isWhole(display, ["kind"]) &&
-      isWhole(question, ["text", "asked_at"]),
+export const linkableSessionSchema = z.lazy(() =>
+  sessionSchema.check(
+    z.refine(
+      ({ status, display, question }) =>
+        [...ENDED, ...UNDER_WAY].some((known) => known === status) &&
+        isWhole(display, ["kind"]) &&
+        isWhole(question, ["text", "asked_at"]),
+    ),
   ),
 );
 

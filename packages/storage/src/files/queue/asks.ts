@@ -117,7 +117,8 @@ function upgraded(queue: QueueFolder, stored: unknown, path: string): unknown {
   const collected = path.endsWith(".open") ? null : { at: stored.asked_at, by: "", as: "asker" };
   const worktree = wasProjectRoot(queue, `${stored.worktree}`) ? queue.projectRoot : stored.worktree;
   const worktree_id = worktree === queue.projectRoot && isOlderThanProject(queue, path) ? "replaced" : null;
-  return { ...stored, asker: { ...unknown, host: "", worktree, worktree_id }, collected };
+  const asker = { ...unknown, host: "", worktree, worktree_id };
+  return { ...stored, asker, recommend: null, multi: false, waiter: null, collected };
 }
 
 /** Such a file was written for another repository, which had this project's path before it. */
