@@ -1,7 +1,7 @@
 // What a starting agent is told. Whatever a hook prints past the limit is cut, and a cut answer must not
 // count as collected, so each answer is shown whole or not at all.
 
-import type { Answered } from "@watchbill/escalations/asking/collect";
+import type { Answered } from "@watchbill/escalations/asking/read-answers";
 import { answerLines } from "@watchbill/escalations/asking/reply";
 import { HOOK_OUTPUT_LIMIT } from "@watchbill/shared/session/hook";
 import { counted, oneLine } from "@watchbill/shared/text";

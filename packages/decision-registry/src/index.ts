@@ -1,8 +1,6 @@
 // The rules for decisions. The record's type is in @watchbill/shared/schemas/decision.
-export { type Closing, closeDecision, findDecision } from "./close.ts";
+export { findDecision } from "./close.ts";
 export {
-  type Filed,
-  type Filing,
   localDecisionId,
   type Question,
   qualifiedId,

@@ -4,7 +4,7 @@ import type { Queue, StoredDecision, Warn } from "@watchbill/storage";
 import { type Editor, editDecisions, type Registry, type Spelling } from "./registry.ts";
 
 /** A folded project and the canonical path of a queue. */
-export interface Scope {
+interface Scope {
   project: string;
   queue: string;
 }
@@ -13,7 +13,7 @@ export interface Scope {
  * The escalation in the scope's queue whose close also closes this decision, if there is one. A
  * record with no stamp goes by its project alone; one stamped unknown is left for a person.
  */
-export function awaitedEscalation(decision: Decision, scope: Scope, spell: Spelling): string | undefined {
+function awaitedEscalation(decision: Decision, scope: Scope, spell: Spelling): string | undefined {
   if (decision.state !== "open" || spell.project(decision.project) !== scope.project) return undefined;
   const stamp = spell.queue(decision.escalations_dir);
   return ((stamp === "" || stamp === scope.queue) && decision.escalation_id) || undefined;

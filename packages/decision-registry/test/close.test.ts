@@ -1,7 +1,7 @@
 import { readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { closeDecision } from "../src/index.ts";
+import { closeDecision } from "../src/close.ts";
 import { FILED_AT, fleet } from "./fixtures.ts";
 
 const CLOSE = [

@@ -1,6 +1,7 @@
 // How the verbs give an agent its answers.
-import { type Answered, beginCollecting } from "@watchbill/escalations/asking/collect";
+import { beginCollecting } from "@watchbill/escalations/asking/collect";
 import type { FiledQuestion } from "@watchbill/escalations/asking/find";
+import type { Answered } from "@watchbill/escalations/asking/read-answers";
 import { answerLines, replyOf, wasTaken } from "@watchbill/escalations/asking/reply";
 import { readSession } from "@watchbill/escalations/asking/sessions";
 import { waitWithPhone } from "@watchbill/phone/waiting";

@@ -1,8 +1,10 @@
 // Puts a stop to a person, and turns their answers into a decision.
 
 import { randomUUID } from "node:crypto";
-import { ask, beginCollecting, type FiledQuestion } from "@watchbill/escalations/asking";
-import type { Answered } from "@watchbill/escalations/asking/collect";
+import { ask } from "@watchbill/escalations/asking/ask";
+import { beginCollecting } from "@watchbill/escalations/asking/collect";
+import type { FiledQuestion } from "@watchbill/escalations/asking/find";
+import type { Answered } from "@watchbill/escalations/asking/read-answers";
 import { promptCategory, promptRefusal } from "@watchbill/escalations/rules/prompts";
 import { isWithdrawn } from "@watchbill/escalations/rules/withdrawal";
 import { wordingOf } from "@watchbill/escalations/wording";

@@ -1,5 +1,5 @@
 // Each kind of stop: the questions that it becomes, and the decision that their answers make.
-import type { Question } from "@watchbill/escalations/asking";
+import type { Question } from "@watchbill/escalations/asking/question";
 import { ALLOW_LABEL, type PromptKind } from "@watchbill/escalations/rules/prompts";
 import type { StoredAnswer } from "@watchbill/shared/schemas/answer";
 import type { HookEvent } from "@watchbill/shared/session/hook";

@@ -1,7 +1,9 @@
 // What prompts leave behind. A command may hold a secret, so it is not kept for long.
-import { type FiledQuestion, markCollected, withdraw } from "@watchbill/escalations/asking";
-import { readQuestions } from "@watchbill/escalations/asking/find";
+
+import { markCollected } from "@watchbill/escalations/asking/collect";
+import { type FiledQuestion, readQuestions } from "@watchbill/escalations/asking/find";
 import { hasLiveWaiter } from "@watchbill/escalations/asking/sessions";
+import { withdraw } from "@watchbill/escalations/asking/withdraw";
 import { codeOf } from "@watchbill/shared/errors";
 import { DAY, parseTimestamp } from "@watchbill/shared/time";
 import type { Context, Queue } from "@watchbill/storage";

@@ -1,6 +1,9 @@
-import { ask, beginCollecting, type FiledQuestion, withdraw } from "@watchbill/escalations/asking";
+import { ask } from "@watchbill/escalations/asking/ask";
+import { beginCollecting } from "@watchbill/escalations/asking/collect";
+import type { FiledQuestion } from "@watchbill/escalations/asking/find";
 import { type Reply, replyOf } from "@watchbill/escalations/asking/reply";
 import { recordSession } from "@watchbill/escalations/asking/sessions";
+import { withdraw } from "@watchbill/escalations/asking/withdraw";
 import { waitWithPhone } from "@watchbill/phone/waiting";
 import { pushQuestion } from "@watchbill/push/background";
 import { saveCheckoutId } from "@watchbill/shared/project/identity";

@@ -1,7 +1,7 @@
 // Who is behind an MCP call. A server's own environment and folder are those of its start, so whatever
 // the call itself says comes first.
 import { isAbsolute } from "node:path";
-import type { FiledQuestion } from "@watchbill/escalations/asking";
+import type { FiledQuestion } from "@watchbill/escalations/asking/find";
 import { UsageError } from "@watchbill/shared/errors";
 import { findProjectRoot } from "@watchbill/shared/project/root";
 import { type Asker, askerFrom, askerFromShell } from "@watchbill/shared/session/asker";

@@ -1,4 +1,4 @@
-import { markCollected } from "@watchbill/escalations/asking";
+import { markCollected } from "@watchbill/escalations/asking/collect";
 import { askerStatuses, endSession } from "@watchbill/escalations/asking/sessions";
 import { sha256 } from "@watchbill/shared/digest";
 import { openContext } from "@watchbill/storage";

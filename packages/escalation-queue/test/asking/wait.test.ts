@@ -1,6 +1,7 @@
 import { cpSync, renameSync, rmSync } from "node:fs";
-import { ask, waitForAnswer } from "@watchbill/escalations/asking";
+import { ask } from "@watchbill/escalations/asking/ask";
 import { hasLiveWaiter } from "@watchbill/escalations/asking/sessions";
+import { waitForAnswer } from "@watchbill/escalations/asking/wait";
 import { applyRulings } from "@watchbill/escalations/operations/apply-ruling";
 import { expect, test } from "vitest";
 import { context } from "../queue-fixture.ts";

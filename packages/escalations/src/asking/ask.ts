@@ -1,3 +1,5 @@
+// Asking a person takes three steps. `ask` files the question, or finds the same one. `waitForAnswer` blocks
+// until it is closed. `beginCollecting` reads the answer, and its `finish` notes that the asker has it.
 import { WatchbillError } from "@watchbill/shared/errors";
 import type { AskerSession } from "@watchbill/shared/schemas/ask";
 import { type Escalation, isClosed, isPending } from "@watchbill/shared/schemas/escalation";

@@ -12,8 +12,6 @@ import { type Answered, readAnswers } from "./read-answers.ts";
 import { updateSession } from "./sessions.ts";
 import { addTaken, removeTaken } from "./taken.ts";
 
-export type { Answered };
-
 type Collected = NonNullable<Ask["collected"]>;
 
 export interface Collection {

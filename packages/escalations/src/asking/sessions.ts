@@ -74,7 +74,7 @@ export function endSession(context: Context): Promise<void> {
   return updateSession(context, context.caller, () => ({ ended_at: formatTimestamp(context.now()) }));
 }
 
-export function hasEnded({ ended_at, pid_space, asker }: AskerSession): boolean {
+function hasEnded({ ended_at, pid_space, asker }: AskerSession): boolean {
   return ended_at !== null || isKnownDead(pid_space, asker.pid);
 }
 

@@ -33,6 +33,6 @@ export function inheritedRuling(member: Escalation, clusters: readonly Escalatio
   const [first] = rulings.sort((left, right) => left.at - right.at);
   if (first === undefined) return undefined;
   const { id, status, resolution, resolution_class } = first.cluster;
-  const verdict = { status, resolution, resolution_class, resolved_by: CASCADE_PREFIX + first.parent };
-  return { record: { ...member, ...closing(verdict, first.at) }, from: id };
+  const close = { status, resolution, resolution_class, resolved_by: CASCADE_PREFIX + first.parent };
+  return { record: { ...member, ...closing(close, first.at) }, from: id };
 }
