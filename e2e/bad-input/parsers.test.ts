@@ -5,7 +5,6 @@ import { readMarkers } from "@watchbill/questions/answers/markers";
 import { appendMarkers, markerLines } from "@watchbill/questions/answers/rulings";
 import { citedEscalations } from "@watchbill/questions/rules/citations";
 import { quoted } from "@watchbill/shared/markdown";
-import { parseToken } from "@watchbill/sitting/tokens";
 import { keptOutcomes } from "@watchbill/watch-shift/memory/digest";
 import { parseHandover } from "@watchbill/watch-shift/memory/handover/parse";
 import fc from "fast-check";
@@ -22,6 +21,7 @@ import { findStopPhrase, withoutCapturedOutput } from "../../packages/b3-gate/sr
 import { projectOf } from "../../packages/queue-audit/src/orphans.ts";
 import { normaliseTaskId } from "../../packages/shared/src/tasks-db.ts";
 import { oneLine } from "../../packages/shared/src/text.ts";
+import { parseToken } from "../../packages/sitting/src/tokens.ts";
 import { soup } from "./soup.ts";
 
 const RUNS = { numRuns: 300 };
