@@ -7,13 +7,13 @@ const PIECE = /.{1,100000}/gs;
 
 /** Agent-written text made safe for a terminal. Its line breaks stay. */
 export function plainText(text: string): string {
-  if (!/[^ -~\t\n]/.test(text)) return text;
+  if (!/[^ -~\t\n\xa0-\u2027]/.test(text)) return text;
   return text.replace(/\r\n?/g, "\n").replace(PIECE, stripVTControlCharacters).replace(UNSAFE_TO_SHOW, " ");
 }
 
 /** Agent-written text as one line, so that it cannot pass for a line of our output. */
 export function oneLine(text: string): string {
-  return /[^ -~]|^ | $| {2}/.test(text) ? plainText(text).replace(/\s+/g, " ").trim() : text;
+  return /[^ -~\xa1-\u167f]|^ | $| {2}/.test(text) ? plainText(text).replace(/\s+/g, " ").trim() : text;
 }
 
 /** The first `count` code points. */

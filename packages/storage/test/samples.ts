@@ -19,6 +19,7 @@ export const ask = (fields) =>
     fingerprint: "f1",
     keyed: false,
     asked_at: FILED_AT,
+    ...{ recommend: null, multi: false, waiter: null, collected: null },
     ...fields,
   });
 

@@ -56,12 +56,11 @@ async function readTitles(projectRoot: string): Promise<Lookup> {
 
 function citedBy(item: Item): string[] {
   const { summary, detail, options, preparation, probes, ruledMembers, gates, hold } = item;
-  const texts = [
-    ...[summary, detail, ...options.map(({ text }) => text)],
-    ...[...probes, ...gates].map(({ evidence }) => evidence),
-    ...gates.map(({ note }) => note),
-    ...ruledMembers.map(({ id, resolution }) => `${id} ${resolution}`),
-    JSON.stringify([preparation, hold]).replaceAll("\\n", " "),
-  ];
-  return texts.flatMap(citedEscalations);
+  const texts = [summary, detail];
+  for (const { text } of options) texts.push(text);
+  for (const { evidence } of probes) texts.push(evidence);
+  for (const { evidence, note } of gates) texts.push(evidence, note);
+  for (const { id, resolution } of ruledMembers) texts.push(id, resolution);
+  if (preparation || hold) texts.push(JSON.stringify([preparation, hold]).replaceAll("\\n", " "));
+  return citedEscalations(texts.join(" "));
 }

@@ -35,7 +35,7 @@ export function jsonLine(value: unknown): Output {
 }
 
 export async function formatOutput(output: Output, asJson: boolean): Promise<string> {
-  if (!asJson && output.lines !== undefined) return output.lines.map((line) => `${line}\n`).join("");
+  if (!asJson && output.lines !== undefined) return [...output.lines, ""].join("\n");
   if (!asJson && output.render !== undefined && isTerminal("stdout")) {
     const { openTerminal } = await import("./terminal.ts");
     return `${output.render(openTerminal())}\n`;

@@ -113,21 +113,31 @@ const FIELDS = {
 
 type Fields = typeof FIELDS;
 
+/** Most fields of a record are of these kinds, and hold their defaults. */
+const SCALARS: Reader[] = [text, textOrNull, count, flag, opaque];
+const NOTHING = Symbol();
+
 // One loop over the fields, since a schema for each made reading a queue a fifth slower.
 function schemaOf<Name extends keyof Fields>(
   names: readonly Name[],
   { keepsOthers = false } = {},
 ): z.ZodMiniType<Read<Pick<Fields, Name>>> {
   const blank = Object.fromEntries(names.map((name) => [name, null]));
-  const readers = names.map((name): { name: string; read: Reader } => ({ name, read: FIELDS[name] }));
+  const readers = names.map((name) => {
+    const read: Reader = FIELDS[name];
+    return { name, read, unset: SCALARS.includes(read) ? read(null) : NOTHING };
+  });
   return z.transform((stored, { issues }) => {
     if (!isJsonObject(stored)) {
       issues.push({ code: "invalid_type", expected: "object", input: stored });
       return z.NEVER;
     }
-    const record: JsonObject = keepsOthers ? { ...blank, ...stored } : { ...blank };
-    for (const { name, read } of readers) {
+    // Copying one object is several times as quick as merging two, and a stored record has every field.
+    const isWhole = keepsOthers && Object.keys(stored).length >= names.length;
+    const record: JsonObject = isWhole ? { ...stored } : keepsOthers ? { ...blank, ...stored } : { ...blank };
+    for (const { name, read, unset } of readers) {
       const value = stored[name];
+      if (value === unset && keepsOthers) continue;
       if (value === undefined && read === required) {
         issues.push({ code: "custom", message: "missing", path: [name], input: value });
       }

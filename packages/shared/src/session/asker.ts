@@ -99,18 +99,15 @@ function isInCopy(caller: Asker, { session, worktree, worktree_id }: Asker): boo
   return existsSync(worktree) && checkoutId(worktree) === worktree_id;
 }
 
+const THIS_HOST: string = hostname();
 const CLIENT_NAMES: Readonly<Record<string, string>> = { "claude-code": "Claude Code", codex: "Codex" };
 
 /** For a person: `Claude Code 3f9a1c on fix-login`, or `a script in shop`. Another host than `here` is named. */
-export function describeAsker(asker: Asker, here: string = hostname()): string {
+export function describeAsker(asker: Asker, here: string = THIS_HOST): string {
   const { client, session, subagent, branch, worktree, host } = asker;
   // Codex's ids start with the time, so it is the end that tells two apart.
   const who = session === null ? "a script" : `${CLIENT_NAMES[client ?? ""] ?? client} ${session.slice(-6)}`;
-  const parts = [
-    who,
-    subagent === null ? "" : `(subagent ${subagent.slice(-4)})`,
-    branch === null ? `in ${basename(worktree)}` : `on ${branch}`,
-    host === here || host === "" ? "" : `at ${host}`,
-  ];
-  return oneLine(parts.join(" "));
+  const agent = subagent === null ? who : `${who} (subagent ${subagent.slice(-4)})`;
+  const place = branch === null ? `in ${basename(worktree)}` : `on ${branch}`;
+  return oneLine(`${agent} ${place}${host === here || host === "" ? "" : ` at ${host}`}`);
 }

@@ -15,8 +15,11 @@ import { type Brief, Prose } from "./prose.ts";
 
 /** Runs of lines with a blank line before each. Empty runs leave no gap. */
 export function blocks(...runs: readonly (readonly string[])[]): string[] {
-  let lines: string[] = [];
-  for (const run of runs) if (run.length > 0) lines = lines.concat("", run);
+  const lines: string[] = [];
+  for (const run of runs) {
+    if (run.length > 0) lines.push("");
+    for (const line of run) lines.push(line);
+  }
   return lines;
 }
 
@@ -100,6 +103,7 @@ function detailLines(item: Item, prose: Prose, format?: FormatDetail): string[] 
 }
 
 function hintLines({ multi, options, number }: Item, numbers: readonly number[]): string[] {
+  if (!multi && numbers.length === 1) return [];
   const [first, second] = options.map(({ label }) => inline(label));
   const all = `${numbers.join(",")}=${first ?? ":your answer"}`;
   return [
@@ -169,6 +173,7 @@ function newsLines({ hold, answer }: Item, prose: Prose): string[] {
 // A plain project hears of ownership only where there is something to hear.
 function ownershipLines({ probes, plain }: Item, prose: Prose): string[] {
   const searched = plain ? probes.filter(({ absent }) => !absent) : probes;
+  if (plain && searched.length === 0) return [];
   const giving = (result: Probe["result"]): Probe[] => searched.filter((probe) => probe.result === result);
   const names = (result: Probe["result"]): string =>
     giving(result)
