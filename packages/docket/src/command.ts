@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { whileListening } from "@watchbill/phone/waiting";
+import { whileListening } from "@watchbill/phone/listening";
 import type { AnswerResult } from "@watchbill/questions/answers/model";
 import { succeeded } from "@watchbill/questions/answers/write";
 import type { Sources } from "@watchbill/questions/model";

@@ -26,11 +26,13 @@ const ALIKE = 0.8;
 /** An answer, after the distinct words of its question. */
 type Row = [words: string, id: string, question: string, resolution: string, answeredAt: string];
 
-const cacheSchema = z.object({
-  until: z.number(),
-  /** Newest first. */
-  rows: z.custom<Row[]>((rows) => Array.isArray(rows) && rows.every((row) => typeof row?.[0] === "string")),
-});
+const cacheSchema = z.lazy(() =>
+  z.object({
+    until: z.number(),
+    /** Newest first. */
+    rows: z.custom<Row[]>((rows) => Array.isArray(rows) && rows.every((row) => typeof row?.[0] === "string")),
+  }),
+);
 type Cache = z.output<typeof cacheSchema>;
 
 const CACHES: TableKind<Cache> = {

@@ -4,7 +4,7 @@ import { WatchbillError } from "@watchbill/shared/errors";
 import { shellQuote } from "@watchbill/shared/text";
 import { renderUnicodeCompact } from "uqr";
 import { connectPhone, READERS_CAN_ANSWER } from "./connect.ts";
-import { isPushing } from "./waiting.ts";
+import { isPushing } from "./listening.ts";
 
 const PUBLIC_SERVER = "https://ntfy.sh";
 

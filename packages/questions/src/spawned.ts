@@ -8,15 +8,17 @@ import * as z from "zod/mini";
 /** How long a session that cannot be seen from here is taken to run, so that no question is hidden for good. */
 const UNSEEN_LIFETIME = 4 * HOUR;
 
-const spawnedSchema = z.object({
-  queue: z.string(),
-  id: z.string(),
-  name: z.string(),
-  started_at: z.string(),
-  /** Null if a configured command started it, since that may only have opened a window. */
-  pid: z.nullable(z.int()),
-  pid_space: z.string(),
-});
+const spawnedSchema = z.lazy(() =>
+  z.object({
+    queue: z.string(),
+    id: z.string(),
+    name: z.string(),
+    started_at: z.string(),
+    /** Null if a configured command started it, since that may only have opened a window. */
+    pid: z.nullable(z.int()),
+    pid_space: z.string(),
+  }),
+);
 
 export type SpawnedSession = z.output<typeof spawnedSchema>;
 

@@ -1,4 +1,4 @@
-import { isPushing } from "@watchbill/phone/waiting";
+import { isPushing } from "@watchbill/phone/listening";
 import { hurryPushes } from "@watchbill/push/background";
 import type { Outcome } from "@watchbill/shared/cli";
 import { projectAround } from "@watchbill/shared/project/root";

@@ -3,7 +3,7 @@ import { callerQueues, ownQuestions } from "@watchbill/escalations/asking/find";
 import { answersLeftBehind, takenAnswers } from "@watchbill/escalations/asking/news";
 import { replyOf } from "@watchbill/escalations/asking/reply";
 import { recordSession } from "@watchbill/escalations/asking/sessions";
-import { catchUpWithPhone } from "@watchbill/phone/waiting";
+import { catchUpWithPhone } from "@watchbill/phone/listening";
 import { lines, type Outcome } from "@watchbill/shared/cli";
 import { findProjectRoot } from "@watchbill/shared/project/root";
 import { isClosed } from "@watchbill/shared/schemas/escalation";

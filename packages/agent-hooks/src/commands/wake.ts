@@ -1,5 +1,5 @@
 import type { FiledQuestion } from "@watchbill/escalations/asking/find";
-import { whileListening } from "@watchbill/phone/waiting";
+import { whileListening } from "@watchbill/phone/listening";
 import { hurryPushes } from "@watchbill/push/background";
 import { note, type Outcome } from "@watchbill/shared/cli";
 import { findProjectRoot } from "@watchbill/shared/project/root";

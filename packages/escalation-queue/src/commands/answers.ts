@@ -4,7 +4,7 @@ import { takenAnswers } from "@watchbill/escalations/asking/news";
 import { type Answered, readAnswers } from "@watchbill/escalations/asking/read-answers";
 import { answerLines } from "@watchbill/escalations/asking/reply";
 import { recordSession } from "@watchbill/escalations/asking/sessions";
-import { catchUpWithPhone } from "@watchbill/phone/waiting";
+import { catchUpWithPhone } from "@watchbill/phone/listening";
 import { lines, note, type Outcome, type Output, report } from "@watchbill/shared/cli";
 import { isClosed } from "@watchbill/shared/schemas/escalation";
 import type { QueueOptions } from "@watchbill/storage";

@@ -3,7 +3,7 @@ import { validate } from "@watchbill/shared/validate";
 import type { Context, Queue, StoredAsk, Table } from "@watchbill/storage";
 import * as z from "zod/mini";
 
-const idsSchema = z.array(z.string());
+const idsSchema = z.lazy(() => z.array(z.string()));
 
 /** By queue id. */
 function takenIds({ storage }: Context): Table<string[]> {

@@ -1,4 +1,4 @@
-import { catchUpWithPhone } from "@watchbill/phone/waiting";
+import { catchUpWithPhone } from "@watchbill/phone/listening";
 import type { Sitting, Sources } from "@watchbill/questions/model";
 import { confirmReading, peekSitting, presentSitting } from "@watchbill/questions/sitting";
 import { isTerminal, jsonLine, lines, type Outcome, type Output, report, warn } from "@watchbill/shared/cli";

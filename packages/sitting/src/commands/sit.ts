@@ -1,4 +1,4 @@
-import { whileListening } from "@watchbill/phone/waiting";
+import { whileListening } from "@watchbill/phone/listening";
 import type { AnswerResult } from "@watchbill/questions/answers/model";
 import type { Sources } from "@watchbill/questions/model";
 import { LiveSitting } from "@watchbill/questions/view/live-sitting";

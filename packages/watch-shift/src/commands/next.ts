@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { whileListening } from "@watchbill/phone/waiting";
+import { whileListening } from "@watchbill/phone/listening";
 import { briefsDue } from "@watchbill/questions/brief-due";
 import { jsonLine, type Outcome } from "@watchbill/shared/cli";
 import { EXIT } from "@watchbill/shared/errors";
