@@ -11,14 +11,22 @@ export type OnPolling = (folder: string, reason: string) => void;
 /** The kernel's watch on one folder, and whether it can still be trusted. Used through watchFolders. */
 export class FolderWatch {
   readonly #folder: string;
+  readonly #files: readonly string[] | undefined;
   readonly #onEvent: (path: string) => void;
   #onPolling: OnPolling | undefined;
-  #watcher: FSWatcher | undefined;
+  #watchers: FSWatcher[] = [];
   #version: string | undefined;
   #inDoubt = true;
 
-  constructor(folder: string, onEvent: (path: string) => void, onPolling: OnPolling | undefined) {
+  /** While all of `files` exist, they are watched in the folder's place. */
+  constructor(
+    folder: string,
+    files: readonly string[] | undefined,
+    onEvent: (path: string) => void,
+    onPolling: OnPolling | undefined,
+  ) {
     this.#folder = folder;
+    this.#files = files;
     this.#onEvent = onEvent;
     this.#onPolling = onPolling;
   }
@@ -37,25 +45,48 @@ export class FolderWatch {
   }
 
   close(): void {
-    this.#watcher?.close();
-    this.#watcher = undefined;
+    for (const watcher of this.#watchers.splice(0)) watcher.close();
   }
 
   #arm(): void {
+    if (this.#files && this.#armFiles(this.#files)) return;
     try {
-      this.#watcher = watch(this.#folder, (_kind, name) => {
-        // Any event may be the last before an overflow.
-        this.#inDoubt = true;
-        if (name !== null) this.#onEvent(join(this.#folder, name));
-      }).on("error", () => {
-        this.#inDoubt = true;
-      });
+      this.#watch(this.#folder, (name) => name !== null && this.#onEvent(join(this.#folder, name)));
     } catch (error) {
       this.#inDoubt = true;
       if (codeOf(error) === "ENOENT") return;
       this.#onPolling?.(this.#folder, messageOf(error));
       this.#onPolling = undefined;
     }
+  }
+
+  #armFiles(files: readonly string[]): boolean {
+    // A file's watch ends when the file is replaced. Any of them may change before the new ones are live.
+    const onChange = (): void => {
+      this.close();
+      this.#arm();
+      for (const path of files) this.#onEvent(path);
+    };
+    try {
+      for (const path of files) this.#watch(path, onChange);
+      return true;
+    } catch {
+      this.close();
+      return false;
+    }
+  }
+
+  #watch(path: string, onChange: (name: string | null) => void): void {
+    const watcher = watch(path, (_kind, name) => {
+      // Any event may be the last before an overflow.
+      this.#inDoubt = true;
+      onChange(name);
+    });
+    this.#watchers.push(
+      watcher.on("error", () => {
+        this.#inDoubt = true;
+      }),
+    );
   }
 }
 

@@ -25,6 +25,11 @@ export interface WatchOptions {
   signal?: AbortSignal;
   /** Told once for each folder that exists but cannot be watched, and is polled instead. */
   onPolling?: OnPolling;
+  /**
+   * For a folder in which only some files matter, their paths. The kernel then need not wake us for the
+   * others, which show only as `"everything"` a little later.
+   */
+  only?: (folder: string) => readonly string[] | undefined;
 }
 
 /**
@@ -40,7 +45,7 @@ export interface WatchOptions {
  */
 export async function* watchFolders(
   folders: readonly string[],
-  { timeout = Number.POSITIVE_INFINITY, signal, onPolling }: WatchOptions = {},
+  { timeout = Number.POSITIVE_INFINITY, signal, onPolling, only }: WatchOptions = {},
 ): AsyncGenerator<Changes, void> {
   let named = new Set<string>();
   let wake = (): void => {};
@@ -49,7 +54,9 @@ export async function* watchFolders(
     named.add(path);
     wake();
   };
-  const watches = [...new Set(folders)].map((folder) => new FolderWatch(folder, onEvent, onPolling));
+  const watches = [...new Set(folders)].map(
+    (folder) => new FolderWatch(folder, only?.(folder), onEvent, onPolling),
+  );
   signal?.addEventListener("abort", onAbort);
   try {
     const began = steadyNow();

@@ -147,4 +147,21 @@ export function queueContract(setUp) {
     for await (const _ of storage.changes([queue.topic], { timeout: 0 })) looks++;
     expect(looks).toBe(1);
   });
+
+  test("a watch on one record is told of each change to it, and of no other record", async () => {
+    const { storage, queue } = await setUp();
+    const [own, other] = [await file(queue), await file(queue)];
+    const steps = [{ detail: "first" }, { detail: "second" }, CLOSE];
+    const named = new Set();
+    let awaited;
+    for await (const changes of storage.changes([{ ...queue.topic, key: own }])) {
+      if (changes !== "everything") for (const { key } of changes) named.add(key);
+      else if (awaited) continue;
+      awaited = steps.shift();
+      if (awaited === undefined) break;
+      if (awaited !== CLOSE) await change(queue, [other], awaited);
+      await change(queue, [own], awaited);
+    }
+    expect([named.has(own), named.has(other)]).toEqual([true, false]);
+  });
 }

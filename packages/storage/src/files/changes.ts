@@ -12,7 +12,12 @@ export async function* watchTopics(
   options?: WatchOptions,
 ): AsyncGenerator<Changes> {
   const folders = topics.map(({ source }) => source);
-  for await (const paths of watchFolders(folders, options)) {
+  // Otherwise each question that is filed would wake every agent that waits in the same queue.
+  const only = (folder: string): string[] | undefined => {
+    const keys = topics.filter(({ source }) => source === folder).map(({ key }) => key);
+    return keys.includes(undefined) ? undefined : keys.map((key) => `${folder}/${key}.json`);
+  };
+  for await (const paths of watchFolders(folders, { ...options, only })) {
     yield paths === "everything" ? paths : Array.from(paths, topicOfFile);
   }
 }

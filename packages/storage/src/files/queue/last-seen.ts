@@ -2,6 +2,7 @@
 // then say so, and their ids are not issued again. It is only a safeguard, so it takes no lock and no sync.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { listFolder } from "@watchbill/shared/files";
 import { DAY } from "@watchbill/shared/time";
 import { isUsableId, MAIN_QUEUE, readableName } from "../../interface/ids.ts";
 import type { Unreadable } from "../../interface/results.ts";
@@ -49,7 +50,8 @@ export function noteSeen(queue: FileQueue, issuedIds: readonly string[]): void {
   const seen = readLastSeen(queue.fleet, queue.dir);
   // The asks make up for what a rival's note has overwritten.
   const ids = [...new Set([...seen.open, ...issuedIds, ...openAskIds(queue)])];
-  const open = [...ids.filter((id) => isInRoot(queue, id)), ...missingIds(queue, seen)];
+  const inRoot = idsInRoot(queue, ids);
+  const open = [...inRoot, ...missingIds(queue, seen, inRoot)];
   const issued = new Map(seen.issued);
   for (const { key, number } of [...open, ...issuedIds].flatMap((id) => splitId(id) ?? [])) {
     if (number > (issued.get(key)?.number ?? 0)) issued.set(key, { number, at: Date.now() });
@@ -61,7 +63,8 @@ export function noteSeen(queue: FileQueue, issuedIds: readonly string[]): void {
 /** The records that were open, and are now neither open nor closed. */
 export function deletedRecords(queue: FileQueue): Unreadable[] {
   const note = lastSeenPath(queue.fleet, queue.dir);
-  return missingIds(queue, readLastSeen(queue.fleet, queue.dir)).map((id) => {
+  const seen = readLastSeen(queue.fleet, queue.dir);
+  return missingIds(queue, seen, idsInRoot(queue, seen.open)).map((id) => {
     const path = rootPath(queue, id);
     return {
       path,
@@ -71,14 +74,18 @@ export function deletedRecords(queue: FileQueue): Unreadable[] {
   });
 }
 
-function missingIds(queue: FileQueue, { at, open }: LastSeen): string[] {
+function missingIds(queue: FileQueue, { at, open }: LastSeen, inRoot: ReadonlySet<string>): string[] {
   const isShared = queue.orchestrated || queue.kind === "reconciliation";
   if (isShared && Date.now() - at > THEIR_RETENTION) return [];
-  const gone = open.filter((id) => !isInRoot(queue, id));
+  const gone = open.filter((id) => !inRoot.has(id));
   const archived = findInArchive(queue, gone);
   return gone.filter((id) => !archived.has(id));
 }
 
-function isInRoot(queue: QueueFolder, id: string): boolean {
-  return existsSync(rootPath(queue, id));
+/** From this many ids, listing the queue's folder is quicker than looking for each, spent locks and all. */
+const WORTH_LISTING = 100;
+
+function idsInRoot(queue: QueueFolder, ids: readonly string[]): Set<string> {
+  const names = ids.length >= WORTH_LISTING ? new Set(listFolder(queue.dir)) : undefined;
+  return new Set(ids.filter((id) => names?.has(`${id}.json`) || existsSync(rootPath(queue, id))));
 }
