@@ -42,4 +42,6 @@ export const COMMON_CALLS: readonly Call[] = [
   words("decision-registry write-decision --id d1 --project shop --escalations-dir . --text Ship?"),
   words("lease-cli lease-claim --name watcher-shop"),
   words("lease-cli lease-heartbeat --name watcher-shop"),
+  words("watch-shift start"),
+  words("watch-shift next --timeout 0"),
 ];

@@ -20,6 +20,11 @@ export function renewLease(leases: Leases, claimant: Claimant, force: boolean = 
   return change(leases, claimant, force, "touch");
 }
 
+/** Like `renewLease`, for a holder that checks often: a heartbeat is sent only if the last is this old. */
+export function confirmLease(leases: Leases, claimant: Claimant, renewAfter: number): Promise<Change> {
+  return change(leases, claimant, false, "touch", renewAfter);
+}
+
 export async function releaseLease(
   leases: Leases,
   claimant: Claimant,
@@ -35,13 +40,15 @@ async function change(
   claimant: Claimant,
   force: boolean,
   action: "touch" | "remove",
+  leastAge: number = 0,
 ): Promise<Change> {
   for (let round = 0; round < ROUNDS; round++) {
     const lease = await readLease(leases, claimant.name);
     if (lease === undefined) return { result: "absent" };
     const isOurs = isOwner(claimant, lease.body);
     if (!isOurs && !force) return { result: "refused", lease };
-    if (await leases[action](lease)) return { result: isOurs ? "applied" : "forced", lease };
+    const isDone = Math.abs(lease.age) < leastAge || (await leases[action](lease));
+    if (isDone) return { result: isOurs ? "applied" : "forced", lease };
   }
   throw new WatchbillError("unusable_lease", "it keeps changing");
 }

@@ -5,6 +5,7 @@ import { readEarlierAnswers } from "@watchbill/escalations/earlier";
 import { isApproval } from "@watchbill/escalations/rules/prompts";
 import { indexBy } from "@watchbill/shared/index-by";
 import type { Ledger } from "@watchbill/shared/schemas/ledger";
+import type { ItemKey } from "@watchbill/shared/schemas/preparation";
 import type { Context } from "@watchbill/storage";
 import { markBriefShown } from "./brief-due.ts";
 import { readFinished } from "./gather/finished.ts";
@@ -21,6 +22,8 @@ export interface Presentation {
   applyCloses?: boolean;
   /** The sitting goes into a file, which must not hold the commands of the clients' prompts. */
   forFile?: boolean;
+  /** The keys of the only items to list, for a sitting that is not saved. */
+  only?: readonly ItemKey[];
 }
 
 /** The sitting as someone is about to see it. Its numbers are saved, and can then be answered. */
@@ -80,10 +83,10 @@ export async function readSitting(
   context: Context,
   sources: Sources,
   stored: Ledger | undefined,
-  { applyCloses = false, forFile = false, save = false }: Presentation & { save?: boolean } = {},
+  { applyCloses = false, forFile = false, save = false, only }: Presentation & { save?: boolean } = {},
 ): Promise<Sitting> {
   const { queues: allQueues, ledgers, preparations } = context.storage;
-  const gathered = await gather(context, { ...sources, upgrade: save }, stored);
+  const gathered = await gather(context, { ...sources, upgrade: save }, stored, only);
   const { ledger, queues, projects, registry } = gathered;
   const names = [...projects.map(({ name }) => name), ...ledger.entries.map(({ project }) => project)];
   if (sources.project !== undefined && !names.some(gathered.isWanted)) {

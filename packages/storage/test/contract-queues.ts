@@ -153,14 +153,13 @@ export function queueContract(setUp) {
     const [own, other] = [await file(queue), await file(queue)];
     const steps = [{ detail: "first" }, { detail: "second" }, CLOSE];
     const named = new Set();
-    let awaited;
     for await (const changes of storage.changes([{ ...queue.topic, key: own }])) {
       if (changes !== "everything") for (const { key } of changes) named.add(key);
-      else if (awaited) continue;
-      awaited = steps.shift();
-      if (awaited === undefined) break;
-      if (awaited !== CLOSE) await change(queue, [other], awaited);
-      await change(queue, [own], awaited);
+      else if (steps.length < 3) continue;
+      const step = steps.shift();
+      if (step === undefined) break;
+      if (step !== CLOSE) await change(queue, [other], step);
+      await change(queue, [own], step);
     }
     expect([named.has(own), named.has(other)]).toEqual([true, false]);
   });

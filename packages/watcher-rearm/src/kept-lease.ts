@@ -2,10 +2,9 @@ import {
   type Claimant,
   describeHolder,
   identify,
-  isOwner,
   type Lease,
   RENEW_EVERY,
-  renewLease,
+  confirmLease,
 } from "@watchbill/lease-cli";
 import { EXIT, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import type { Leases, Topic } from "@watchbill/storage";
@@ -34,22 +33,13 @@ export class KeptLease {
 
   /** For when the lease has changed. A heartbeat is a change too, so it must not always cause another. */
   async verify(): Promise<void> {
-    if (!(await this.#isOursAndFresh())) await this.#renew();
+    await this.#renew(RENEW_EVERY);
     this.lost.throwIfAborted();
   }
 
-  async #isOursAndFresh(): Promise<boolean> {
+  async #renew(after: number = 0): Promise<void> {
     try {
-      const lease = await this.#leases.read(this.#me.name);
-      return lease !== undefined && isOwner(this.#me, lease.body) && lease.age < RENEW_EVERY;
-    } catch {
-      return false;
-    }
-  }
-
-  async #renew(): Promise<void> {
-    try {
-      const { result, lease } = await renewLease(this.#leases, this.#me);
+      const { result, lease } = await confirmLease(this.#leases, this.#me, after);
       if (result !== "applied") this.#loss.abort(leaseLost(this.#me, lease));
     } catch (error) {
       // A fault is no sign of a rival, and stopping would leave the queue unwatched.

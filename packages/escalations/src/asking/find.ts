@@ -63,13 +63,15 @@ export async function readQuestions(
   context: Context,
   queue: Queue,
   asks: readonly StoredAsk[],
+  justRead: readonly Escalation[] = [],
 ): Promise<{ questions: FiledQuestion[]; missing: string[]; unreadable: string[] }> {
   if (asks.length === 0) return { questions: [], missing: [], unreadable: [] };
-  const { records, unreadable } = await queue.getMany(asks.map(({ id }) => id));
+  const known = new Map(justRead.map((record) => [record.id, record]));
+  const { records, unreadable } = await queue.getMany(asks.flatMap(({ id }) => (known.has(id) ? [] : id)));
   const questions: FiledQuestion[] = [];
   const missing: string[] = [];
   for (const ask of asks) {
-    const record = records.get(ask.id);
+    const record = known.get(ask.id) ?? records.get(ask.id);
     if (record?.timestamp === ask.asked_at) questions.push({ queue, record, ask, isOwn: true });
     else if (!unreadable.has(ask.id)) missing.push(ask.id);
   }

@@ -2,6 +2,7 @@
 import type { Item, Sitting, Sources } from "@watchbill/questions/model";
 import { peekSitting } from "@watchbill/questions/sitting";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
+import type { ItemKey } from "@watchbill/shared/schemas/preparation";
 import { type Context, openContext, type Queue, type QueueOptions } from "@watchbill/storage";
 
 type WatchSources = Pick<Sources, "ledger" | "preparation" | "now">;
@@ -37,18 +38,42 @@ export async function openWatch({ ledger, preparation, now, ...place }: WatchOpt
 
 /** It saves nothing, so what a watcher reads never counts as shown to a person. */
 export async function readWatch(context: Context, queue: Queue, sources: WatchSources = {}): Promise<Watch> {
-  const ofProject = queue.projectRoot
-    ? await peekSitting(context, { ...sources, projectRoot: [queue.projectRoot] })
-    : undefined;
-  const isEnough = ofProject && (ofProject.queuesScanned.includes(queue.id) || !(await queue.exists()));
-  const sitting = isEnough ? ofProject : await peekSitting(context, sources);
+  const sitting = await sittingWith(context, queue, sources);
   const shown = new Set(
     sitting.ledger.entries.flatMap((entry) => (entry.shown === null ? [] : entry.number)),
   );
-  const items = [...sitting.numbered, ...sitting.standing]
-    .filter((item) => (item.queueDir === null ? item.project === queue.project : item.queueDir === queue.id))
-    .map((item) => ({ item, record: item.record, number: shown.has(item.number) ? item.number : undefined }));
+  const items = itemsOf(sitting, queue).map((item) => ({ item, record: item.record, number: shown.has(item.number) ? item.number : undefined }));
   return { context, queue, sitting, items, pending: (await queue.pending()).records };
+}
+
+/** The item of one record, or of a decision about it, without working out all the others. */
+export async function readItem(context: Context, queue: Queue, id: string): Promise<Item | undefined> {
+  const { records } = await context.storage.decisions.open();
+  const only = records.flatMap(({ decision }): ItemKey[] =>
+    decision.escalation_id === id ? [["decision", decision.id]] : [],
+  );
+  const sitting = await sittingWith(context, queue, {}, [["esc", queue.id, id], ...only]);
+  return itemsOf(sitting, queue).find(({ escalationId }) => escalationId === id);
+}
+
+/** That of the queue's project, unless it takes the whole fleet's to find the queue. */
+async function sittingWith(
+  context: Context,
+  queue: Queue,
+  sources: WatchSources,
+  only?: readonly ItemKey[],
+): Promise<Sitting> {
+  const ofProject = queue.projectRoot
+    ? await peekSitting(context, { ...sources, projectRoot: [queue.projectRoot] }, { only })
+    : undefined;
+  const isEnough = ofProject && (ofProject.queuesScanned.includes(queue.id) || !(await queue.exists()));
+  return isEnough ? ofProject : peekSitting(context, sources, { only });
+}
+
+function itemsOf({ numbered, standing }: Sitting, queue: Queue): Item[] {
+  return [...numbered, ...standing].filter((item) =>
+    item.queueDir === null ? item.project === queue.project : item.queueDir === queue.id,
+  );
 }
 
 export function warnOfShortfalls({ context, sitting }: Watch): void {

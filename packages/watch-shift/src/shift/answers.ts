@@ -6,6 +6,7 @@ import { type Answered, readAnswers } from "@watchbill/escalations/asking/read-a
 import { askerStatuses } from "@watchbill/escalations/asking/sessions";
 import { takenAsks } from "@watchbill/escalations/asking/taken";
 import { hasLowerTiers } from "@watchbill/escalations/queue-index";
+import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import type { Shift } from "./shift.ts";
 
 export interface UndoneAnswers {
@@ -15,11 +16,11 @@ export interface UndoneAnswers {
   mayGrow: boolean;
 }
 
-export async function undoneAnswers({ context, queue }: Shift): Promise<UndoneAnswers> {
+export async function undoneAnswers({ context, queue }: Shift, pending: readonly Escalation[]): Promise<UndoneAnswers> {
   if (hasLowerTiers(queue)) return { abandoned: [], mayGrow: false };
   const asks = (await Promise.all([takenAsks(context, queue), queue.openAsks()])).flat();
   // The unreadable ones are reported with the queue's other records.
-  const { questions } = await readQuestions({ ...context, warn: () => {} }, queue, asks);
+  const { questions } = await readQuestions({ ...context, warn: () => {} }, queue, asks, pending);
   const answered = questions.flatMap(({ ask, ...rest }) =>
     ask && rest.record.status === "resolved" ? { ...rest, ask } : [],
   );

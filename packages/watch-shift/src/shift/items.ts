@@ -9,7 +9,7 @@ import { pinFinder } from "@watchbill/queue-audit/pins";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { describeAsker } from "@watchbill/shared/session/asker";
 import { ellipsize } from "@watchbill/shared/text";
-import { readWatch } from "../memory/watch.ts";
+import { readItem } from "../memory/watch.ts";
 import { PLAYBOOKS, playbookFor } from "./playbooks.ts";
 import type { UnhandledRecord } from "./records.ts";
 import type { Shift } from "./shift.ts";
@@ -56,8 +56,7 @@ export async function describeRecord(
   pending: readonly Escalation[],
 ): Promise<Offered> {
   // A fault in the sitting's stores must not hide the record itself.
-  const watch = await readWatch(context, queue).catch(() => undefined);
-  const item = watch?.items.find((one) => one.item.escalationId === record.id)?.item;
+  const item = await readItem(context, queue, record.id).catch(() => undefined);
   const { question, detail, options } = wordingOf({ record });
   const isReconciliation = queue.kind === "reconciliation";
   const ruling = isReconciliation ? rulingText(record) : undefined;

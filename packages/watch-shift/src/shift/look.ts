@@ -43,7 +43,7 @@ export async function look(shift: Shift, upkeep: Upkeep, skipped: readonly strin
   const { state: checked, pending } = await upkeep.run(stored);
   const [records, answers, briefIsDue, spawned] = await Promise.all([
     unhandledRecords(shift, pending, checked),
-    undoneAnswers(shift),
+    undoneAnswers(shift, pending),
     isBriefDue(context, queue),
     context.storage.table(SPAWNED_SESSIONS).list(),
   ]);

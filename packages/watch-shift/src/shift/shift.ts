@@ -5,11 +5,9 @@ import {
   type Claimant,
   describeHolder,
   identify,
-  isOwner,
   type Lease,
   RENEW_EVERY,
-  readLease,
-  renewLease,
+  confirmLease,
 } from "@watchbill/lease-cli";
 import { EXIT, isBadData, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
@@ -74,12 +72,11 @@ export async function requireLease(
   { leases, holder, token }: Pick<Shift, "leases" | "holder"> & { token?: number },
   renewAfter: number = RENEW_EVERY / 2,
 ): Promise<Lease & { token: number }> {
-  const lease = await readLease(leases, holder.name);
-  if (lease?.token === undefined || !isOwner(holder, lease.body) || lease.token !== (token ?? lease.token)) {
+  const { result, lease } = await confirmLease(leases, holder, renewAfter);
+  if (result !== "applied" || lease.token === undefined || lease.token !== (token ?? lease.token)) {
     const other = lease === undefined ? "nobody" : describeHolder(lease);
     throw mustStartAgain("lease_lost", `you are not the watcher: ${holder.name} is held by ${other}`);
   }
-  if (Math.abs(lease.age) >= renewAfter) await renewLease(leases, holder);
   return { ...lease, token: lease.token };
 }
 

@@ -29,11 +29,14 @@ export function lastSeenPath(fleet: Fleet, dir: string): string {
 }
 
 export function readLastSeen(fleet: Fleet, dir: string): LastSeen {
-  const stored = readCache(lastSeenPath(fleet, dir)) as LastSeen | null;
-  const isSound = stored && Array.isArray(stored.open) && Array.isArray(stored.issued);
-  return isSound && stored.issued.every(Array.isArray) && stored.open.every(isUsableId)
-    ? stored
-    : { at: 0, open: [], issued: [] };
+  return readNote(lastSeenPath(fleet, dir));
+}
+
+function readNote(path: string, leftOut?: ReadonlySet<string>): LastSeen {
+  const stored = readCache(path) as LastSeen | null;
+  const open = Array.isArray(stored?.open) ? stored.open.filter((id) => !leftOut?.has(id)) : undefined;
+  const isSound = stored && open?.every(isUsableId) && Array.isArray(stored.issued);
+  return isSound && open && stored.issued.every(Array.isArray) ? { ...stored, open } : { at: 0, open: [], issued: [] };
 }
 
 /** A project whose `data/escalations` is deleted goes back to its queue in the fleet root, so both count. */
@@ -60,10 +63,10 @@ export function noteSeen(queue: FileQueue, issuedIds: readonly string[]): void {
     writeCache(lastSeenPath(queue.fleet, queue.dir), { at: Date.now(), open, issued: [...issued] });
 }
 
-/** The records that were open, and are now neither open nor closed. */
-export function deletedRecords(queue: FileQueue): Unreadable[] {
+/** The records that were open, and are now neither open nor closed. `pending` have just been read. */
+export function deletedRecords(queue: FileQueue, pending: readonly { id: string }[]): Unreadable[] {
   const note = lastSeenPath(queue.fleet, queue.dir);
-  const seen = readLastSeen(queue.fleet, queue.dir);
+  const seen = readNote(note, new Set(pending.map(({ id }) => id)));
   return missingIds(queue, seen, idsInRoot(queue, seen.open)).map((id) => {
     const path = rootPath(queue, id);
     return {

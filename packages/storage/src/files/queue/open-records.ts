@@ -64,7 +64,7 @@ function readQueue(queue: FileQueue, askIds?: ReadonlySet<string>): Omit<OpenRec
   const hasTiers = queue.orchestrated || queue.kind === "reconciliation";
   try {
     const found = scanPending(queue, hasTiers ? readWithSoundLevel : readRecord);
-    found.unreadable.push(...deletedRecords(queue));
+    found.unreadable.push(...deletedRecords(queue, found.records));
     return { ...found, asks: new Map(openAsks(queue, { ids: askIds }).map((ask) => [ask.id, ask])) };
   } catch (error) {
     return { records: [], unreadable: [unreadableAt(queue.dir, error)], asks: new Map() };
