@@ -38,6 +38,33 @@ needs("ntfy", "a tap", () => {
     expect(await statusOf(id)).toBe("resolved");
   });
 
+  test.each([
+    ["the docket", ["watchbill", "docket"]],
+    ["sit", ["script", "-qec", "watchbill sit", "/dev/null"]],
+  ])("is heard by %s, when nothing else runs", async (_name, [program, ...args]) => {
+    const { box, ask, buttonsOf, queue } = await withReplies();
+    const id = await ask("Drop it?");
+    const [, keep] = await buttonsOf("Drop it?");
+    box.start(program, args);
+    await listenerOf(box);
+    await tap(keep);
+    expect(await until(async () => (await queue("show", id)).json.resolution)).toBe("B: Keep");
+  });
+
+  test("is heard by an idle session's waker, which then wakes the session", async () => {
+    const { box, ask, buttonsOf, watchbill } = await withReplies();
+    const session = { CLAUDE_CODE_SESSION_ID: "s", CLAUDE_CODE_SESSION_ATTENDED: "1" };
+    Object.assign(box.env, session, { CLAUDE_PID: `${process.pid}` });
+    const id = await ask("Drop it?");
+    const [, keep] = await buttonsOf("Drop it?");
+    const input = JSON.stringify({ session_id: "s", cwd: box.project, hook_event_name: "Stop" });
+    const waker = box.start("watchbill", ["hook", "wake"], { input });
+    expect(await listenerOf(box)).toBe(waker.process.pid);
+    await tap(keep);
+    expect(await waker.finished).toMatchObject({ exitCode: 10, stderr: expect.stringContaining(id) });
+    expect(await watchbill("wait", id)).toMatchObject(answered("B: Keep"));
+  });
+
   test("that is changed, forged or contrary does nothing, and the first valid one wins", async () => {
     const { ask, buttonsOf, watchbill, statusOf } = await withReplies();
     const [id, otherId] = [await ask("Drop it?"), await ask("Ship it?")];

@@ -1,10 +1,10 @@
 import {
   type Claimant,
+  confirmLease,
   describeHolder,
   identify,
   type Lease,
   RENEW_EVERY,
-  confirmLease,
 } from "@watchbill/lease-cli";
 import { EXIT, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import type { Leases, Topic } from "@watchbill/storage";

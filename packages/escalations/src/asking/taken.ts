@@ -24,7 +24,8 @@ export async function queuesWithTaken(context: Context): Promise<(queue: Queue) 
   const found = await takenIds(context)
     .list()
     .catch(() => undefined);
-  return ({ id }) => found?.unreadable.length !== 0 || found.records.some(({ key }) => key === id);
+  return ({ id }) =>
+    found?.unreadable.length !== 0 || found.records.some(({ key, value }) => key === id && value.length > 0);
 }
 
 /** Call it before the ask is marked, so that a kill in between loses nothing. */
@@ -37,8 +38,7 @@ export async function removeTaken(context: Context, queue: Queue, id: string): P
   let wasThere = false;
   await takenIds(context).update(queue.id, (ids) => {
     wasThere = ids?.includes(id) ?? false;
-    if (!wasThere) return ids;
-    return ids?.length === 1 ? undefined : ids?.filter((other) => other !== id);
+    return wasThere ? ids?.filter((other) => other !== id) : ids;
   });
   return wasThere;
 }

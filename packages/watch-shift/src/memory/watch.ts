@@ -42,7 +42,11 @@ export async function readWatch(context: Context, queue: Queue, sources: WatchSo
   const shown = new Set(
     sitting.ledger.entries.flatMap((entry) => (entry.shown === null ? [] : entry.number)),
   );
-  const items = itemsOf(sitting, queue).map((item) => ({ item, record: item.record, number: shown.has(item.number) ? item.number : undefined }));
+  const items = itemsOf(sitting, queue).map((item) => ({
+    item,
+    record: item.record,
+    number: shown.has(item.number) ? item.number : undefined,
+  }));
   return { context, queue, sitting, items, pending: (await queue.pending()).records };
 }
 

@@ -16,7 +16,10 @@ export interface UndoneAnswers {
   mayGrow: boolean;
 }
 
-export async function undoneAnswers({ context, queue }: Shift, pending: readonly Escalation[]): Promise<UndoneAnswers> {
+export async function undoneAnswers(
+  { context, queue }: Shift,
+  pending: readonly Escalation[],
+): Promise<UndoneAnswers> {
   if (hasLowerTiers(queue)) return { abandoned: [], mayGrow: false };
   const asks = (await Promise.all([takenAsks(context, queue), queue.openAsks()])).flat();
   // The unreadable ones are reported with the queue's other records.

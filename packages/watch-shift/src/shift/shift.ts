@@ -3,11 +3,11 @@ import { notFound } from "@watchbill/escalations/refusal";
 import { watcherLease } from "@watchbill/escalations/watchers";
 import {
   type Claimant,
+  confirmLease,
   describeHolder,
   identify,
   type Lease,
   RENEW_EVERY,
-  confirmLease,
 } from "@watchbill/lease-cli";
 import { EXIT, isBadData, messageOf, WatchbillError } from "@watchbill/shared/errors";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";

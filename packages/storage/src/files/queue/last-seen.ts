@@ -36,7 +36,9 @@ function readNote(path: string, leftOut?: ReadonlySet<string>): LastSeen {
   const stored = readCache(path) as LastSeen | null;
   const open = Array.isArray(stored?.open) ? stored.open.filter((id) => !leftOut?.has(id)) : undefined;
   const isSound = stored && open?.every(isUsableId) && Array.isArray(stored.issued);
-  return isSound && open && stored.issued.every(Array.isArray) ? { ...stored, open } : { at: 0, open: [], issued: [] };
+  return isSound && open && stored.issued.every(Array.isArray)
+    ? { ...stored, open }
+    : { at: 0, open: [], issued: [] };
 }
 
 /** A project whose `data/escalations` is deleted goes back to its queue in the fleet root, so both count. */
