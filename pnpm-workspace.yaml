@@ -16,6 +16,7 @@ catalog:
   chalk: 5.6.2
   commander: 14.0.3
   execa: 9.6.1
+  fast-wrap-ansi: 0.2.4
   proper-lockfile: 4.1.2
   yaml: 2.9.1
   zod: 4.6.7

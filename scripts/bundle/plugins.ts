@@ -68,6 +68,18 @@ export function lazyChildProcess(): Plugin {
   };
 }
 
+/** The wrapping library makes a segmenter as it loads. That takes 10 ms, and only a long non-ASCII word needs it. */
+export function lazySegmenter(): Plugin {
+  const onFirstUse = "{ segment(text) { return (this.made ??= new Intl.Segmenter()).segment(text); } }";
+  return {
+    name: "lazy-segmenter",
+    transform: {
+      filter: { id: /\/fast-wrap-ansi\// },
+      handler: (code): string => code.replace("new Intl.Segmenter()", onFirstUse),
+    },
+  };
+}
+
 /**
  * The MCP SDK uses nearly all of zod, and a module is kept whole in one chunk. With a copy of its own,
  * the SDK no longer triples the zod that every other verb loads.

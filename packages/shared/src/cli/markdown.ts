@@ -1,8 +1,8 @@
 // Markdown for a terminal. It brings a parser with it, so import it only where there is a person to read.
 import type { ChalkInstance } from "chalk";
 import Table from "cli-table3";
+import { wrapAnsi } from "fast-wrap-ansi";
 import type { MarkedToken, Tokens } from "marked";
-import wrapAnsi from "wrap-ansi";
 import { childrenOf, diffRole, hiddenTarget, parseMarkdown } from "../markdown-tokens.ts";
 import { plainText } from "../text.ts";
 

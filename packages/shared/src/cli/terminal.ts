@@ -1,6 +1,6 @@
 import chalk, { Chalk, type ChalkInstance } from "chalk";
 import Table from "cli-table3";
-import wrapAnsi from "wrap-ansi";
+import { wrapAnsi } from "fast-wrap-ansi";
 import { ellipsize, oneLine } from "../text.ts";
 
 /** A cell's text is made safe to show before its colour is added. */

@@ -5,7 +5,7 @@ import type { Terminal } from "@watchbill/shared/cli";
 import { markdownLines } from "@watchbill/shared/cli/markdown";
 import { counted, ellipsize, firstCodePoints, oneLine, shellQuote } from "@watchbill/shared/text";
 import { DAY, parseTimestamp } from "@watchbill/shared/time";
-import wrapAnsi from "wrap-ansi";
+import { wrapAnsi } from "fast-wrap-ansi";
 import { blocks } from "./entry.ts";
 import type { Brief } from "./prose.ts";
 import { briefSections, section, shortfallLine } from "./text.ts";

@@ -2,7 +2,7 @@ import { catchUpWithPhone } from "@watchbill/phone/listening";
 import type { Sitting, Sources } from "@watchbill/questions/model";
 import { confirmReading, peekSitting, presentSitting } from "@watchbill/questions/sitting";
 import { isTerminal, jsonLine, lines, type Outcome, type Output, report, warn } from "@watchbill/shared/cli";
-import { skipOptimizing } from "@watchbill/shared/cli/optimizer";
+import { resumeOptimizing, skipOptimizing } from "@watchbill/shared/cli/optimizer";
 import { type Context, openContext } from "@watchbill/storage";
 import { briefOf } from "../brief/prose.ts";
 import { briefLines } from "../brief/text.ts";
@@ -48,6 +48,7 @@ async function describe(context: Context, sitting: Sitting, options: Options): P
   if (isEmpty && options.whenEmpty) return lines([options.whenEmpty()], null);
   const brief = await briefOf(context, sitting);
   if (!isTerminal("stdout")) return lines(briefLines(brief, options), null);
+  resumeOptimizing();
   const { screenBrief } = await import("../brief/screen.ts");
   return report(null, (terminal) => screenBrief(brief, options, terminal));
 }

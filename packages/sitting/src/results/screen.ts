@@ -6,7 +6,7 @@ import { remarksOn, succeeded } from "@watchbill/questions/answers/write";
 import type { Terminal } from "@watchbill/shared/cli";
 import { printableJson } from "@watchbill/shared/json";
 import { ellipsize, oneLine } from "@watchbill/shared/text";
-import wrapAnsi from "wrap-ansi";
+import { wrapAnsi } from "fast-wrap-ansi";
 
 const INDENT = "   ";
 const LONGEST_QUESTION = 160;

@@ -5,7 +5,7 @@ import { markdownLines } from "@watchbill/shared/cli/markdown";
 import { openTerminal, type Terminal } from "@watchbill/shared/cli/terminal";
 import { counted } from "@watchbill/shared/text";
 import { formatAge } from "@watchbill/shared/time";
-import wrapAnsi from "wrap-ansi";
+import { wrapAnsi } from "fast-wrap-ansi";
 
 export const output: NodeJS.WriteStream = process.stderr;
 
