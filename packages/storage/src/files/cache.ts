@@ -1,5 +1,5 @@
 // What is derived from history is only a cache: it is checked, written without a sync, and can be deleted.
-import { closeSync, constants, openSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, constants, openSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ensureFolder, readText, replaceFile, takeFolderOwner } from "@watchbill/shared/files";
 import { SECOND } from "@watchbill/shared/time";
@@ -8,6 +8,8 @@ import { MAX_STORE_BYTES } from "./limits.ts";
 
 /** Two changes this close together may leave a file with the same time. */
 const COARSEST_FILE_TIME = 2 * SECOND;
+
+const NEWLINE = 0x0a;
 
 /** Fewer files than this are read as fast as their cache. */
 export const WORTH_CACHING = 100;
@@ -26,11 +28,20 @@ export function readCache(path: string): unknown {
 
 /** Gives a function that parses one part, so a reader pays only for those it wants. A damaged one is null. */
 export function readCacheParts(path: string): (part: number) => unknown {
-  let lines: string[] | undefined;
+  // They stay bytes, since decoding those that are not wanted would cost more than all the rest.
+  const lines: Buffer[] = [];
+  try {
+    let rest = statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path) : Buffer.alloc(0);
+    for (let end = rest.indexOf(NEWLINE); end !== -1; end = rest.indexOf(NEWLINE)) {
+      lines.push(rest.subarray(0, end));
+      rest = rest.subarray(end + 1);
+    }
+  } catch {
+    // Every part is then missing.
+  }
   return (part) => {
     try {
-      lines ??= readText(path, MAX_STORE_BYTES)?.split("\n") ?? [];
-      return JSON.parse(lines[part] ?? "null");
+      return JSON.parse(lines[part]?.toString() ?? "null");
     } catch {
       return null;
     }
@@ -40,7 +51,7 @@ export function readCacheParts(path: string): (part: number) => unknown {
 export function writeCache(path: string, ...parts: unknown[]): void {
   try {
     ensureFolder(dirname(path), 0o700);
-    const text = parts.map((part) => JSON.stringify(part)).join("\n");
+    const text = parts.map((part) => `${JSON.stringify(part)}\n`).join("");
     replaceFile(path, text, { durable: false, maxBytes: MAX_STORE_BYTES });
   } catch {
     // The next reader does the work again.

@@ -2,6 +2,7 @@
 // keeps every preparation that was ever recorded, and other programs write it too.
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { canonicalPath } from "@watchbill/shared/files";
+import { indexBy } from "@watchbill/shared/index-by";
 import { lastPreparedAt, type Preparation, preparationSchema } from "@watchbill/shared/schemas/preparation";
 import { validate } from "@watchbill/shared/validate";
 import type { Prepared } from "../interface/documents.ts";
@@ -17,6 +18,8 @@ interface Index {
   /** Each as it is spelled, and with its links followed. The decisions' queue is empty. */
   queues: [spelled: string, normal: string][];
 }
+
+const BRACE_OR_STRING = /[{}]|"[^"\\]*(?:\\.[^"\\]*)*"/g;
 
 type Key = readonly string[];
 
@@ -54,16 +57,12 @@ export function readIndexed(
 
 /** In the order of the store. */
 function entriesOf({ queues }: Index, part: (part: number) => unknown, items: readonly Key[]): Entry[] {
-  const wantedQueues = new Set(items.map(queueOf));
-  const wanted = new Set(items.map((key) => `${queueOf(key)}\0${idOf(key)}`));
+  const wanted = indexBy(items, (key) => [queueOf(key)]);
   return queues
-    .flatMap(([spelled, normal], at) =>
-      wantedQueues.has(spelled) || wantedQueues.has(normal)
-        ? (part(at + 1) as Entry[]).filter(
-            (entry) => wanted.has(`${spelled}\0${entry[0]}`) || wanted.has(`${normal}\0${entry[0]}`),
-          )
-        : [],
-    )
+    .flatMap((spellings, at) => {
+      const ids = new Set(spellings.flatMap((queue) => wanted.get(queue) ?? []).map(idOf));
+      return ids.size > 0 ? (part(at + 1) as Entry[]).filter((entry) => ids.has(entry[0])) : [];
+    })
     .sort((left, right) => left[1] - right[1]);
 }
 
@@ -75,7 +74,7 @@ export function saveIndex(
   preparations: readonly Preparation[],
 ): void {
   if (version === undefined || preparations.length < WORTH_CACHING) return;
-  const offsets = offsetsIn(readFileSync(store, "latin1"));
+  const offsets = offsetsIn(store);
   if (offsets.length !== 2 * preparations.length || version !== currentVersion(store)) return;
   const byQueue = new Map(preparations.map(({ item }): [string, Entry[]] => [queueOf(item), []]));
   for (const [at, { item }] of preparations.entries()) {
@@ -89,13 +88,17 @@ export function saveIndex(
   writeCache(indexPath(fleetRoot, store), index, ...byQueue.values());
 }
 
-/** The start and end of each object directly inside the outer one, in text that is sound JSON. */
-function offsetsIn(text: string): number[] {
+/** The start and end of each object directly inside the outer one, in a file of sound JSON. None on a fault. */
+function offsetsIn(path: string): number[] {
   const offsets: number[] = [];
   let depth = 0;
-  for (const { 0: token, index } of text.matchAll(/[{}]|"[^"\\]*(?:\\.[^"\\]*)*"/g)) {
-    if (token === "{" && ++depth === 2) offsets.push(index);
-    if (token === "}" && --depth === 1) offsets.push(index + 1);
+  try {
+    for (const { 0: token, index } of readFileSync(path, "latin1").matchAll(BRACE_OR_STRING)) {
+      if (token === "{" && ++depth === 2) offsets.push(index);
+      if (token === "}" && --depth === 1) offsets.push(index + 1);
+    }
+    return offsets;
+  } catch {
+    return [];
   }
-  return offsets;
 }
