@@ -1,6 +1,12 @@
 import { defineConfig } from "rolldown";
 import { licences } from "./scripts/bundle/licences.ts";
-import { launchable, lazyChildProcess, lockAddon, separateZodForMcp } from "./scripts/bundle/plugins.ts";
+import {
+  launchable,
+  lazyChildProcess,
+  lazySegmenter,
+  lockAddon,
+  separateZodForMcp,
+} from "./scripts/bundle/plugins.ts";
 import { precompiledSchemas } from "./scripts/bundle/precompiled-schemas.ts";
 
 // One configuration for every package, run from the package's folder. CommonJS starts faster than
@@ -21,6 +27,7 @@ export default defineConfig({
   },
   plugins: [
     lazyChildProcess(),
+    lazySegmenter(),
     separateZodForMcp(),
     precompiledSchemas(),
     lockAddon(),

@@ -17,6 +17,11 @@ export const measure: Case = async (box) => {
       const sample = (): number => timeCommand(box, command, { prints: RegExp(`^### ${open}\\b`, "m") });
       figures.push(await againstNode(box, `${command.join(" ")}: ${open} open`, limit, sample, rounds));
     }
+    const onTerminal = (): number =>
+      timeCommand(box, ["script", "-qec", "watchbill", "/dev/null"], { prints: /questions for you/ });
+    figures.push(
+      await againstNode(box, `watchbill, on a terminal: ${open} open`, undefined, onTerminal, rounds),
+    );
   };
   const answers = async (count: number, limit: number, rounds: number): Promise<void> => {
     const restore = saveFleet(box);
