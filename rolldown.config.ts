@@ -2,7 +2,7 @@ import { defineConfig } from "rolldown";
 import { licences } from "./scripts/bundle/licences.ts";
 import {
   launchable,
-  lazyChildProcess,
+  lazyBuiltins,
   lazySegmenter,
   lockAddon,
   separateZodForMcp,
@@ -26,7 +26,7 @@ export default defineConfig({
     dynamicImportInCjs: false,
   },
   plugins: [
-    lazyChildProcess(),
+    lazyBuiltins(),
     lazySegmenter(),
     separateZodForMcp(),
     precompiledSchemas(),

@@ -52,18 +52,26 @@ export function lockAddon(): Plugin {
   };
 }
 
-/** Commander loads `child_process`, and with it Node's streams and sockets, for a feature we do not use. */
-export function lazyChildProcess(): Plugin {
-  const id = "\0lazy-child-process";
+/** Modules of Node's that a library loads for a feature that most calls do not use, and the library. */
+const RARELY_USED = new Map([
+  ["node:child_process", "/commander/"],
+  ["tls", "/node_modules/postgres/"],
+]);
+
+/** Loads each of those on its first use. */
+export function lazyBuiltins(): Plugin {
+  const prefix = "\0lazy:";
   return {
-    name: "lazy-child-process",
+    name: "lazy-builtins",
     resolveId: {
-      filter: { id: /^node:child_process$/ },
-      handler: (_source, importer): string | null => (importer?.includes("/commander/") ? id : null),
+      filter: { id: [...RARELY_USED.keys()].map((name) => new RegExp(`^${name}$`)) },
+      handler: (name, importer): string | null =>
+        importer?.includes(`${RARELY_USED.get(name)}`) ? prefix + name : null,
     },
     load: {
-      filter: { id: /lazy-child-process$/ },
-      handler: (): string => 'exports.spawn = (...args) => require("node:child_process").spawn(...args);',
+      filter: { id: /^\0lazy:/ },
+      handler: (id): string =>
+        `module.exports = new Proxy({}, { get: (_, key) => require("${id.slice(prefix.length)}")[key] });`,
     },
   };
 }
