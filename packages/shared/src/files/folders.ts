@@ -1,4 +1,4 @@
-import { closeSync, fsyncSync, mkdirSync, opendirSync, openSync } from "node:fs";
+import { closeSync, existsSync, fsyncSync, mkdirSync, opendirSync, openSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { codeOf } from "../errors.ts";
 import { takeFolderOwner } from "./owner.ts";
@@ -45,6 +45,11 @@ export function ensureFolder(folder: string, mode?: number): void {
     if (codeOf(error) !== "EEXIST" || !isDirectory(target)) throw error;
   }
   syncEarlierWrites(parent);
+}
+
+/** Like ensureFolder, for the folder of a file. It is quicker once the file is there. */
+export function ensureFolderOf(file: string, mode?: number): void {
+  if (!existsSync(file)) ensureFolder(dirname(file), mode);
 }
 
 /** False for anything but a folder that can be read. It does not list a large one. */

@@ -1,4 +1,4 @@
-export { ensureFolder, hasEntries, syncEarlierWrites, syncFolder } from "./folders.ts";
+export { ensureFolder, ensureFolderOf, hasEntries, syncEarlierWrites, syncFolder } from "./folders.ts";
 export { takeFolderOwner } from "./owner.ts";
 export { canonicalPath, expandHome, isDirectory, isPresent, linkTarget } from "./paths.ts";
 export { decodeText, listFolder, readJson, readJsonForRewrite, readText, tooLarge } from "./read.ts";

@@ -1,7 +1,15 @@
 // What is derived from history is only a cache: it is checked, written without a sync, and can be deleted.
-import { closeSync, constants, openSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { ensureFolder, readText, replaceFile, takeFolderOwner } from "@watchbill/shared/files";
+import {
+  closeSync,
+  constants,
+  ftruncateSync,
+  openSync,
+  readFileSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { ensureFolderOf, readText, replaceFile, takeFolderOwner } from "@watchbill/shared/files";
 import { SECOND } from "@watchbill/shared/time";
 import { readableName } from "../interface/ids.ts";
 import { MAX_STORE_BYTES } from "./limits.ts";
@@ -50,7 +58,7 @@ export function readCacheParts(path: string): (part: number) => unknown {
 
 export function writeCache(path: string, ...parts: unknown[]): void {
   try {
-    ensureFolder(dirname(path), 0o700);
+    ensureFolderOf(path, 0o700);
     const text = parts.map((part) => `${JSON.stringify(part)}\n`).join("");
     replaceFile(path, text, { durable: false, maxBytes: MAX_STORE_BYTES });
   } catch {
@@ -58,15 +66,16 @@ export function writeCache(path: string, ...parts: unknown[]): void {
   }
 }
 
-/** In place, which is quicker, since a digest that is cut short matches nothing. */
+/** In place, since a digest that is half written matches nothing. Emptying it first would make ext4 flush it. */
 export function writeDigest(path: string, digest: string): void {
-  const { O_WRONLY, O_CREAT, O_TRUNC, O_NOFOLLOW, O_NONBLOCK } = constants;
+  const { O_WRONLY, O_CREAT, O_NOFOLLOW, O_NONBLOCK } = constants;
   try {
-    ensureFolder(dirname(path), 0o700);
-    const descriptor = openSync(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_NONBLOCK, 0o600);
+    ensureFolderOf(path, 0o700);
+    const descriptor = openSync(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK, 0o600);
     try {
       takeFolderOwner(path);
       writeFileSync(descriptor, digest);
+      ftruncateSync(descriptor, digest.length);
     } finally {
       closeSync(descriptor);
     }

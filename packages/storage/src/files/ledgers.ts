@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { canonicalPath, ensureFolder, listFolder, readText, replaceFile } from "@watchbill/shared/files";
+import { canonicalPath, ensureFolderOf, listFolder, readText, replaceFile } from "@watchbill/shared/files";
 import { withLock } from "@watchbill/shared/lock";
 import type { Ledger } from "@watchbill/shared/schemas/ledger";
 import { DAY } from "@watchbill/shared/time";
@@ -26,7 +26,7 @@ export function fileLedgers(fleetRoot: string): Ledgers {
     topic: topicOfFile,
     read,
     write: async (path, work) => {
-      ensureFolder(dirname(path));
+      ensureFolderOf(path);
       return withLock(`${path}.lock`, () => work(async (ledger) => saveLedger(fleetRoot, path, ledger)));
     },
     peers: async (path, seed, projectRoots) => {
