@@ -152,7 +152,7 @@ function listQuestions(stores: Stores): Listing {
   for (const index of stores.queues.values()) {
     for (const record of index.waitingForPerson()) {
       const key: ItemKey = ["esc", index.queue.id, record.id];
-      const decision = linked.get(keyText(key))?.[0];
+      const decision = linked.size === 0 ? undefined : linked.get(keyText(key))?.[0];
       if (decision) unmerged.delete(decision);
       if (!isNamed(key)) continue;
       const question = describeQuestion({ key, index, record, decision }, stores);
@@ -182,7 +182,8 @@ export function describeQuestion({ key, index, record, decision }: Origin, store
   const queue = index?.queue;
   const own = key[0] === "decision" ? decision : undefined;
   const prompt = queue?.kind === "prompts" && record ? promptKindOf(queue.kind, record) : undefined;
-  const preparation = prompt ? undefined : stores.preparations.get(keyText(key));
+  const name = keyText(key);
+  const preparation = prompt ? undefined : stores.preparations.get(name);
   const members = (record && index?.membersOf(record)) ?? [];
   const wording = wordingOf({ record, decision: own, preparation, members });
   const stored = record && index?.asks.get(record.id);
@@ -222,7 +223,7 @@ export function describeQuestion({ key, index, record, decision }: Origin, store
     preparation,
     needsAction: record !== undefined && queue?.orchestrated === true,
     reconciliation: queue?.kind === "reconciliation",
-    shown: sha256(keyText(key) + wording.digest, 16),
+    shown: sha256(name + wording.digest, 16),
   };
 }
 

@@ -62,5 +62,5 @@ function citedBy(item: Item): string[] {
   for (const { evidence, note } of gates) texts.push(evidence, note);
   for (const { id, resolution } of ruledMembers) texts.push(id, resolution);
   if (preparation || hold) texts.push(JSON.stringify([preparation, hold]).replaceAll("\\n", " "));
-  return citedEscalations(texts.join(" "));
+  return texts.filter((text) => text.includes("esc-")).flatMap(citedEscalations);
 }

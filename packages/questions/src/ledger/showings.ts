@@ -43,8 +43,10 @@ export function recordShowing(
     };
   });
 
-  const stillShown = new Set(ledger.entries.flatMap(({ number, shown }) => (shown ? `${number}` : [])));
-  const readings = forget(ledger.readings ?? [], (_reading, number) => !stillShown.has(number));
+  const stillShown = new Set(ledger.entries.filter(({ shown }) => shown).map(({ number }) => `${number}`));
+  const readings = (ledger.readings ?? []).flatMap((old) =>
+    keepOnly(old, (number) => stillShown.has(number)),
+  );
   const shown = { ...ledger, entries, readings };
   if (typeof audience === "string") return shown;
   const reworded = new Set(rewordedFor(shown, items, audience));
@@ -63,7 +65,7 @@ export function rewordedFor(
 ): Item[] {
   const theirs = readings.filter(({ who }) => who === reader.who);
   const alike = theirs.filter(({ process, form }) => process === reader.process && form === reader.form);
-  const reworded = new Set(entries.flatMap(({ number, shown }) => (shown?.reworded ? number : [])));
+  const reworded = new Set(entries.filter(({ shown }) => shown?.reworded).map(({ number }) => number));
   return items.filter(
     ({ number, shown }) =>
       (reworded.has(number) || theirs.some(({ seen }) => (seen[number] ?? shown) !== shown)) &&
@@ -88,13 +90,17 @@ export function recordAskBack(ledger: Ledger, { who }: Reader, seen: Reading["se
 }
 
 function addReading(readings: Reading[], added: Reading, isReplaced: (old: Reading) => boolean): Reading[] {
-  const kept = forget(readings, (old, number) => isReplaced(old) && number in added.seen);
+  const kept = readings.flatMap((old) =>
+    isReplaced(old) ? keepOnly(old, (number) => !(number in added.seen)) : old,
+  );
   return [...kept, added].slice(-READINGS_KEPT);
 }
 
-function forget(readings: Reading[], isSpent: (reading: Reading, number: string) => boolean): Reading[] {
-  return readings.flatMap((reading) => {
-    const seen = Object.entries(reading.seen).filter(([number]) => !isSpent(reading, number));
-    return seen.length === 0 ? [] : { ...reading, seen: Object.fromEntries(seen) };
-  });
+/** The reading with only some of its numbers, or nothing if none is left. */
+function keepOnly(reading: Reading, isKept: (number: string) => boolean): Reading | [] {
+  const numbers = Object.keys(reading.seen);
+  if (!numbers.some(isKept)) return [];
+  if (numbers.every(isKept)) return reading;
+  const seen = Object.entries(reading.seen).filter(([number]) => isKept(number));
+  return { ...reading, seen: Object.fromEntries(seen) };
 }
