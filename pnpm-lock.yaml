@@ -87,7 +87,7 @@ importers:
         specifier: 2.9.1
         version: 2.9.1
       zod:
-        specifier: 'catalog:'
+        specifier: 4.6.7
         version: 4.6.7
 
   bench:

@@ -19,7 +19,6 @@ export default defineConfig({
     dir: "dist",
     format: "cjs",
     cleanDir: true,
-    minify: true,
     entryFileNames: "[name].cjs",
     chunkFileNames: "[name].cjs",
     comments: { legal: true, annotation: false, jsdoc: false },

@@ -31,7 +31,7 @@ fi
 queue=$2 project=$3 level=$4 exclude=$5
 
 # A shell runs no trap while a command is in the foreground, so long waits go through `wait`.
-child=
+child='' filter=''
 interruptibly() {
   "$@" &
   child=$!
@@ -41,7 +41,8 @@ interruptibly() {
   return "$1"
 }
 stop() {
-  [ -z "$child" ] || { kill "$child" && wait "$child"; } 2>/dev/null
+  # The lease stays held for as long as any of these runs.
+  for pid in $child $filter; do { kill "$pid" && wait "$pid"; } 2>/dev/null; done
   exit "$1"
 }
 trap 'stop 129' HUP
@@ -101,6 +102,7 @@ reap() {
 rm -f "$exclude" "$exclude.pipe"
 if mkfifo "$exclude.pipe"; then
   once_a_day <"$exclude.pipe" >&2 &
+  filter=$!
   exec 2>"$exclude.pipe"
   rm "$exclude.pipe"
 fi

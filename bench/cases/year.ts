@@ -1,4 +1,5 @@
 // Each call after a year of use, against the same call on a fleet root with no history.
+import { rmSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { SECOND } from "@watchbill/shared/time";
 import { Sandbox } from "@watchbill/testkit/sandbox";
@@ -35,6 +36,12 @@ function permissionHook(box: Sandbox): number {
   const gone = ["env", `CLAUDE_PID=${2 ** 22 + 1}`];
   const input = JSON.stringify({ session_id: SESSION, cwd: box.project, ...TOOL });
   return timeCommand(box, [...gone, "watchbill", "hook", "permission"], { input, prints: /^/ });
+}
+
+function briefAfterAnotherWriter(box: Sandbox): number {
+  box.write({ "decisions/staged": "" }, box.fleet);
+  rmSync(`${box.fleet}/decisions/staged`);
+  return timeCommand(box, ["prepare-sitting", "brief"], { prints: /^# / });
 }
 
 /** Puts one question through its whole life, so that nothing stays open, and times each step. */
@@ -75,7 +82,7 @@ async function docketAnswer(box: Sandbox): Promise<Trial> {
 
 async function measureBoth(year: Sandbox, empty: Sandbox): Promise<Figure[]> {
   const figures: Figure[] = [];
-  const add = (work: string, limit: number, [value, baselineValue]: [number, number]): void => {
+  const add = (work: string, limit: number | undefined, [value, baselineValue]: [number, number]): void => {
     figures.push({
       work: `after a year: ${work}`,
       value,
@@ -112,6 +119,8 @@ async function measureBoth(year: Sandbox, empty: Sandbox): Promise<Figure[]> {
     for (const step of ["brief", "answer"]) add(`${answering} ${step}`, 1.5, medians(step));
     for (const step of ["ask", "wait"]) add(`${asking} ${step}`, 1.3, medians(step));
   }
+  // Nothing less than a look at every closed decision's file shows which of them the other program replaced.
+  add("the first brief after another program's decision", undefined, await compare(briefAfterAnotherWriter));
   for (const name of HOOKS) add(`hook ${name}`, 1.3, await compare(hook(name)));
   add("hook permission", 1.3, await compare(permissionHook));
   add("an answer on the docket", 1.5, await compare(await docketAnswer(year), await docketAnswer(empty)));

@@ -19,7 +19,7 @@ const MODULES = new Map<string, Record<string, $ZodType>>([
 const PREFIX = "\0precompiled:";
 
 /** zod hands its code, and the values that the code needs, to `Function`. */
-function parserSource(name: string, schema: $ZodType): string {
+export function parserSource(name: string, schema: $ZodType): string {
   let source = "";
   function capture(...parts: string[]): (...values: unknown[]) => object {
     return (_invalid, ...values) => {

@@ -1,4 +1,13 @@
-import { chmodSync, cpSync, lstatSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { BIN_DIR, REPOSITORY, sandbox } from "@watchbill/testkit";
 import { expect, test } from "vitest";
@@ -164,7 +173,10 @@ test("from npx, the clients get a copy that outlives npm's cache", async () => {
   const box = home();
   const cached = join(box.root, "_npx/0123/node_modules/watchbill/dist");
   cpSync(join(REPOSITORY, "packages/watchbill/dist"), cached, { recursive: true });
+  const stale = join(box.fleet, "program/node_modules/watchbill/dist/cache/left-by-an-earlier-release");
+  box.write({ [stale]: "" });
   await box.run(join(cached, "bin.cjs"), ["setup", "--yes"]);
+  expect(existsSync(stale)).toBe(false);
   rmSync(join(box.root, "_npx"), { recursive: true });
   const launcher = join(box.home, ".claude/skills/watchbill/bin/watchbill");
   expect(await box.run(launcher, ["ask", "There?"], { env: { PATH: "/nowhere" } })).toMatchObject({
