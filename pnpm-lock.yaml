@@ -503,6 +503,9 @@ importers:
       execa:
         specifier: 'catalog:'
         version: 9.6.1
+      fast-string-width:
+        specifier: 3.0.2
+        version: 3.0.2
       fast-wrap-ansi:
         specifier: 'catalog:'
         version: 0.2.4

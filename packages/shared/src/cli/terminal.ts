@@ -1,5 +1,5 @@
 import chalk, { Chalk, type ChalkInstance } from "chalk";
-import Table from "cli-table3";
+import stringWidth from "fast-string-width";
 import { wrapAnsi } from "fast-wrap-ansi";
 import { ellipsize, oneLine } from "../text.ts";
 
@@ -18,11 +18,6 @@ export interface Terminal {
 const GAP = 2;
 const LONGEST_CELL = 1000;
 const NARROWEST_LAST_COLUMN = 24;
-const BORDERS = ["top", "bottom", "left", "right", "mid", "middle"] as const;
-const JOINTS = ["top-mid", "top-left", "top-right", "bottom-mid", "bottom-left", "bottom-right"] as const;
-const NO_LINES = Object.fromEntries(
-  [...BORDERS, ...JOINTS, "left-mid", "mid-mid", "right-mid"].map((part) => [part, ""]),
-);
 
 export function openTerminal(): Terminal {
   const colour = process.env.NO_COLOR ? new Chalk({ level: 0 }) : chalk;
@@ -40,21 +35,23 @@ export function openTerminal(): Terminal {
   };
 }
 
+// Not cli-table3, whose time grows with the square of the rows.
 function drawTable(rows: readonly (readonly Cell[])[], width: number): string {
   const painted = rows.map((row) => row.map(paint));
-  const leadingWidth = layOut(painted.map((row) => row.slice(0, -1))).width;
-  const room = Math.max(NARROWEST_LAST_COLUMN, width - leadingWidth - GAP);
-  const wrapped = painted.map((row) => row.with(-1, wrapAnsi(row.at(-1) ?? "", room, { hard: true })));
-  return layOut(wrapped).toString().replace(/ +$/gm, "");
+  const widthOf = (column: number): number =>
+    painted.reduce((widest, row) => Math.max(widest, stringWidth(row[column] ?? "")), 0) + GAP;
+  const widths = (painted[0] ?? []).slice(0, -1).map((_head, column) => widthOf(column));
+  const indent = " ".repeat(widths.reduce((sum, one) => sum + one, 0));
+  const room = Math.max(NARROWEST_LAST_COLUMN, width - indent.length - GAP);
+  const lines = painted.map((row) => {
+    const leading = widths.map((wide, column) => padded(row[column] ?? "", wide)).join("");
+    return leading + wrapAnsi(row.at(-1) ?? "", room, { hard: true }).replaceAll("\n", `\n${indent}`);
+  });
+  return lines.map((line) => line.trimEnd()).join("\n");
 }
 
-function layOut(rows: string[][]): Table.Table {
-  const table = new Table({
-    chars: NO_LINES,
-    style: { border: [], "padding-left": 0, "padding-right": GAP },
-  });
-  table.push(...rows);
-  return table;
+function padded(text: string, width: number): string {
+  return text + " ".repeat(width - stringWidth(text));
 }
 
 function paint(cell: Cell): string {
