@@ -10,7 +10,13 @@ export async function readPreparation(
   { id, resolved_at }: Escalation,
 ): Promise<Preparation | undefined> {
   const roots = queue.projectRoot ? [queue.projectRoot] : [];
-  const { records, unreadable } = await storage.preparations.read(roots, undefined, [["esc", queue.id, id]]);
+  const followLinks = true;
+  const { records, unreadable } = await storage.preparations.read(
+    roots,
+    undefined,
+    [["esc", queue.id, id]],
+    followLinks,
+  );
   for (const { reason } of unreadable) warn(`cannot tell whether the question was reworded: ${reason}`);
   const timeOf = ({ prepared_at }: Preparation): number => parseTimestamp(prepared_at) ?? 0;
   return records

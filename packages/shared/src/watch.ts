@@ -27,7 +27,7 @@ export interface WatchOptions {
   onPolling?: OnPolling;
   /**
    * For a folder in which only some files matter, their paths. The kernel then need not wake us for the
-   * others, which show only as `"everything"` a little later.
+   * others, which show only as `"everything"` a little later, and not at all if they are edited in place.
    */
   only?: (folder: string) => readonly string[] | undefined;
 }

@@ -153,7 +153,7 @@ test("a large store of preparations is indexed however another program saves it,
     const text = `\ufeff ${JSON.stringify({ preparations: all }, null, "\t").replaceAll("\n", "\r\n")}`;
     box.write({ "sitting/preparation.json": text }, box.fleet);
   };
-  const read = () => preparations.read([], undefined, [["esc", box.path("queue"), "esc-7-150"]]);
+  const read = () => preparations.read([], undefined, [["esc", box.path("queue"), "esc-7-150"]], true);
   for (const question of ['Keep "}é{"?', 'Drop "}é{"?']) {
     await clockTick();
     save(question);

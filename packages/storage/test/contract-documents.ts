@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { preparationSchema } from "@watchbill/shared/schemas/preparation";
 import { preparation } from "@watchbill/testkit";
 import { expect, test } from "vitest";
@@ -88,6 +89,18 @@ export function documentContract(setUp) {
       lastPreparedAt: Date.parse(prepared_at),
     });
     expect((await preparations.read([box.project])).records).toHaveLength(120);
+  });
+
+  test("a preparation is found through a link that was made after it was recorded", async () => {
+    const { box, storage } = await setUp();
+    const { preparations } = storage;
+    const item = (folder, n) => ["esc", box.path(folder), `esc-1-${n}`];
+    const all = Array.from({ length: 120 }, (_, n) => preparationSchema.parse(preparation(item("old", n))));
+    await preparations.update(preparations.locate(box.project), () => all);
+    box.write({ "new/esc-1.seq": "120" });
+    symlinkSync(box.path("new"), box.path("old"));
+    const { records } = await preparations.read([box.project], undefined, [item("new", 7)], true);
+    expect(records).toContainEqual(all[7]);
   });
 
   test("preparations that are recorded at once are all kept", async () => {

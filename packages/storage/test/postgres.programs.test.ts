@@ -23,4 +23,25 @@ needsPostgres("the storage contract", (newDatabase) => {
     await preparations.update(preparations.locate(""), (stored) => [...stored, c]);
     expect([await read(a), await read(b), await read(c)]).toEqual([[], [b], [c]]);
   });
+
+  const COPIES = "kind = 'preparation-index' and key <> 'summary'";
+  test.each([
+    ["one is deleted", `delete from documents where ${COPIES} and body like '%"a"%'`],
+    ["they are damaged", `update documents set body = '{cut' where ${COPIES}`],
+    ["their summary is damaged", "update documents set body = '{cut' where key = 'summary'"],
+    [
+      "they are out of date in a restored dump",
+      `update documents set body = replace(body, 'Keep', 'Drop') where ${COPIES}; update documents set body = body`,
+    ],
+  ])("the copies of preparations change no result when %s", async (_, damage) => {
+    const db = await newDatabase();
+    const { preparations } = (await openDatabase(db.url("person"), console.warn, sandbox().fleet)).storage;
+    const [a, b, c] = ["a", "b", "c"].map((id) => preparationSchema.parse(preparation(["decision", id])));
+    const read = async () => (await preparations.read([], undefined, [a.item])).records;
+    await preparations.update(preparations.locate(""), () => [a, b]);
+    await db.sql(`set search_path = watchbill; ${damage}`);
+    expect(await read()).toContainEqual(a);
+    await preparations.update(preparations.locate(""), (stored) => [...stored, c]);
+    expect(await read()).toContainEqual(a);
+  });
 });

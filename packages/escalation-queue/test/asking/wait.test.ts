@@ -1,8 +1,9 @@
-import { cpSync, renameSync, rmSync } from "node:fs";
+import { cpSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { ask } from "@watchbill/escalations/asking/ask";
 import { hasLiveWaiter } from "@watchbill/escalations/asking/sessions";
 import { waitForAnswer } from "@watchbill/escalations/asking/wait";
 import { applyRulings } from "@watchbill/escalations/operations/apply-ruling";
+import { until } from "@watchbill/testkit";
 import { expect, test } from "vitest";
 import { context } from "../queue-fixture.ts";
 import { project, QUESTION, QUEUE } from "./support.ts";
@@ -71,6 +72,19 @@ test("waiting on a member ends when its cluster is closed", async () => {
     exitCode: 0,
     json: { id, resolution: "For all of them", resolved_by: "l2-cascade:esc-9-1" },
   });
+});
+
+test("waiting on a member ends when someone closes its cluster by editing the file in place", async () => {
+  const box = project();
+  const { id } = (await box.ask()).json;
+  const cluster = { ...box.readJson(QUEUE, `${id}.json`), id: "esc-9-1", task_id: "9", members: [id] };
+  box.write({ "esc-9-1.json": cluster }, QUEUE);
+  const waiter = await box.startWaiting(["wait", id]);
+  // A folder that has changed lately is read again in any case.
+  await until(() => Date.now() - statSync(box.path(QUEUE)).ctimeMs > 3500);
+  const close = { status: "resolved", resolution: "Yes", resolved_at: new Date().toISOString() };
+  writeFileSync(box.path(QUEUE, "esc-9-1.json"), JSON.stringify({ ...cluster, ...close }));
+  expect(await waiter.finished).toMatchObject({ exitCode: 0, json: { id, resolution: "Yes" } });
 });
 
 test("a record that vanishes, or never was, is an error", async () => {

@@ -152,6 +152,6 @@ function likeliest(own: readonly FiledQuestion[], { worktree }: Asker): FiledQue
   ];
 }
 
-function askedAt({ record }: FiledQuestion): number {
+export function askedAt({ record }: FiledQuestion): number {
   return parseTimestamp(record.timestamp) ?? 0;
 }

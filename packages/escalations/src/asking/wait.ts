@@ -3,8 +3,8 @@ import { messageOf, WatchbillError } from "@watchbill/shared/errors";
 import type { Ask } from "@watchbill/shared/schemas/ask";
 import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
 import { parseTimestamp, SECOND } from "@watchbill/shared/time";
-import { type Context, isUnreachable, mayInclude, type WatchOptions } from "@watchbill/storage";
-import { type FiledQuestion, withClusterRulings } from "./find.ts";
+import { type Changes, type Context, isUnreachable, mayInclude, type WatchOptions } from "@watchbill/storage";
+import { askedAt, type FiledQuestion, withClusterRulings } from "./find.ts";
 import { WAITER_LIFETIME, waiterFor } from "./sessions.ts";
 
 /** How long a record may be missing or half written while someone replaces it, or its whole folder. */
@@ -33,14 +33,27 @@ export async function waitForAnswer(
   const renewals = setInterval(renew, RENEWAL_INTERVAL).unref();
   let latest = question;
   let isFirstLook = true;
-  try {
+  let isMember = false;
+  // Its own record is enough to watch until it is in a cluster, whose file may be edited in place.
+  async function* watch(): AsyncGenerator<Changes> {
+    const end = performance.now() + timeout;
     for await (const changes of context.storage.changes([topic], { timeout, signal })) {
+      yield changes;
+      if (isMember) break;
+    }
+    const left = Math.max(0, end - performance.now());
+    if (isMember) yield* context.storage.changes([queue.topic], { timeout: left, signal });
+  }
+  try {
+    for await (const changes of watch()) {
       if (!mayInclude(changes, topic)) continue;
       try {
         latest = { ...question, record: await readAgain(context, question) };
         // This comes soon after any change, by when a closer that lives has reached the members.
-        if (changes === "everything")
-          [latest = question] = await withClusterRulings(context, queue, [latest]);
+        if (changes === "everything" && !isClosed(latest.record)) {
+          isMember ||= await isInCluster(latest);
+          if (isMember) [latest = question] = await withClusterRulings(context, queue, [latest]);
+        }
       } catch (error) {
         if (isUnreachable(error)) continue;
         throw error;
@@ -56,6 +69,11 @@ export async function waitForAnswer(
   }
   if (signal?.aborted && !isClosed(latest.record)) await saveWaiter(context, question, 0);
   return latest;
+}
+
+async function isInCluster(question: FiledQuestion): Promise<boolean> {
+  const clusters = await question.queue.clusters(askedAt(question));
+  return clusters.some(({ members }) => members.includes(question.record.id));
 }
 
 /** Whether `ask` has just stored this process as its waiter. */

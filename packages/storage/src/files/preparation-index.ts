@@ -15,8 +15,8 @@ type Entry = [id: string, start: number, end: number];
 interface Index {
   version: string;
   lastPreparedAt: number | undefined;
-  /** Each as it is spelled, and with its links followed. The decisions' queue is empty. */
-  queues: [spelled: string, normal: string][];
+  /** As the store spells them, since a link may change while the store does not. The decisions' is empty. */
+  queueIds: string[];
 }
 
 const BRACE_OR_STRING = /[{}]|"[^"\\]*(?:\\.[^"\\]*)*"/g;
@@ -32,6 +32,7 @@ export function readIndexed(
   fleetRoot: string,
   store: string,
   items: readonly Key[],
+  followLinks: boolean,
 ): Omit<Prepared, "unreadable"> | undefined {
   const part = readCacheParts(indexPath(fleetRoot, store));
   const index = part(0) as Index | null;
@@ -40,7 +41,7 @@ export function readIndexed(
   try {
     descriptor = openSync(store, "r");
     const records: Preparation[] = [];
-    for (const [, start, end] of entriesOf(index, part, items)) {
+    for (const [, start, end] of entriesOf(index, part, items, followLinks)) {
       const bytes = Buffer.alloc(end - start);
       readSync(descriptor, bytes, { position: start });
       records.push(validate(preparationSchema, JSON.parse(bytes.toString()), store));
@@ -56,10 +57,16 @@ export function readIndexed(
 }
 
 /** In the order of the store. */
-function entriesOf({ queues }: Index, part: (part: number) => unknown, items: readonly Key[]): Entry[] {
+function entriesOf(
+  { queueIds }: Index,
+  part: (part: number) => unknown,
+  items: readonly Key[],
+  followLinks: boolean,
+): Entry[] {
   const wanted = indexBy(items, (key) => [queueOf(key)]);
-  return queues
-    .flatMap((spellings, at) => {
+  return queueIds
+    .flatMap((queueId, at) => {
+      const spellings = followLinks && queueId !== "" ? [queueId, canonicalPath(queueId)] : [queueId];
       const ids = new Set(spellings.flatMap((queue) => wanted.get(queue) ?? []).map(idOf));
       return ids.size > 0 ? (part(at + 1) as Entry[]).filter((entry) => ids.has(entry[0])) : [];
     })
@@ -83,7 +90,7 @@ export function saveIndex(
   const index: Index = {
     version,
     lastPreparedAt: lastPreparedAt(preparations),
-    queues: Array.from(byQueue.keys(), (queue) => [queue, queue && canonicalPath(queue)]),
+    queueIds: [...byQueue.keys()],
   };
   writeCache(indexPath(fleetRoot, store), index, ...byQueue.values());
 }

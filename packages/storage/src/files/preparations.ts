@@ -32,13 +32,14 @@ export function filePreparations(fleetRoot: string): Preparations {
   return {
     locate,
     topic: topicOfFile,
-    read: async (projectRoots, named, items) => {
+    read: async (projectRoots, named, items, followLinks = false) => {
       const paths = named === undefined ? [shared, ...projectRoots.map(locate)] : [named];
       const found: Prepared = { records: [], unreadable: [], lastPreparedAt: undefined };
       for (const path of new Set(paths)) {
         if (named === undefined && !existsSync(path)) continue;
         try {
-          const read = (items && readIndexed(fleetRoot, path, items)) ?? readAndIndex(path, items?.length);
+          const read =
+            (items && readIndexed(fleetRoot, path, items, followLinks)) ?? readAndIndex(path, items?.length);
           found.records = found.records.concat(read.records);
           if (read.lastPreparedAt !== undefined) {
             found.lastPreparedAt = Math.max(found.lastPreparedAt ?? 0, read.lastPreparedAt);

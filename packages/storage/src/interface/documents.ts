@@ -109,12 +109,14 @@ export interface Preparations {
   topic(name: string): Topic;
   /**
    * The preparations in the named store, else in every store that these projects may have written. Given the
-   * keys of some `items`, it may leave out the others, and its cost follows those items.
+   * keys of some `items`, it may leave out the others, and its cost follows those items. With `followLinks`, a
+   * preparation that names an item's queue through a symbolic link is not left out.
    */
   read(
     projectRoots: readonly string[],
     name?: string,
     items?: readonly (readonly string[])[],
+    followLinks?: boolean,
   ): Promise<Prepared>;
   /** Saves what `change` makes of a store, and returns that. A corrupt store throws. */
   update(name: string, change: (stored: Preparation[]) => Preparation[]): Promise<Preparation[]>;

@@ -12,63 +12,77 @@ import { unreadableAt } from "../interface/results.ts";
 import { reportWritten } from "../written.ts";
 import type { Database } from "./client/database.ts";
 import { Documents } from "./documents.ts";
+import { isDatabaseId } from "./queue/names.ts";
 import { parseChecked } from "./rows.ts";
 
 const PREPARATIONS_KEY = "preparation";
 /** The kind of the copies, which can be deleted all together. */
 export const PREPARATION_INDEX = "preparation-index";
 
-/** The row that vouches for the copies. It counts only if the document's last writer wrote it too. */
+/** The row that vouches for the copies, for as long as it has the current `VERSION`. */
 const SUMMARY_KEY = "summary";
 
+/** It changes when anyone writes the document, when a dump is restored, and when a copy is deleted. */
+const VERSION = `concat_ws(':', store.xmin, octet_length(store.body), (
+  select count(*) from watchbill.documents where kind = '${PREPARATION_INDEX}' and key <> '${SUMMARY_KEY}'))`;
+
+const IS_STORE = `store.kind = 'sitting' and store.key = '${PREPARATIONS_KEY}'`;
+
+const READ_VERSION = `select ${VERSION} as version from watchbill.documents store where ${IS_STORE}`;
+
 const READ_COPIES = `
-  select copy.key, copy.body, copy.xmin = store.xmin as is_as_new, octet_length(store.body) as bytes
+  select copy.key, copy.body, case when copy.key = '${SUMMARY_KEY}' then ${VERSION} end as version
   from watchbill.documents store left join watchbill.documents copy
     on copy.kind = '${PREPARATION_INDEX}' and copy.key = any (string_to_array($a, ' '))
-  where store.kind = 'sitting' and store.key = '${PREPARATIONS_KEY}'`;
+  where ${IS_STORE}`;
 
-type Copy = { key: string | null; body: string; is_as_new: boolean | null; bytes: number };
+type Copy = { key: string | null; body: string; version: string | null };
 
 const copyKey = (item: readonly string[]): string => sha256(keyText(item), 32);
 
 export function databasePreparations(db: Database, files: Preparations): Preparations {
   const documents = new Documents(db, "sitting");
+  const copies = new Documents(db, PREPARATION_INDEX);
   const shared = documents.location(PREPARATIONS_KEY);
   const parse = (body: string | undefined): Preparation[] =>
     body === undefined ? [] : parseChecked(preparationStoreSchema, body, shared).preparations;
 
-  /** Undefined if the copies are not those of the document. */
+  /** Undefined if the copies are damaged, or are not those of the document. */
   const readCopies = async (items: readonly (readonly string[])[]): Promise<Prepared | undefined> => {
     const rows = await db.read<Copy>(READ_COPIES, [SUMMARY_KEY, ...items.map(copyKey)].join(" "));
     if (rows.length === 0) return { records: [], unreadable: [], lastPreparedAt: undefined };
-    const row = rows.find(({ key, is_as_new }) => key === SUMMARY_KEY && is_as_new);
-    const summary = row && JSON.parse(row.body);
-    // A restore from a dump writes every row in one transaction, so the size is compared too.
-    if (row === undefined || summary.bytes !== row.bytes) return undefined;
-    const records = rows.flatMap(({ key, body }) => (key === SUMMARY_KEY ? [] : parse(body)));
-    return { records, unreadable: [], lastPreparedAt: summary.lastPreparedAt };
+    const row = rows.find(({ key }) => key === SUMMARY_KEY);
+    if (row === undefined) return undefined;
+    try {
+      const summary = JSON.parse(row.body);
+      if (summary.version !== row.version) return undefined;
+      const records = rows.flatMap(({ key, body }) => (key === SUMMARY_KEY ? [] : parse(body)));
+      return { records, unreadable: [], lastPreparedAt: summary.lastPreparedAt };
+    } catch {
+      return undefined;
+    }
   };
 
   const save = async (before: readonly Preparation[], preparations: Preparation[]): Promise<void> => {
     const areCopied = (await readCopies([])) !== undefined && before.length > 0;
     if (!areCopied) await db.query("delete from watchbill.documents where kind = $1", PREPARATION_INDEX);
-    const body = JSON.stringify({ preparations });
-    const summary = { bytes: Buffer.byteLength(body), lastPreparedAt: lastPreparedAt(preparations) };
-    await documents.save([{ key: PREPARATIONS_KEY, body }]);
-    await new Documents(db, PREPARATION_INDEX).save([
-      { key: SUMMARY_KEY, body: JSON.stringify(summary) },
-      ...changedCopies(areCopied ? before : [], preparations),
-    ]);
+    await documents.save([{ key: PREPARATIONS_KEY, body: JSON.stringify({ preparations }) }]);
+    await copies.save(changedCopies(areCopied ? before : [], preparations));
+    const [stored] = await db.query<{ version: string }>(READ_VERSION);
+    const summary = { version: stored?.version, lastPreparedAt: lastPreparedAt(preparations) };
+    await copies.save([{ key: SUMMARY_KEY, body: JSON.stringify(summary) }]);
   };
 
   return {
     locate: () => shared,
     topic: (name) => (name === shared ? { ...documents.topic, key: PREPARATIONS_KEY } : files.topic(name)),
-    async read(projectRoots, name = shared, items) {
-      if (name !== shared) return files.read(projectRoots, name, items);
+    async read(projectRoots, name = shared, items, followLinks = false) {
+      if (name !== shared) return files.read(projectRoots, name, items, followLinks);
       try {
-        const copies = items && (await readCopies(items));
-        if (copies) return copies;
+        // A copy is found only by its exact key, and a folder may have other spellings.
+        const areExact = !followLinks || items?.every(([, queue = ""]) => isDatabaseId(queue));
+        const copied = items && areExact && (await readCopies(items));
+        if (copied) return copied;
         const records = parse(await documents.get(PREPARATIONS_KEY));
         return { records, unreadable: [], lastPreparedAt: lastPreparedAt(records) };
       } catch (error) {
