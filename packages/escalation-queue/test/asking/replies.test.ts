@@ -160,6 +160,18 @@ test("a close by another program is told with the prepared wording too", async (
   expect((await a.short("wait", id)).json.question).toBe("Keep orders?");
 });
 
+test("the preparations are read once for all the answers of a queue", async () => {
+  const { box, a } = repository();
+  const ids = [(await a("ask", "Drop users?")).json.id, (await a("ask", "Drop logs?")).json.id];
+  const { queue } = await storageOf(box);
+  const closed = { status: "resolved", resolution: "Yes", resolved_at: new Date().toISOString() };
+  for (const id of ids) box.write({ [`${id}.json`]: { ...(await queue.get(id)), ...closed } }, queue.id);
+  box.write({ "sitting/preparation.json": "{" }, box.fleet);
+  const { json, stderr } = await a("answers", "--peek");
+  expect(json.map(({ question }) => question)).toEqual(["Drop users?", "Drop logs?"]);
+  expect(stderr.match(/cannot tell whether the question was reworded/g)).toHaveLength(1);
+});
+
 test("an ask that names only a folder belongs to whoever works there, even after a move", async () => {
   const { box, a, script, answer } = repository();
   box.git(["worktree", "add", "--quiet", "../side"]);

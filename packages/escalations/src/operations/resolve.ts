@@ -4,7 +4,7 @@ import { isPending } from "@watchbill/shared/schemas/escalation";
 import { formatTimestamp } from "@watchbill/shared/time";
 import { type Context, type Queue, skippingUnreadable } from "@watchbill/storage";
 import { answerTo } from "../answer.ts";
-import { readPreparation } from "../prepared.ts";
+import { readPreparations } from "../prepared.ts";
 import type { Authority } from "../rules/authority.ts";
 import { relatedPending } from "../rules/related.ts";
 import { carriesRuling, type Ruling } from "../rules/ruling.ts";
@@ -40,7 +40,7 @@ function keepWording(
 ): Request["review"] {
   return async (record, members) => {
     if ((await queue.getAsks([record, ...members].map(({ id }) => id))).size === 0) return {};
-    const preparation = await readPreparation(context, queue, record);
+    const [preparation] = await readPreparations(context, queue, [record]);
     const resolved_at = formatTimestamp(context.now());
     const closed = {
       ...record,

@@ -1,3 +1,4 @@
+// Reads the two lines in a record's triage note that say what was recommended and whether the operator agreed.
 import * as z from "zod/mini";
 
 const preparedSchema = z
