@@ -65,8 +65,8 @@ export function databasePreparations(db: Database, files: Preparations): Prepara
 
   const save = async (before: readonly Preparation[], preparations: Preparation[]): Promise<void> => {
     const areCopied = (await readCopies([])) !== undefined && before.length > 0;
-    if (!areCopied) await db.query("delete from watchbill.documents where kind = $1", PREPARATION_INDEX);
     await documents.save([{ key: PREPARATIONS_KEY, body: JSON.stringify({ preparations }) }]);
+    if (!areCopied) await db.query("delete from watchbill.documents where kind = $1", PREPARATION_INDEX);
     await copies.save(changedCopies(areCopied ? before : [], preparations));
     const [stored] = await db.query<{ version: string }>(READ_VERSION);
     const summary = { version: stored?.version, lastPreparedAt: lastPreparedAt(preparations) };
