@@ -1,5 +1,5 @@
 // How a client finds this binary, whatever PATH it is started with.
-import { cpSync, existsSync, rmSync } from "node:fs";
+import { cpSync, existsSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fleetRoot } from "@watchbill/shared/fleet";
 import { shellQuote } from "@watchbill/shared/text";
@@ -21,9 +21,12 @@ export const hasCopy = (): boolean => existsSync(programPath());
 
 export function copyProgram(): void {
   if (NPX_CACHE === undefined) return;
-  // Bytecode that an earlier release left there would be run in place of this release's code.
+  // The old copy goes whole, since its bytecode would be run in place of this release's code.
+  const staged = `${copyFolder()}.new`;
+  rmSync(staged, { recursive: true, force: true });
+  cpSync(NPX_CACHE, staged, { recursive: true, verbatimSymlinks: true });
   removeCopy();
-  cpSync(NPX_CACHE, copyFolder(), { recursive: true, verbatimSymlinks: true });
+  renameSync(staged, copyFolder());
 }
 
 export function removeCopy(): void {
