@@ -3,6 +3,9 @@
 import { SECOND } from "@watchbill/shared/time";
 import type { Changes, Context, Queue, QueueOptions, Topic, WatchOptions } from "@watchbill/storage";
 
+/** A project changes its queue once, if ever, and looking is most of what an idle watcher does. */
+const LOCATE_EVERY = 4 * SECOND;
+
 export interface Following extends WatchOptions, QueueOptions {
   /** What to watch for each queue, beside the queue itself. */
   topicsOf?: (queue: Queue) => readonly Topic[];
@@ -25,7 +28,7 @@ export async function* followQueues(
     grown.abort();
   };
   const isFixed = options.queueDir !== undefined || first.projectRoot === undefined;
-  const timer = isFixed ? undefined : setInterval(locateAgain, SECOND).unref();
+  const timer = isFixed ? undefined : setInterval(locateAgain, LOCATE_EVERY).unref();
   const deadline = performance.now() + timeout;
   try {
     for (let left = timeout; ; left = Math.max(0, deadline - performance.now())) {
