@@ -117,7 +117,7 @@ export class DecisionIndex {
       unsettled: unsettled.sort(),
       stamps,
     };
-    if (list.closed.length >= WORTH_CACHING) {
+    if (isWorthIt) {
       writeClosedList(this.#listPath, list);
       // Closed files that were too new to settle are worth another check soon.
       const isBusy = unsettled.length >= WORTH_CACHING && settledVersion(this.#folder) === undefined;
