@@ -39,11 +39,15 @@ test("a verb that is a path loads no script from there", async () => {
   expect(result).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("unknown command") });
 });
 
-test("under a Node that has no saved bytecode, a question is asked and answered as usual", async () => {
+// npm leaves an empty folder out of a tarball.
+test.each([
+  ["any saved bytecode, as under another Node", cacheFolder(DIST)],
+  ["a folder of common calls", verbsFolder(DIST)],
+])("without %s, a question is asked and answered as usual", async (_what, missing) => {
   const box = sandbox();
   box.repository();
   expect(readdirSync(verbsFolder(DIST))).toContain("ask.v8");
-  cpSync(DIST, box.path("../dist"), { recursive: true, filter: (path) => path !== cacheFolder(DIST) });
+  cpSync(DIST, box.path("../dist"), { recursive: true, filter: (path) => path !== missing });
   const run = (...args) => box.run(box.path("../dist/bin.cjs"), args);
   const { id } = (await run("ask", "Ship it?", "--option", "Yes")).json;
   await run();

@@ -2,7 +2,7 @@
 // Becomes every package's dist/bin.cjs. Compiling is a quarter of a short call, and Node 20 has no
 // compile cache, so this runs the bundle from bytecode that the build saved. Any other Node loads the
 // same files in the ordinary way.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { Script } from "node:vm";
 import { cacheFolder, scriptFor, unpackScript, verbsFolder } from "./code-cache.ts";
 
@@ -29,8 +29,9 @@ function requireFromCache(id: string): unknown {
 
 function startFromCache(id: string): void {
   const script = scriptFor(process.argv.slice(2));
-  // The name comes from the caller, so it is looked for in the list and never followed as a path.
-  if (readdirSync(verbsFolder(__dirname)).includes(script)) addChunks(`${verbsFolder(__dirname)}/${script}`);
+  const path = `${verbsFolder(__dirname)}/${script}`;
+  // The name comes from the caller, so it must not lead out of the folder.
+  if (/^[a-z][\w.-]*$/.test(script) && existsSync(path)) addChunks(path);
   requireFromCache(id);
 }
 

@@ -3,7 +3,7 @@ import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import type { Plugin, ResolvedId } from "rolldown";
 import { ADDON_FILE } from "../../packages/shared/src/lock/addon.ts";
-import { cacheFolder, packScript, verbsFolder } from "./code-cache.ts";
+import { cacheFolder, packScript } from "./code-cache.ts";
 import { scriptSource } from "./script-source.ts";
 
 /** A package's shell script that must run before Node does. It ends by starting Node on its own file. */
@@ -31,7 +31,7 @@ export function launchable(): Plugin {
     writeBundle({ dir = "." }, bundle): void {
       if (existsSync(PRELUDE)) startWithShell(`${dir}/bin.cjs`);
       chmodSync(`${dir}/bin.cjs`, 0o755);
-      mkdirSync(verbsFolder(dir), { recursive: true });
+      mkdirSync(cacheFolder(dir), { recursive: true });
       for (const file of Object.keys(bundle).filter((name) => name.endsWith(".cjs") && name !== "bin.cjs")) {
         writeFileSync(`${cacheFolder(dir)}/${file}.v8`, compile(scriptSource(dir, [file])));
       }
