@@ -4,8 +4,11 @@
 const { writeFileSync } = require("node:fs");
 const { homedir } = require("node:os");
 const { basename, join } = require("node:path");
-const { setFlagsFromString } = require("node:v8");
+const v8 = require("node:v8");
 const vm = require("node:vm");
+
+// A brief turns the optimizer off, and V8 accepts only bytecode that was saved under the default flags.
+v8.setFlagsFromString = () => {};
 
 /** @type {Map<string, vm.Script>} */
 const scripts = new Map();
@@ -22,8 +25,6 @@ vm.Script = class extends vm.Script {
 };
 
 process.on("exit", () => {
-  // A brief turns the optimizer off, and V8 accepts only bytecode that was saved under the default flags.
-  setFlagsFromString("--opt");
   for (const [name, script] of scripts) {
     writeFileSync(join(homedir(), "recordings", name), script.createCachedData());
   }

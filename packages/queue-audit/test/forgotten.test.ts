@@ -28,7 +28,7 @@ async function fleet(files, queues = [QUEUE]) {
       "--",
       "sh",
       "-c",
-      "echo holding; cat",
+      "echo holding; exec cat",
     ]);
     await holder.printed(/holding/);
     return holder;

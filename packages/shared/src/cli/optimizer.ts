@@ -10,7 +10,7 @@ export function skipOptimizing(): void {
   setFlag("--no-opt");
 }
 
-/** Call it before loading much more code. */
+/** Call it before loading much more code. Node 22 goes on refusing saved bytecode, and compiles the source. */
 export function resumeOptimizing(): void {
   setFlag("--opt");
 }
