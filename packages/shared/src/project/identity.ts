@@ -17,15 +17,9 @@ const ID_FILE = "watchbill-id";
  */
 export function checkoutId(folder: string): string {
   // A brief asks this of every project, and most are plain clones with a saved id.
-  if (existsSync(`${folder}/.git/${ID_FILE}`)) {
-    return savedId(`${folder}/.git`) ?? idFrom(creationMark(folder, `${folder}/.git`));
-  }
-  const gitDir = ownGitFolder(folder);
-  return (gitDir && savedId(gitDir)) || idFrom(creationMark(folder, gitDir));
-}
-
-function savedId(gitDir: string): string | undefined {
-  return readText(`${gitDir}/${ID_FILE}`)?.match(/^\s*([0-9a-f]{16})\s*$/)?.[1];
+  const gitDir = existsSync(`${folder}/.git/${ID_FILE}`) ? `${folder}/.git` : ownGitFolder(folder);
+  const saved = gitDir && readText(`${gitDir}/${ID_FILE}`)?.match(/^\s*([0-9a-f]{16})\s*$/)?.[1];
+  return saved || idFrom(creationMark(folder, gitDir));
 }
 
 /** The id that a folder has for as long as it is not a repository. */
