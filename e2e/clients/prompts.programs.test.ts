@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { personWithClients } from "./person.ts";
 
 const { shell } = TOOLS.claude;
+const DIALOG = /Do you want to proceed/;
 const write = (file_path, content) => ({ name: "Write", input: { file_path, content } });
 const delegate = ({ prompt }, inBackground) => ({
   name: "Agent",
@@ -27,7 +28,7 @@ needsClients("a client's own prompts", () => {
     const { agent, screen } = await clients.interactive("claude");
     const allowed = agent.call(shell("echo once >> log"));
     expect((await sees(1)).text).toMatch(/Allow Bash in .*shop.*echo once >> log/s);
-    await screen.shows(/Do you want to proceed/);
+    await screen.shows(DIALOG);
     await answer("1=A");
     await allowed;
 
@@ -98,7 +99,7 @@ needsClients("a client's own prompts", () => {
     const { agent, screen, pid } = await clients.interactive("claude");
     const prompted = async (command) => {
       await agent.reply([shell(command)]);
-      await screen.shows(/Do you want to proceed/);
+      await screen.shows(DIALOG);
       return (await sees(1)).numbers[0];
     };
     const answerLate = async (number) => {
@@ -109,14 +110,14 @@ needsClients("a client's own prompts", () => {
 
     // It is gone while the command still runs.
     const first = await prompted("touch started; until test -e finish; do sleep 0.1; done");
-    await screen.press("Enter");
+    await screen.closeDialog(DIALOG, "Enter");
     await sees(0);
     await until(() => existsSync(box.path("started")));
     box.write({ finish: "" });
 
     const second = await prompted("touch cancelled");
     await answerLate(first);
-    await screen.press("Escape");
+    await screen.closeDialog(DIALOG, "Escape");
     await sees(0);
     await answerLate(second);
 
@@ -204,9 +205,9 @@ echo finished`,
       const subagent = clients.model.converse();
       await agent.reply([delegate(subagent, inBackground)]);
       await subagent.reply([shell("touch helped")]);
-      await screen.shows(/Do you want to proceed/);
+      await screen.shows(DIALOG);
       await sees(inBackground ? 0 : 1);
-      await (inBackground ? screen.press("Enter") : answer("1=A"));
+      await (inBackground ? screen.closeDialog(DIALOG, "Enter") : answer("1=A"));
       await until(() => existsSync(box.path("helped")));
     },
   );

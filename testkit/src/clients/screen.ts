@@ -1,7 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { until } from "../child.ts";
 import type { Sandbox } from "../sandbox.ts";
+
+/** Claude Code drops keys for about 150 ms after a dialog opens, and nothing on the screen shows it. */
+const DIALOG_SETTLES_MS = 600;
 
 /** A program on a terminal of its own, under tmux. */
 export class Screen {
@@ -30,6 +34,16 @@ export class Screen {
   async shows(pattern: RegExp): Promise<void> {
     await until(async () => pattern.test(await this.text())).catch(async () => {
       throw new Error(`the screen never showed ${pattern}:\n${await this.text()}`);
+    });
+  }
+
+  /** Presses a key at a dialog once the dialog takes keys, and waits for it to close. */
+  async closeDialog(dialog: RegExp, key: string): Promise<void> {
+    await this.shows(dialog);
+    await delay(DIALOG_SETTLES_MS);
+    await this.press(key);
+    await until(async () => !dialog.test(await this.text())).catch(async () => {
+      throw new Error(`${key} did not close the dialog:\n${await this.text()}`);
     });
   }
 
