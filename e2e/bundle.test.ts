@@ -8,6 +8,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as z from "zod/mini";
 import { cacheFolder, verbsFolder } from "../scripts/bundle/code-cache.ts";
+import { precompiled } from "../scripts/bundle/precompiled.ts";
 import { parserSource } from "../scripts/bundle/precompiled-schemas.ts";
 
 const DIST = join(REPOSITORY, "packages/watchbill/dist");
@@ -55,6 +56,18 @@ test.each([
   expect((await run("wait", id)).json).toMatchObject({ resolution: "A: Yes" });
 });
 
+test("an ask that lacks its optional fields still belongs to its asker", async () => {
+  const box = sandbox();
+  box.repository();
+  const { id } = (await box.run("watchbill", ["ask", "Ship it?", "--option", "Yes"])).json;
+  const stored = readdirSync(box.root, { recursive: true }).find((name) => name.endsWith(`${id}.open`));
+  const { asker, fingerprint, keyed, asked_at } = box.readJson(box.root, stored);
+  box.write({ [stored]: { asker, fingerprint, keyed, asked_at } }, box.root);
+  const again = await box.run("watchbill", ["ask", "Ship it?", "--option", "Yes"]);
+  expect(again.json.id).toBe(id);
+  expect(again.stderr).not.toContain("cannot tell who asked");
+});
+
 const sometimesWrong = (right) =>
   fc.oneof({ weight: 40, arbitrary: right }, { weight: 1, arbitrary: fc.jsonValue() });
 
@@ -67,6 +80,7 @@ function near({ def }) {
     enum: () => fc.constantFrom(...Object.values(def.entries)),
     nullable: () => fc.option(near(def.innerType)),
     optional: () => near(def.innerType),
+    default: () => near(def.innerType),
     array: () => fc.array(near(def.element), { maxLength: 2 }),
     object: () => {
       const fields = Object.entries(def.shape).map(([name, field]) => [name, near(field)]);
@@ -82,11 +96,14 @@ test.each(Object.entries({ askSchema, askerSessionSchema, answerSchema, knownQue
   "the parser that the build makes of %s agrees with it",
   (name, schema) => {
     const parse = new Function("z", `return ${parserSource(name, schema)}`)(z);
+    const built = precompiled(() => schema, parse);
     const outcomes = new Set();
     const agrees = (value) => {
       const { success, data } = schema.safeParse(value);
+      const isFilledIn = success && Object.keys(data).some((key) => !(key in value));
       outcomes.add(success);
-      expect(parse(value)).toEqual(success ? data : z.INVALID);
+      expect(parse(value)).toEqual(success && !isFilledIn ? data : z.INVALID);
+      expect(built.safeParse(value).data).toEqual(data);
     };
     fc.assert(fc.property(near(schema), agrees), { seed: 1, numRuns: 300 });
     expect(outcomes.size).toBe(2);

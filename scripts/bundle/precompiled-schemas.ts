@@ -1,7 +1,8 @@
 // Building and running the schemas of the records that every call reads took a tenth of a short call. So zod's
-// own compiler turns them into plain functions here, and a schema is built only to say why a value was refused.
+// own compiler turns them into plain functions here, and a schema is built only for a value that they refuse.
 import { join } from "node:path";
 import type { Plugin } from "rolldown";
+import * as z from "zod/mini";
 import { type $ZodType, compileFn } from "zod/v4/core";
 import * as answer from "../../packages/shared/src/schemas/answer.ts";
 import * as ask from "../../packages/shared/src/schemas/ask.ts";
@@ -9,7 +10,7 @@ import * as knownQueue from "../../packages/shared/src/schemas/known-queue.ts";
 
 const SCHEMAS = join(import.meta.dirname, "../../packages/shared/src/schemas");
 
-/** Each exports only schemas, and those hold no function: no default, refinement or transform. */
+/** Each exports only schemas, and those hold no refinement or transform. */
 const MODULES = new Map<string, Record<string, $ZodType>>([
   [join(SCHEMAS, "answer.ts"), answer],
   [join(SCHEMAS, "ask.ts"), ask],
@@ -17,6 +18,16 @@ const MODULES = new Map<string, Record<string, $ZodType>>([
 ]);
 
 const PREFIX = "\0precompiled:";
+
+/** A default is a function to zod. So the parser requires every field, and leaves gaps to the schema. */
+function withoutDefaults(schema: $ZodType): $ZodType {
+  if (!(schema instanceof z.ZodMiniObject)) return schema;
+  const fields = Object.entries(schema.shape).map(([name, field]) => [
+    name,
+    field instanceof z.ZodMiniDefault ? field.def.innerType : field,
+  ]);
+  return z.clone(schema, { ...schema.def, shape: Object.fromEntries(fields) });
+}
 
 /** zod hands its code, and the values that the code needs, to `Function`. */
 export function parserSource(name: string, schema: $ZodType): string {
@@ -32,7 +43,7 @@ export function parserSource(name: string, schema: $ZodType): string {
   const { Function: original } = globalThis;
   try {
     Object.assign(globalThis, { Function: capture });
-    compileFn(schema);
+    compileFn(withoutDefaults(schema));
   } finally {
     globalThis.Function = original;
   }

@@ -19,7 +19,6 @@ export const ask = (fields) =>
     fingerprint: "f1",
     keyed: false,
     asked_at: FILED_AT,
-    ...{ recommend: null, multi: false, waiter: null, collected: null },
     ...fields,
   });
 

@@ -28,14 +28,15 @@ export const askSchema = z.object({
   /** The record's `timestamp`. An id can be issued again in a queue that was emptied by hand. */
   asked_at: z.string(),
   /** The index of the option that the asker would choose. */
-  recommend: z.nullable(z.int()),
+  recommend: z._default(z.nullable(z.int()), null),
   /** Several options may be chosen. */
-  multi: z.boolean(),
+  multi: z._default(z.boolean(), false),
   /** The last process that blocked for the answer. It renews `until` for as long as it waits. */
-  waiter: z.nullable(z.object({ pid_space: z.string(), pid: z.int(), until: z.string() })),
+  waiter: z._default(z.nullable(z.object({ pid_space: z.string(), pid: z.int(), until: z.string() })), null),
   /** Set once: the asker was given the answer, a watcher took it over, or someone marked it done. */
-  collected: z.nullable(
-    z.object({ at: z.string(), by: z.string(), as: z.enum(["asker", "watcher", "done"]) }),
+  collected: z._default(
+    z.nullable(z.object({ at: z.string(), by: z.string(), as: z.enum(["asker", "watcher", "done"]) })),
+    null,
   ),
 });
 

@@ -118,7 +118,7 @@ function upgraded(queue: QueueFolder, stored: unknown, path: string): unknown {
   const worktree = wasProjectRoot(queue, `${stored.worktree}`) ? queue.projectRoot : stored.worktree;
   const worktree_id = worktree === queue.projectRoot && isOlderThanProject(queue, path) ? "replaced" : null;
   const asker = { ...unknown, host: "", worktree, worktree_id };
-  return { ...stored, asker, recommend: null, multi: false, waiter: null, collected };
+  return { ...stored, asker, collected };
 }
 
 /** Such a file was written for another repository, which had this project's path before it. */
