@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { time } from "./preparation.ts";
+import { timestamp } from "./timestamp.ts";
 
 /** A queue stamp meaning "we looked, and could not tell". An empty stamp means nobody said. */
 export const UNKNOWN_QUEUE = "<unknown>";
@@ -24,7 +24,7 @@ export const decisionSchema = z.lazy(() => {
     z.looseObject({
       verdict: z.enum(["ok", "wrong"]),
       note: text,
-      audited_at: time(),
+      audited_at: timestamp(),
       policy_class: z.string().check(z.minLength(1)),
       closed_at: text,
     }),

@@ -1,12 +1,13 @@
 import * as z from "zod/mini";
 import { choiceSchema } from "./answer.ts";
-import { ANSWER_ACTIONS, preparationSchema, standingSchema, time } from "./preparation.ts";
+import { ANSWER_ACTIONS, preparationSchema, standingSchema } from "./preparation.ts";
+import { timestamp } from "./timestamp.ts";
 
 /** `z.optional` looks into its schema at once, which would build a lazy one. */
 const unbuiltUntilPresent = <Value>(schema: z.ZodMiniType<Value>): z.ZodMiniType<Value> =>
   z.pipe(z.unknown(), schema);
 
-const timeSchema = time();
+const timeSchema = timestamp();
 const reference = z.nullable(z.string());
 
 /** An answer, with all that is needed to carry it out after its item has left the brief. */

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { parseTimestamp } from "../time.ts";
 import { ACTIONS, type Action } from "./escalation.ts";
+import { timestamp } from "./timestamp.ts";
 
 /** An answer can ask of its task whatever a close can. */
 export const ANSWER_ACTIONS: typeof ACTIONS = ACTIONS;
@@ -16,9 +17,6 @@ const taskId = (): Text =>
   z.string().check(z.regex(/^\d+(\.\d+)*$/, "expected a task id, such as 14 or 14.2"));
 const escalationId = (): Text =>
   z.string().check(z.regex(/^esc-[\w-]+-\d+$/, "expected an id such as esc-12-1"));
-
-export const time = (): Text =>
-  z.string().check(z.refine((value) => parseTimestamp(value) !== undefined, "not an ISO 8601 time"));
 
 export const itemKeySchema = z.lazy(() =>
   z.union(
@@ -99,7 +97,7 @@ const fieldsSchema = z.lazy(() => {
       {},
     ),
     standing: z.prefault(z.nullable(standingSchema), null),
-    prepared_at: time(),
+    prepared_at: timestamp(),
     prepared_by: text(),
   });
 });
