@@ -48,7 +48,9 @@ export function documentContract(setUp) {
     expect(keysOf(await decisions.about(["esc-7-1"]))).toEqual([a]);
     expect(keysOf(await decisions.all())).toEqual([a, b]);
     expect(await decisions.get(a)).toEqual({ ...fresh.get(a), state: "answered" });
-    expect((await decisions.queueStamps()).sort()).toEqual(["one", "two"]);
+    const { stamps, ...open } = await decisions.openWithStamps();
+    expect(open).toEqual(await decisions.open());
+    expect(stamps.sort()).toEqual(["one", "two"]);
   });
 
   test("a ledger is changed by one writer at a time, and is the peer of one named by a path", async () => {

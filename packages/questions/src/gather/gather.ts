@@ -56,7 +56,7 @@ async function readStores(
   const { storage } = context;
   const registry = openRegistry(context, sources.decisionsRoot);
   const { spell } = registry;
-  const [open, stamps] = await Promise.all([registry.decisions.open(), registry.decisions.queueStamps()]);
+  const open = await registry.decisions.openWithStamps();
   const decisions = open.records.map(({ decision }) => ({
     ...decision,
     project: spell.project(decision.project),
@@ -66,7 +66,7 @@ async function readStores(
   const unfinished = ledger.entries.filter(({ state }) => state !== "done");
   // A brief in another folder may have numbered a queue that this one would not find.
   const keys = sources.projectRoot ? [] : [...unfinished.map(({ key }) => key), ...(only ?? [])];
-  const ids = [...new Set([...stamps.map(spell.queue), ...keys.flatMap((key) => queueOf(key) ?? [])])];
+  const ids = [...new Set([...open.stamps.map(spell.queue), ...keys.flatMap((key) => queueOf(key) ?? [])])];
   const found = await storage.queues.search({
     projectRoots: sources.projectRoot,
     ids: ids.filter(isRealQueue),

@@ -42,10 +42,19 @@ export class FileDecisions implements Decisions {
   }
 
   async open(): Promise<Found<StoredDecision>> {
-    return this.#read(
-      () => this.#index.summary().unsettled,
-      ({ state }) => state === "open",
-    );
+    const { records, unreadable } = await this.openWithStamps();
+    return { records, unreadable };
+  }
+
+  async openWithStamps(): Promise<Found<StoredDecision> & { stamps: string[] }> {
+    let ofClosed: string[] = [];
+    const { records, unreadable } = this.#read(() => {
+      const { stamps, unsettled } = this.#index.summary();
+      ofClosed = stamps;
+      return unsettled;
+    });
+    const stamps = [...new Set([...ofClosed, ...records.map(({ decision }) => decision.escalations_dir)])];
+    return { records: records.filter(({ decision }) => decision.state === "open"), unreadable, stamps };
   }
 
   async about(escalationIds: readonly string[]): Promise<Found<StoredDecision>> {
@@ -65,16 +74,6 @@ export class FileDecisions implements Decisions {
 
   async all(): Promise<Found<StoredDecision>> {
     return this.#read(() => listFolder(this.#folder).filter((name) => name.endsWith(".json")));
-  }
-
-  async queueStamps(): Promise<string[]> {
-    let ofClosed: string[] = [];
-    const { records } = this.#read(() => {
-      const { stamps, unsettled } = this.#index.summary();
-      ofClosed = stamps;
-      return unsettled;
-    });
-    return [...new Set([...ofClosed, ...records.map(({ decision }) => decision.escalations_dir)])];
   }
 
   async write<Result>(

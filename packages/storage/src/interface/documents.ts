@@ -67,13 +67,13 @@ export interface Decisions {
   /** Undefined if absent; unreadable throws. */
   get(key: string): Promise<Decision | undefined>;
   open(): Promise<Found<StoredDecision>>;
+  /** `stamps` has each `escalations_dir` of a readable decision in any state, once, as it is spelled there. */
+  openWithStamps(): Promise<Found<StoredDecision> & { stamps: string[] }>;
   /** In any state and any queue. */
   about(escalationIds: readonly string[]): Promise<Found<StoredDecision>>;
   /** Those about no escalation, in any state. */
   unlinked(): Promise<Found<StoredDecision>>;
   all(): Promise<Found<StoredDecision>>;
-  /** Each `escalations_dir` that a readable decision in any state has, once, as it is spelled there. */
-  queueStamps(): Promise<string[]>;
   /** Locks the keys. When it ends, what `work` has loaded is as durable as what it has written. */
   write<Result>(keys: readonly string[], work: (writer: DecisionWriter) => Promise<Result>): Promise<Result>;
 }

@@ -9,6 +9,13 @@ import type { Database } from "./client/database.ts";
 import { type DocumentRow, Documents } from "./documents.ts";
 import { type KeyedRow, parseChecked, readRows, withinLimit } from "./rows.ts";
 
+// This steps from one value to the next in the index, where `distinct` would read every decision.
+const DISTINCT_STAMPS = `with recursive stamps as (
+    select min(stamp) as stamp from watchbill.documents
+    union all
+    select (select min(stamp) from watchbill.documents where stamp > stamps.stamp) from stamps where stamp is not null)
+  select stamp from stamps where stamp is not null`;
+
 export function decisionRow(
   key: string,
   body: string,
@@ -35,6 +42,7 @@ export function databaseDecisions(db: Database, keyOf: Decisions["keyOf"]): Deci
         })),
       (error) => ({ records: [], unreadable: [unreadableAt(source, error)] }),
     );
+  const open = (): Promise<Found<StoredDecision>> => found(documents.list("is_open"));
   const about = (id: string): Promise<KeyedRow[]> => documents.list("about = $b", fileNameFor(id));
   return {
     topic: documents.topic,
@@ -44,21 +52,14 @@ export function databaseDecisions(db: Database, keyOf: Decisions["keyOf"]): Deci
       const body = await documents.get(key);
       return body === undefined ? undefined : parseChecked(decisionSchema, body, documents.location(key));
     },
-    open: () => found(documents.list("is_open")),
+    open,
+    async openWithStamps(): ReturnType<Decisions["openWithStamps"]> {
+      const [decisions, rows] = await Promise.all([open(), db.query<{ stamp: string }>(DISTINCT_STAMPS)]);
+      return { ...decisions, stamps: rows.map(({ stamp }) => JSON.parse(stamp)) };
+    },
     about: (ids) => found(Promise.all([...new Set(ids)].map(about)).then((rows) => rows.flat())),
     unlinked: () => found(documents.list("about is null")),
     all: () => found(documents.list()),
-    async queueStamps(): Promise<string[]> {
-      // This steps from one value to the next in the index, where `distinct` would read every decision.
-      const rows = await db.query<{ stamp: string }>(
-        `with recursive stamps as (
-           select min(stamp) as stamp from watchbill.documents
-           union all
-           select (select min(stamp) from watchbill.documents where stamp > stamps.stamp) from stamps where stamp is not null)
-         select stamp from stamps where stamp is not null`,
-      );
-      return rows.map(({ stamp }) => JSON.parse(stamp));
-    },
     write: (keys, work) =>
       documents.write(keys, async () => {
         const bodies = new Map(
