@@ -37,8 +37,7 @@ const rows = figures.map((figure) => [
   figure.baseline,
   `${figure.baselineValue.toFixed(1)} ${figure.unit}`,
   `${(figure.value / figure.baselineValue).toFixed(2)}×`,
-  figure.limit === undefined ? "" : `${figure.limit}×`,
-  holds(figure) ? "ok" : "MISS",
+  ...(figure.limit === undefined ? ["", ""] : [`${figure.limit}×`, holds(figure) ? "ok" : "MISS"]),
 ]);
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}\n`);
 console.log(openTerminal().table(["Work", "Median", "Baseline", "Median", "Ratio", "Limit", ""], rows));

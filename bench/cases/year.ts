@@ -82,7 +82,7 @@ async function docketAnswer(box: Sandbox): Promise<Trial> {
 
 async function measureBoth(year: Sandbox, empty: Sandbox): Promise<Figure[]> {
   const figures: Figure[] = [];
-  const add = (work: string, limit: number | undefined, [value, baselineValue]: [number, number]): void => {
+  const add = (work: string, limit: number, [value, baselineValue]: [number, number]): void => {
     figures.push({
       work: `after a year: ${work}`,
       value,
@@ -119,8 +119,7 @@ async function measureBoth(year: Sandbox, empty: Sandbox): Promise<Figure[]> {
     for (const step of ["brief", "answer"]) add(`${answering} ${step}`, 1.5, medians(step));
     for (const step of ["ask", "wait"]) add(`${asking} ${step}`, 1.3, medians(step));
   }
-  // Nothing less than a look at every closed decision's file shows which of them the other program replaced.
-  add("the first brief after another program's decision", undefined, await compare(briefAfterAnotherWriter));
+  add("the first brief after another program's decision", 1.5, await compare(briefAfterAnotherWriter));
   for (const name of HOOKS) add(`hook ${name}`, 1.3, await compare(hook(name)));
   add("hook permission", 1.3, await compare(permissionHook));
   add("an answer on the docket", 1.5, await compare(await docketAnswer(year), await docketAnswer(empty)));
