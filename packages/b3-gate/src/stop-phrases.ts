@@ -34,10 +34,12 @@ function lettersOf(text: string): string {
   return (
     text
       .replace(/[^a-z]+/g, " ")
-      .replace(/\bdo ?n ?(?:o ?)?t\b(?: (?:ever|yet|under any circumstances)\b)*/g, "do not")
+      .replace(/\b(do|must|should) ?n ?(?:o ?)?t\b/g, "$1 not")
+      .replace(/\b(not|never)(?: (?:ever|yet|under any circumstances)\b)+/g, "$1")
+      .replace(/\bauto(?:matically)? ?merge/g, "merge")
       // Not before "run", "execute" or "apply", where these words mostly describe code: "the tests never run".
       .replace(
-        /\b(?:never|(?:must|should) ?n(?:o| )?t) (?:be )?(?=merge\b|(?<=be )merged|proceed\b|auto ?apply|self ?authori)/g,
+        /\b(?:never|(?:must|should) not) (?:be )?(?=merge\b|(?<=be )merged|proceed\b|auto ?apply|self ?authori)/g,
         "do not ",
       )
       .replace(/\ba human/g, "human")

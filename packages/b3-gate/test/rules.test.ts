@@ -130,6 +130,12 @@ test.each([
   "Never merge",
   "It shouldn't be merged",
   "Do not, under any circumstances, merge",
+  "Do not auto-merge",
+  "DO NOT AUTOMERGE this",
+  "Must not ever merge",
+  "This should not yet be merged",
+  "It mustn't be auto-merged",
+  "Never ever merge",
 ])("%j is a stop phrase", (text) => {
   expect(findStopPhrase(text)).toBe("do not merge");
 });
