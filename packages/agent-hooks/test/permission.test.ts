@@ -62,6 +62,19 @@ test("a prompt is private, and no verb but a person's answer allows it", async (
   expect((await hook.finished).json.hookSpecificOutput.decision).toEqual({ behavior: "allow" });
 });
 
+test("an approval with a condition is asked back, since the client would get only the yes", async () => {
+  const box = sandbox();
+  const hook = await prompt(box);
+  await box.run("watchbill");
+  expect(await box.run("watchbill", ["answer", "1=A:only in staging"])).toMatchObject({
+    exitCode: 3,
+    json: { code: "note_not_carried" },
+  });
+  expect(hook.running).toBe(true);
+  await box.run("watchbill", ["answer", "1=B:only in staging"]);
+  expect((await hook.finished).json.hookSpecificOutput.decision.message).toContain("only in staging");
+});
+
 test("a record that is closed behind the surfaces' backs allows nothing", async () => {
   const box = sandbox();
   const hook = await prompt(box);

@@ -1,8 +1,14 @@
 // What sets an answer to a client's own prompt apart. A prompt whose hook has gone is never listed.
 
 import { hasLiveWaiter, runsUnderAsker } from "@watchbill/escalations/asking/sessions";
-import { isApproval, type PromptKind, promptRefusal } from "@watchbill/escalations/rules/prompts";
+import {
+  ALLOW_LABEL,
+  isApproval,
+  type PromptKind,
+  promptRefusal,
+} from "@watchbill/escalations/rules/prompts";
 import type { Option } from "@watchbill/escalations/wording";
+import { isBlank } from "@watchbill/shared/text";
 import type { Context } from "@watchbill/storage";
 import type { Question } from "../model.ts";
 import type { Answer, AnswerOptions, Problem } from "./model.ts";
@@ -11,7 +17,7 @@ export function promptProblem(
   context: Context,
   kind: PromptKind,
   { ask }: Question,
-  { inBulk }: Answer,
+  { inBulk, note }: Answer,
   chosen: readonly Option[],
   { surface, recordOnly }: AnswerOptions,
 ): Problem | undefined {
@@ -25,5 +31,11 @@ export function promptProblem(
     inAgentSession: context.caller.session !== null || (ask !== undefined && runsUnderAsker(ask)),
     waiting: ask !== undefined && hasLiveWaiter(ask, context.now()),
   });
-  return message === undefined ? undefined : { code: "refused", message };
+  if (message !== undefined) return { code: "refused", message };
+  // The client takes no message with an approval, so a condition would be lost.
+  if (isApproval(kind) && chosen.some(({ label }) => label === ALLOW_LABEL) && !isBlank(note)) {
+    const ways = "approve it without one, or deny it and say what you want instead";
+    return { code: "note_not_carried", message: `a note on an approval cannot reach the agent; ${ways}` };
+  }
+  return undefined;
 }
