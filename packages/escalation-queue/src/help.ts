@@ -21,8 +21,8 @@ export const details: Record<string, VerbDetails> = {
   wait: {
     output: [
       "`id`, `status` (`pending`, `resolved` or `dismissed`), `question` (the wording that was answered), `resolution`, `choices` (each `{label, text}`), `note` and `timed_out`.",
-      "`added_detail` and `shown_options`, if the person was shown more than you wrote, or other options.",
-      "`notice`, if someone else asked, the watcher took the answer, it was marked done, or you have had it before.",
+      "`added_detail` and `shown_options`, if others added to what you wrote, or the person had other options.",
+      "`notice`, if someone else asked, a program ruled, the watcher took the answer, it was marked done, or you have had it before.",
       "`escalation-queue` prints the closed record, with those keys added.",
       "After a timeout, `{error, code, id, status, timed_out}`.",
     ],

@@ -103,11 +103,11 @@ test("a retry gets the uncollected answer, and a collected yes is not reused", a
   expect((await box.ask()).json).toMatchObject({ id: "esc-ask-2", status: "pending" });
 });
 
-test("a key keeps its answer, whatever the detail", async () => {
+test("a key keeps its answer after it is collected", async () => {
   const box = project();
   await box.answer((await box.ask(["--key", "drop"])).json.id, "Yes");
   expect((await box.queue(["answers"])).json).toHaveLength(1);
-  const again = await box.ask(["--key", "drop", "--detail", "At 10:42", "--wait"]);
+  const again = await box.ask(["--key", "drop", "--wait"]);
   expect(again.json).toMatchObject({ id: "esc-ask-1", resolution: "Yes" });
   expect((await box.queue(["answers"])).json).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, readdirSync, renameSync, rmSync, utimesSync } from "node:fs";
-import { until } from "@watchbill/testkit";
+import { sandbox, until } from "@watchbill/testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { overStdio } from "../mcp-clients.ts";
 import { PUSH, repository } from "./sessions.ts";
@@ -77,6 +77,46 @@ describe("a background wait that outlives its session leaves the answer uncollec
     await until(() => box.read("../out").includes("Yes"));
     expect(await a.answers()).toEqual(["Yes"]);
   });
+});
+
+test("a key never returns a yes for a detail that the person did not see", async () => {
+  const { a, answer } = repository();
+  const ask = (...flags) => a("ask", "Run this SQL?", "--key", "sql", ...flags);
+  const { id } = (await ask("--detail", "SELECT 1")).json;
+  const refusal = {
+    exitCode: 1,
+    json: { code: "key_reused", error: expect.stringContaining("another detail") },
+  };
+  expect(await ask("--detail", "DROP TABLE users")).toMatchObject(refusal);
+  await answer(id, "Yes");
+  expect(await ask("--detail", "DROP TABLE users")).toMatchObject(refusal);
+  expect((await ask("--detail", "SELECT 1\r\n")).json.resolution).toBe("Yes");
+  expect((await ask()).json.resolution).toBe("Yes");
+});
+
+test.each([
+  [
+    ["--resolved-by", "escalation-watcher-auto"],
+    expect.stringMatching(/^No person.*escalation-watcher-auto/),
+  ],
+  [["--resolved-by", "claude-task-7-steward"], expect.stringMatching(/^No person/)],
+  [["--resolved-by", "sam"], undefined],
+  [["--resolved-by", "interactive"], undefined],
+])("an agent is told whether a ruling made with %j is a program's", async (flags, notice) => {
+  const { a, b } = repository();
+  const id = await a.ask();
+  await b("resolve", id, "--resolution", "Yes", ...flags);
+  const { json } = await a("wait", id);
+  expect([json.resolution, json.notice]).toEqual(["Yes", notice]);
+});
+
+test("a script's answer is still its own after `git init`", async () => {
+  const box = sandbox();
+  const run = async (...args) => (await box.run("escalation-queue", args)).json;
+  const { id } = await run("ask", PUSH);
+  box.git(["init", "--quiet"]);
+  await run("resolve", id, "--resolution", "Yes");
+  expect(await run("answers")).toMatchObject([{ id, resolution: "Yes" }]);
 });
 
 test("a key that is reused for another question is refused, and null is no key", async () => {

@@ -115,14 +115,15 @@ export function hasExpired(record: Escalation, now: number): boolean {
   return isClosed(record) && now - answeredAt > ANSWER_LIFETIME;
 }
 
-/** Only a key can join two different questions. The detail may differ, as it often holds times or logs. */
+/** Only a key can join two different questions. A repeat may leave out the detail, but not change it. */
 function checkSameQuestion(first: Escalation, repeat: Escalation): void {
   const textOf = ({ summary, options }: Escalation): string => [summary, ...options].map(oneLine).join("\n");
-  if (textOf(first) === textOf(repeat)) return;
+  const isSameText = textOf(first) === textOf(repeat);
+  if (isSameText && ["", oneLine(first.detail)].includes(oneLine(repeat.detail))) return;
   const options = first.options.length > 0 ? ` (${first.options.join("; ")})` : "";
   throw new WatchbillError(
     "key_reused",
-    `this key already names ${first.id}, which asks: ${first.summary}${options}`,
+    `this key already names ${first.id}, which asks${isSameText ? ", with another detail" : ""}: ${first.summary}${options}`,
     {
       hint: "Nothing was asked. Give this question a key of its own, or none.",
       fields: { first_id: first.id },

@@ -1,4 +1,5 @@
 // What an agent is told of its question.
+import { type ResolverTier, resolverTier } from "@watchbill/shared/resolvers";
 import type { Choice, StoredAnswer } from "@watchbill/shared/schemas/answer";
 import type { Escalation } from "@watchbill/shared/schemas/escalation";
 import { describeAsker } from "@watchbill/shared/session/asker";
@@ -15,13 +16,16 @@ export type Reply = {
   resolution: string | null;
   choices: Choice[];
   note: string;
-  /** What an amendment or a cluster told the person, beyond `question` and the asker's own detail. */
+  /** What an amendment or a cluster added, beyond `question` and the asker's own detail. */
   added_detail?: string;
   /** The options that the person saw, if they were not the asker's and the answer chose none. */
   shown_options?: Choice[];
   /** Why the answer may not be the caller's to act on. */
   notice?: string;
 };
+
+/** Those that close records with nobody watching. Any other name may be a person's. */
+const PROGRAMS: readonly ResolverTier[] = ["auto-watcher", "steward", "reaper-sweep"];
 
 export function replyOf(question: FiledQuestion & Partial<Answered>): Reply {
   const { record, answer } = question;
@@ -56,7 +60,19 @@ export function wasTaken({ ask }: FiledQuestion): boolean {
   return (ask?.collected?.as ?? "asker") !== "asker";
 }
 
-export function noticeOf(question: FiledQuestion): string | undefined {
+export function noticeOf(question: FiledQuestion & Partial<Answered>): string | undefined {
+  return [ownershipNotice(question), rulerNotice(question)].filter(Boolean).join(" ") || undefined;
+}
+
+function rulerNotice({ record, answer }: FiledQuestion & Partial<Answered>): string | undefined {
+  const by = answer?.answered_by ?? "";
+  const isAutomatic = record.status === "resolved" && PROGRAMS.includes(resolverTier(by));
+  return isAutomatic
+    ? `No person gave this answer. It is the ruling of ${ellipsize(oneLine(by), 60)}.`
+    : undefined;
+}
+
+function ownershipNotice(question: FiledQuestion): string | undefined {
   const { ask, isOwn } = question;
   if (ask === undefined) return undefined;
   if (!isOwn)

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename } from "node:path";
-import { branchOf, checkoutId, wasAt } from "../project/identity.ts";
+import { branchOf, checkoutId, folderId, wasAt } from "../project/identity.ts";
 import { findWorktree } from "../project/root.ts";
 import type { Ask, Asker } from "../schemas/ask.ts";
 import { oneLine } from "../text.ts";
@@ -89,8 +89,15 @@ export function isSameAsker(left: Asker, right: Asker): boolean {
 export function isAskerOf(caller: Asker, { asker, asked_at }: Ask, queue: { spansHosts?: boolean }): boolean {
   // Hosts made from one image have the same worktrees. One host's name can change, so it counts only here.
   if (queue.spansHosts && asker.host !== "" && asker.host !== caller.host) return false;
-  if (asker.worktree_id !== null) return isSameAsker(caller, asker) && !isInCopy(caller, asker);
-  return wasAt(caller.worktree, asker.worktree, parseTimestamp(asked_at) ?? 0);
+  if (asker.worktree_id === null)
+    return wasAt(caller.worktree, asker.worktree, parseTimestamp(asked_at) ?? 0);
+  return isSameAsker(caller, asker) ? !isInCopy(caller, asker) : askedBeforeGitInit(caller, asker);
+}
+
+/** A folder gets another id once it is a repository. */
+function askedBeforeGitInit(caller: Asker, { session, worktree, worktree_id }: Asker): boolean {
+  if (session !== null || caller.session !== null || worktree !== caller.worktree) return false;
+  return worktree_id === folderId(worktree);
 }
 
 /** A copy of a worktree has its id, but takes over a script's asks only once the original has gone. */
