@@ -127,6 +127,8 @@ export interface Item extends NumberedQuestion {
   gates: Gate[];
   /** Rulings found on the item's closed members, which may already answer it. */
   ruledMembers: { id: string; resolution: string }[];
+  /** The members that an answer would close, with what each asks. */
+  openMembers: { id: string; question: string }[];
   /** The numbers of the other open items that ask the very same, in the same project. */
   sameAs: number[];
   /** What the project answered when it was last asked the same, or nearly. */
@@ -198,4 +200,6 @@ export interface Sitting {
   lastPreparedAt: number | undefined;
   ledger: Ledger;
   ledgerPath: string;
+  /** Set if nothing was saved: the numbers that are only provisional. */
+  unsaved?: ReadonlySet<number>;
 }

@@ -14,7 +14,7 @@ import { withHolds } from "./gather/holds.ts";
 import type { Gathered } from "./gather/model.ts";
 import { type Audience, type Reader, recordReading, recordShowing, rewordedFor } from "./ledger/showings.ts";
 import type { Item, NumberedQuestion, Sitting, Sources, StandingItem } from "./model.ts";
-import { askerOf } from "./rules/context.ts";
+import { askerOf, openMembersOf } from "./rules/context.ts";
 import { allHeld, evaluateGates, ruledMembers } from "./rules/gates.ts";
 import { isInForce } from "./rules/standing.ts";
 
@@ -76,7 +76,11 @@ export async function peekSitting(
   presentation?: Presentation,
 ): Promise<Sitting> {
   const { ledgers } = context.storage;
-  return readSitting(context, sources, await ledgers.read(ledgers.locate(sources.ledger)), presentation);
+  const stored = await ledgers.read(ledgers.locate(sources.ledger));
+  const sitting = await readSitting(context, sources, stored, presentation);
+  const saved = new Set(stored?.entries.map(({ number }) => number));
+  const unsaved = itemsOf(sitting).flatMap(({ number }) => (saved.has(number) ? [] : number));
+  return { ...sitting, unsaved: new Set(unsaved) };
 }
 
 export async function readSitting(
@@ -114,6 +118,7 @@ export async function readSitting(
     const item = Object.assign(question, bucketOf(question, gathered, applyCloses), {
       asker,
       earlier,
+      openMembers: openMembersOf(question, queues.get(question.queueDir ?? "")),
       sameAs: [],
     });
     return isPrivate ? { ...item, ...WITHHELD } : item;

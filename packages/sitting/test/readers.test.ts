@@ -1,4 +1,5 @@
 // An answer by number is checked against what its own reader was shown.
+import { presentView } from "@watchbill/questions/view/present";
 import { needs, preparation, runOnTerminal } from "@watchbill/testkit";
 import { expect, test } from "vitest";
 import { desk } from "./fixtures.ts";
@@ -187,4 +188,44 @@ test("a brief that never reached its reader does not count as read", async () =>
 
   await run("brief");
   expect((await run("answer", "1=A")).json.results[0].message).toBe("A: Drop it");
+});
+
+test("a brief that is thrown away does not replace the one that was read", async () => {
+  const { box, file } = desk();
+  file("esc-1-1", { summary: "Drop the table?" });
+  const script = `prepare-sitting brief
+escalation-queue amend esc-1-1 --summary "Keep the table?"
+prepare-sitting brief >/dev/null
+prepare-sitting answer 1=A; exit`;
+  expect(await box.run("sh", ["-c", script])).toMatchObject({
+    exitCode: 3,
+    stdout: expect.stringContaining('"code":"changed"'),
+  });
+});
+
+test("a prepared question says that its record has more detail", async () => {
+  const { cli, file, key, prepare } = desk();
+  file("esc-1-1", { detail: "On production" });
+  prepare(preparation(key("esc-1-1"), SWAPPED));
+  expect((await cli(["brief"])).stdout).toMatch(/The record has more detail.*Drop it/s);
+});
+
+test("a cluster shows what each of its open members asks, in the brief and on a screen", async () => {
+  const { cli, file, present } = desk();
+  file("esc-1-1", { summary: "Drop prod?" });
+  for (const id of ["esc-1-2", "esc-1-3"]) file(id, { summary: "Run tests?" });
+  file("esc-1-4", { summary: "Old?", status: "resolved", resolution: "No" });
+  file("esc-1-5", { summary: "Go ahead?", members: ["esc-1-1", "esc-1-2", "esc-1-3", "esc-1-4"] });
+  expect((await cli(["brief"])).stdout).toMatch(/This also answers:.*Drop prod\?.*and 1 more: Run tests\?/s);
+  expect(presentView(await present()).questions[0].asides).toEqual([
+    { lead: "This also answers:", text: "esc-1-1: Drop prod?\nesc-1-2 and 1 more: Run tests?" },
+  ]);
+});
+
+test("a brief that saves nothing shows no number that could go to another question", async () => {
+  const { cli, file } = desk();
+  file("esc-1-1");
+  await cli(["brief"]);
+  file("esc-1-2");
+  expect((await cli(["brief", "--peek"])).stdout.match(/^### \S+/gm)).toEqual(["### 1.", "### ?."]);
 });

@@ -13,7 +13,13 @@ import { validate } from "@watchbill/shared/validate";
 import type { AnswerResult } from "../answers/model.ts";
 import { remarksOn, succeeded } from "../answers/write.ts";
 import type { DoneItem, Item, Sitting, StandingItem, UndoneAnswer } from "../model.ts";
-import { amendedSincePrepared, describeCluster, detailBelowHeading } from "../rules/context.ts";
+import {
+  amendedSincePrepared,
+  describeCluster,
+  describeMembers,
+  detailBelowHeading,
+  MEMBERS_LEAD,
+} from "../rules/context.ts";
 import { describeRelease } from "../rules/standing.ts";
 import type { Aside, QuestionView, RowView, SendResult, SittingView } from "./view.ts";
 
@@ -111,9 +117,10 @@ function recommendersOf(label: string, { preparation, askerRecommends }: Item): 
   return askerRecommends === label ? "The asker recommends this" : "";
 }
 
-function asidesOf({ preparation, earlier }: Item): Aside[] {
+function asidesOf({ preparation, earlier, openMembers }: Item): Aside[] {
   const lean = preparation?.recommendation;
   const asides: (Aside | undefined)[] = [
+    { lead: MEMBERS_LEAD, text: describeMembers(openMembers) },
     lean &&
       ("no_lean" in lean
         ? { lead: "No recommendation:", text: lean.no_lean }

@@ -6,5 +6,5 @@ export { readInput, textOrStdin } from "./input.ts";
 export type { Outcome, Output } from "./outcome.ts";
 export { jsonLine, lines, report } from "./outcome.ts";
 export { createProgram, Verb } from "./program.ts";
-export { isTerminal, note, progress, warn, writeStdout } from "./streams.ts";
+export { isDiscarded, isTerminal, note, progress, warn, writeStdout } from "./streams.ts";
 export type { Terminal } from "./terminal.ts";

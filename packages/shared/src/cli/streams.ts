@@ -10,6 +10,11 @@ export function isTerminal(stream: keyof typeof DESCRIPTORS): boolean {
   return fstatSync(DESCRIPTORS[stream]).isCharacterDevice() && process[stream].isTTY === true;
 }
 
+/** A device that is no terminal, such as `/dev/null`, shows nobody anything. */
+export function isDiscarded(stream: keyof typeof DESCRIPTORS): boolean {
+  return fstatSync(DESCRIPTORS[stream]).isCharacterDevice() && !isTerminal(stream);
+}
+
 /** Writes all of `text`, however slow the reader. Returns false if the reader has gone. */
 function writeAll(descriptor: number, text: string): boolean {
   const bytes = Buffer.from(text);

@@ -2,7 +2,7 @@
 import type { Item } from "@watchbill/questions/model";
 import { allHeld } from "@watchbill/questions/rules/gates";
 import { blocks } from "./entry.ts";
-import { type Brief, Prose } from "./prose.ts";
+import { type Brief, numberOf, Prose } from "./prose.ts";
 
 const AUDIT_EVERY = 5;
 
@@ -29,7 +29,7 @@ function closeLines(item: Item, place: number, sitting: Brief): string[] {
   const prose = new Prose(item, sitting);
   const audit = place % AUDIT_EVERY === 0 ? ` — AUDIT SAMPLE (1 in ${AUDIT_EVERY})` : "";
   return [
-    `- **${item.number}.** ${prose.name()}${audit}`,
+    `- **${numberOf(item, sitting)}.** ${prose.name()}${audit}`,
     ...item.gates.flatMap(({ number, name, evidence }) => [
       `  - gate ${number} ${name}: held`,
       ...prose.quoted(evidence).map((line) => `    ${line}`),
@@ -41,7 +41,7 @@ function missLines(item: Item, sitting: Brief): string[] {
   const prose = new Prose(item, sitting);
   const missed = item.gates.filter(({ held }) => !held);
   return [
-    `- **${item.number}.** ${prose.name()}`,
+    `- **${numberOf(item, sitting)}.** ${prose.name()}`,
     ...missed.map(({ number, name, note }) => `  - gate ${number} ${name}: ${prose.inline(note)}`),
   ];
 }

@@ -6,12 +6,14 @@ import type { Item, Option, Probe } from "@watchbill/questions/model";
 import {
   amendedSincePrepared,
   describeCluster,
+  describeMembers,
   detailBelowHeading,
+  MEMBERS_LEAD,
 } from "@watchbill/questions/rules/context";
 import { describeRelease } from "@watchbill/questions/rules/standing";
 import { inline, quoted, verbatim } from "@watchbill/shared/markdown";
 import { formatAge } from "@watchbill/shared/time";
-import { type Brief, Prose } from "./prose.ts";
+import { type Brief, numberOf, Prose } from "./prose.ts";
 
 /** Runs of lines with a blank line before each. Empty runs leave no gap. */
 export function blocks(...runs: readonly (readonly string[])[]): string[] {
@@ -40,7 +42,7 @@ export function entryLines(
   const isInTitle = prose.titleIsQuestion(title) && (formatDetail !== undefined || item.key[0] === "esc");
   const expectsPreparation = !item.prompt && (!item.plain || brief.lastPreparedAt !== undefined);
   const group = [item, ...same];
-  const numbers = group.map(({ number }) => number);
+  const numbers = group.map((one) => numberOf(one, brief));
   const headings = formatDetail
     ? [
         [
@@ -49,7 +51,7 @@ export function entryLines(
         ],
       ]
     : group.map((one) => [
-        `### ${one.number}. ${(one === item ? prose : new Prose(one, brief)).name()}`,
+        `### ${numberOf(one, brief)}. ${(one === item ? prose : new Prose(one, brief)).name()}`,
         particulars(one, brief, false),
       ]);
   return blocks(
@@ -58,9 +60,10 @@ export function entryLines(
     title === item.summary ? [] : firstAskedLines(item, prose),
     detailLines(item, prose, formatDetail),
     lateAmendmentLines(item, prose),
+    memberLines(item),
     item.preparation || !expectsPreparation ? [] : ["_awaiting preparation_"],
-    item.options.flatMap((option) => optionLines(option, group, prose)),
-    hintLines(item, numbers),
+    item.options.flatMap((option) => optionLines(option, group, prose, brief)),
+    group.some(({ number }) => brief.unsaved?.has(number)) ? [] : hintLines(item, numbers),
     preparedLines(item, prose),
     earlierLines(item),
     ...item.ruledMembers.map(({ id, resolution }) => [
@@ -72,8 +75,9 @@ export function entryLines(
   );
 }
 
-function particulars(item: Item, { projects }: Brief, onScreen: boolean): string {
-  const { id, number, sameAs, severity, taskId, askedBy, asker, age } = item;
+function particulars(item: Item, brief: Brief, onScreen: boolean): string {
+  const { projects } = brief;
+  const { id, sameAs, severity, taskId, askedBy, asker, age } = item;
   const hasNamesake = projects.some(({ name, root }) => name === item.project && root !== item.projectRoot);
   const project = (hasNamesake && item.projectRoot) || item.project || item.queueDir;
   const who = asker?.description ?? askedBy;
@@ -86,7 +90,7 @@ function particulars(item: Item, { projects }: Brief, onScreen: boolean): string
     asker && (asker.isWaiting ? "waiting" : "not waiting"),
     onScreen && id,
   ];
-  return `_${onScreen && sameAs.length > 0 ? `${number}: ` : ""}${inline(parts.filter(Boolean).join(" · "))}_`;
+  return `_${onScreen && sameAs.length > 0 ? `${numberOf(item, brief)}: ` : ""}${inline(parts.filter(Boolean).join(" · "))}_`;
 }
 
 function firstAskedLines({ summary }: Item, prose: Prose): string[] {
@@ -97,12 +101,13 @@ function firstAskedLines({ summary }: Item, prose: Prose): string[] {
 function detailLines(item: Item, prose: Prose, format?: FormatDetail): string[] {
   const { preparation, prompt } = item;
   const detail = detailBelowHeading(item);
-  if (preparation || detail.trim() === "") return [];
+  if (detail.trim() === "") return [];
+  if (preparation) return ["_The record has more detail, which sit and docket show._"];
   if (prompt) return format ? format(detail, true) : (prompt === "permission" ? verbatim : quoted)(detail);
   return format ? format(prose.explain(detail), false) : prose.excerpt(detail, "the record has more");
 }
 
-function hintLines({ multi, options, number }: Item, numbers: readonly number[]): string[] {
+function hintLines({ multi, options, number }: Item, numbers: readonly string[]): string[] {
   if (!multi && numbers.length === 1) return [];
   const [first, second] = options.map(({ label }) => inline(label));
   const all = `${numbers.join(",")}=${first ?? ":your answer"}`;
@@ -126,14 +131,20 @@ function lateAmendmentLines(item: Item, prose: Prose): string[] {
   return text ? ["**Amended since it was prepared:**", ...prose.excerpt(text, "the record has more")] : [];
 }
 
+function memberLines({ openMembers }: Item): string[] {
+  if (openMembers.length === 0) return [];
+  return [`**${MEMBERS_LEAD}**`, ...quoted(describeMembers(openMembers))];
+}
+
 function optionLines(
   { label, text, ramification, action }: Option,
   group: readonly Item[],
   prose: Prose,
+  brief: Brief,
 ): string[] {
   const inFavour = group
     .filter(({ askerRecommends }) => askerRecommends === label)
-    .map(({ number }) => number);
+    .map((one) => numberOf(one, brief));
   const whose = group.length === 1 ? "the asker" : `the asker of ${inFavour.join(" and ")}`;
   const mark = inFavour.length > 0 ? ` — recommended by ${whose}` : "";
   const line = `- **${inline(label)}.** ${prose.inline(text)}${action ? ` (${action})` : ""}${mark}`;

@@ -14,6 +14,11 @@ export async function briefOf(context: Context, sitting: Sitting): Promise<Brief
   return { ...sitting, gloss: await readGlossary(context, sitting) };
 }
 
+/** A number that is not saved may go to another question, so a person is never shown it. */
+export function numberOf({ number }: Item, { unsaved }: Brief): string {
+  return unsaved?.has(number) ? "?" : `${number}`;
+}
+
 const TITLE_LENGTH = 500;
 const EXCERPT_LENGTH = 700;
 const EXCERPT_LINES = 12;

@@ -64,11 +64,11 @@ function detailLines(markdown: string, isWhole: boolean, { colour, width }: Term
 }
 
 function howToAnswer(
-  { numbered }: Brief,
+  { numbered, unsaved }: Brief,
   { multiSitting, ledger, program = "prepare-sitting" }: ScreenOptions,
 ): string[] {
   const [first] = numbered;
-  if (first === undefined) return [];
+  if (first === undefined || unsaved !== undefined) return [];
   const verb = (name: string): string =>
     `${program} ${name}${ledger ? ` --ledger ${shellQuote(ledger)}` : ""}`;
   const offered = numbered.find(({ options }) => options.length > 0);

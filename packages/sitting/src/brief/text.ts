@@ -17,7 +17,7 @@ import { ellipsize, shellQuote } from "@watchbill/shared/text";
 import { formatTimestamp } from "@watchbill/shared/time";
 import { closesLines } from "./closes.ts";
 import { blocks, entryLines, type FormatDetail } from "./entry.ts";
-import { type Brief, Prose } from "./prose.ts";
+import { type Brief, numberOf, Prose } from "./prose.ts";
 
 export interface Layout {
   multiSitting?: boolean;
@@ -80,7 +80,7 @@ function standingLine(item: StandingItem, sitting: Brief): string {
   const name = item.key[0] === "esc" ? prose.name() : `${prose.name()} (${prose.title()})`;
   const claim = `${KINDS[standing.kind]} ${prose.inline(standing.owner)}: ${prose.inline(standing.evidence)}`;
   const measured = release === null ? "" : `; now ${inline(release.observed)}, still held`;
-  return `- **${item.number}.** ${name} — ${claim}. Until ${prose.inline(describeRelease(standing))}${measured}`;
+  return `- **${numberOf(item, sitting)}.** ${name} — ${claim}. Until ${prose.inline(describeRelease(standing))}${measured}`;
 }
 
 function undoneLine({ number, id, project, question, resolution, asker }: UndoneAnswer): string {
