@@ -133,6 +133,52 @@ needsPostgres("import and export", (newDatabase) => {
     expect(await db.sql(`select count(*) from watchbill.answers where queue = '${QUEUE}'`)).toBe("0");
   });
 
+  test("a clash that is unfinished is named in each brief, until it has been dealt with", async () => {
+    const db = await newDatabase();
+    const [first, second] = [host(db.url("person")), host(db.url("person"))];
+    await first.run("watchbill ask First?");
+    await second.run("watchbill ask Second?", [], inFiles);
+    const shortfalls = async () => {
+      await second.run("watchbill db import");
+      return (await second.run("watchbill --json")).json.shortfalls;
+    };
+    const named = [{ reason: expect.stringContaining("esc-ask-1 clashed") }];
+    expect(await shortfalls()).toMatchObject(named);
+    await second.run("escalation-queue resolve esc-ask-1 --resolution Yes", [], inFiles);
+    expect(await shortfalls()).toMatchObject(named);
+    await second.run("watchbill wait esc-ask-1", [], inFiles);
+    expect(await shortfalls()).toEqual([]);
+  });
+
+  test("a number that was read before an import never answers another host's question", async () => {
+    const db = await newDatabase();
+    const [first, second] = [host(db.url("person")), host(db.url("person"))];
+    for (const [{ run }, ask] of [
+      [first, "Drop? --task-id 1"],
+      [second, "Update? --task-id 2"],
+    ]) {
+      await run(`watchbill ask ${ask} --option Yes`, [], inFiles);
+      await run("watchbill", [], inFiles);
+      await run("watchbill db import");
+    }
+    expect(await second.run("watchbill answer 1=A")).toMatchObject({
+      exitCode: 3,
+      json: { code: "two_meanings" },
+    });
+    expect((await first.run("watchbill answer 1=A")).json.results).toMatchObject([
+      { status: "applied", question: "Drop?" },
+    ]);
+  });
+
+  test("a script finds its answer after its remote is renamed", async () => {
+    const db = await newDatabase();
+    const { box, run } = host(db.url("person"));
+    await run("watchbill ask Ship?");
+    await run("escalation-queue resolve esc-ask-1 --resolution Yes");
+    box.git(["remote", "set-url", "origin", "git@github.com:acme/store.git"]);
+    expect((await run("escalation-queue answers")).json).toMatchObject([{ resolution: "Yes" }]);
+  });
+
   test("a question in files is never hidden, before an import or after it", async () => {
     const db = await newDatabase();
     const { run } = host(db.url("person"));

@@ -44,6 +44,21 @@ test("every spelling of a remote gives one name, without its password", () => {
   );
 });
 
+test.each([
+  ["ssh://git@ssh.github.com:443/acme/shop.git", "https://github.com/acme/shop"],
+  ["ssh://git@altssh.gitlab.com:443/acme/shop.git", "https://gitlab.com/acme/shop.git"],
+  ["git@ssh.dev.azure.com:v3/acme/web/shop", "https://acme@dev.azure.com/acme/web/_git/shop"],
+])("%s is the same remote as %s", (ssh, https) => {
+  expect(normalizeRemote(ssh)).toBe(normalizeRemote(https));
+});
+
+test("a remote that is a relative path starts from its checkout", () => {
+  const box = sandbox();
+  box.repository({ a: "" });
+  box.git(["remote", "add", "origin", "../origin.git"]);
+  expect(crossHostName(box.project, {})).toBe(box.path("../origin"));
+});
+
 test("a given name comes before origin, and origin before other remotes", () => {
   const box = sandbox();
   box.repository({ a: "" });

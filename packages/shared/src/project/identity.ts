@@ -101,10 +101,16 @@ export function crossHostName(root: string, env: NodeJS.ProcessEnv = process.env
       .find((text) => section.test(text))
       ?.match(new RegExp(`^\\s*${key}\\s*=\\s*"?(.+?)"?\\s*$`, "im"))?.[1];
   const url = setting(/^remote "origin"\]/i, "url") ?? setting(/^remote "/i, "url");
-  return (
-    env.WATCHBILL_PROJECT?.trim() || setting(/^watchbill\]/i, "project") || (url && normalizeRemote(url))
-  );
+  const given = env.WATCHBILL_PROJECT?.trim() || setting(/^watchbill\]/i, "project");
+  // To git, an address with no colon is a path, which starts from the checkout.
+  return given || (url && normalizeRemote(url.includes(":") ? url : resolve(root, url)));
 }
+
+/** Services whose ssh address differs from their https one in more than its form, each with its https one. */
+const SSH_ADDRESSES: readonly [RegExp, string][] = [
+  [/^(?:alt)?ssh\.(github\.com|gitlab\.com|bitbucket\.org)\//, "$1/"],
+  [/^ssh\.dev\.azure\.com\/v3\/([^/]+\/[^/]+)\//, "dev.azure.com/$1/_git/"],
+];
 
 /** One spelling for the ssh and https addresses of a repository, without any credentials or port. */
 export function normalizeRemote(url: string): string {
@@ -113,5 +119,6 @@ export function normalizeRemote(url: string): string {
     /^(?:[^/]*@)?([^/:]+):(.*)$/.exec(url) ??
     [];
   const address = host ? `${host}/${path}`.toLowerCase() : (path ?? url);
-  return address.replace(/\/+/g, "/").replace(/\/?(\.git)?\/?$/, "");
+  const name = address.replace(/\/+/g, "/").replace(/\/?(\.git)?\/?$/, "");
+  return SSH_ADDRESSES.reduce((text, [ssh, https]) => text.replace(ssh, https), name);
 }

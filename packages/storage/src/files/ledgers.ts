@@ -47,10 +47,12 @@ function saveLedger(fleetRoot: string, path: string, ledger: Ledger): void {
   replaceFile(path, text, { underLock: true, maxBytes: MAX_STORE_BYTES });
 }
 
+export function isInUse(path: string): boolean {
+  if (path.endsWith("/ledger-nightly.json")) return true;
+  return (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > Date.now() - ABANDONED_AFTER;
+}
+
 function ledgersInUse(folder: string): string[] {
-  const isInUse = (path: string): boolean =>
-    path.endsWith("/ledger-nightly.json") ||
-    (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > Date.now() - ABANDONED_AFTER;
   try {
     return listFolder(folder)
       .filter((name) => /^ledger-.*\.json$/.test(name))

@@ -57,8 +57,9 @@ export class DatabaseQueues implements Queues {
     const inFiles = await this.#files.locate({ projectRoot });
     const folders = [...((await inFiles.exists()) ? [inFiles] : []), ...(await this.#files.others(inFiles))];
     const { records } = await this.#notImported({ records: folders, unreadable: [] });
-    // This host has noted the queues that it filed to, such as before the project had a remote.
-    for (const other of new Set([nameProject(projectRoot).id, unsharedIdOf(projectRoot)])) {
+    // This host has noted the queues that it filed to, such as before the project had its present remote.
+    const filedTo = (await this.#host.queuesOf(projectRoot)).filter((other) => !isPromptsId(other));
+    for (const other of new Set([nameProject(projectRoot).id, unsharedIdOf(projectRoot), ...filedTo])) {
       if (other === id || (await this.#host.checkoutOf(other)) === undefined) continue;
       records.push(new DatabaseQueue(this.#db, this.#host, other, queue.project ?? other, projectRoot));
     }
@@ -152,6 +153,11 @@ export class DatabaseQueues implements Queues {
       if (imported === undefined) result.records.push(queue);
       else if (imported.folder_time !== folderTime(queue.id)) {
         const reason = `${queue.id} has changed since it was imported. Run \`watchbill db import\` again`;
+        result.unreadable.push({ path: queue.id, reason });
+      } else if (imported.unfinished?.length) {
+        const reason =
+          `${imported.unfinished.join(", ")} clashed on import, and can be reached only in ${queue.id}. ` +
+          "Answer and collect that with no database set, or withdraw it, and run `watchbill db import` again";
         result.unreadable.push({ path: queue.id, reason });
       }
     }

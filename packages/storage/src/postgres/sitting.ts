@@ -1,13 +1,16 @@
 // The team has one ledger. One that a flag names by its path is a file.
 import type { Ledger } from "@watchbill/shared/schemas/ledger";
 import { checkLedger, noteSaved } from "../files/ledger-check.ts";
-import type { Ledgers } from "../interface/documents.ts";
+import { isInUse } from "../files/ledgers.ts";
+import type { Ledgers, PeerLedger } from "../interface/documents.ts";
 import type { Database } from "./client/database.ts";
 import { Documents } from "./documents.ts";
+import type { ThisHost } from "./this-host.ts";
 
 export const LEDGER_KEY = "ledger";
 
-export function databaseLedgers(db: Database, files: Ledgers, fleetRoot: string): Ledgers {
+export function databaseLedgers(db: Database, files: Ledgers, host: ThisHost): Ledgers {
+  const fleetRoot = host.fleet.root;
   const documents = new Documents(db, "sitting");
   const shared = documents.location(LEDGER_KEY);
   const readShared = async (): Promise<Ledger | undefined> => {
@@ -39,7 +42,24 @@ export function databaseLedgers(db: Database, files: Ledgers, fleetRoot: string)
       return [
         ...(ledger ? [{ ...ledger, path: shared }] : []),
         ...inFiles.filter(({ path }) => path !== leftOver),
+        ...(name === leftOver ? [] : await readLeftOver(files, host)),
       ];
     },
   };
+}
+
+/** A person may still have its numbers in mind. Its items are named as they now are in the database. */
+async function readLeftOver(files: Ledgers, host: ThisHost): Promise<PeerLedger[]> {
+  const path = files.locate();
+  const ledger = await files.read(path).catch(() => undefined);
+  if (ledger === undefined || !isInUse(path)) return [];
+  const imports = new Map((await host.imports.list()).records.map(({ key, value }) => [key, value]));
+  const entries = ledger.entries.map((entry) => {
+    const [kind = "", folder = "", id = ""] = entry.key;
+    const imported = kind === "esc" ? imports.get(folder) : undefined;
+    return imported && !imported.unfinished?.includes(id)
+      ? { ...entry, key: [kind, imported.queue, id] }
+      : entry;
+  });
+  return [{ ...ledger, entries, path }];
 }

@@ -42,7 +42,7 @@ export async function openDatabase(
       spansHosts: true,
       queues: new DatabaseQueues(db, host, files.queues),
       decisions: databaseDecisions(db, files.decisions.keyOf),
-      ledgers: databaseLedgers(db, files.ledgers, root),
+      ledgers: databaseLedgers(db, files.ledgers, host),
       preparations: databasePreparations(db, files.preparations),
       table: (kind) => databaseTable(db, kind),
       leases,

@@ -20,6 +20,8 @@ interface Import {
   queue: string;
   /** The folder's time when it was read. */
   folder_time: number;
+  /** The records that clashed, and were open or had an uncollected answer. */
+  unfinished?: string[];
 }
 
 export class ThisHost {
@@ -45,6 +47,13 @@ export class ThisHost {
     return known && isDirectory(known.root) && checkoutId(known.root) === known.checkout_id
       ? known.root
       : undefined;
+  }
+
+  /** The queues that this checkout has filed to, under any name that its project has had. */
+  async queuesOf(root: string): Promise<string[]> {
+    const { records } = await this.#checkouts.list();
+    const here = records.filter(({ value }) => value.root === root && value.checkout_id === checkoutId(root));
+    return here.map(({ key }) => key);
   }
 
   async noteCheckout(queueId: string, root: string | undefined): Promise<void> {

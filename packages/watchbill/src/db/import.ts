@@ -9,7 +9,7 @@ export async function run(): Promise<Outcome> {
   const { copied, clashes, unreadable } = done;
   for (const clash of clashes)
     warn(
-      `${clash.id} in ${clash.in} clashes with an id in the database, and stays only in the files. If it is open, ask it again`,
+      `${clash.id} in ${clash.in} clashes with an id in the database, and stays only in the files. If it is open, finish it with no database set`,
     );
   for (const { reason } of unreadable) warn(`not copied: ${reason}`);
   const counts = Object.entries(copied).map(([things, count]) => counted(count, things.slice(0, -1)));

@@ -19,6 +19,8 @@ interface StoredRecord extends Source {
 export interface ImportedQueue {
   copied: number;
   clashes: string[];
+  /** The clashes that are open, or have an answer that nobody has collected. */
+  unfinished: string[];
   unreadable: Unreadable[];
 }
 
@@ -70,7 +72,10 @@ export async function importQueue(
       "insert into watchbill.answers select * from given",
     );
     await copier.remember(to.id, fresh);
-    return { copied: fresh.length, clashes: [...clashes], unreadable };
+    const unfinished = records.flatMap(({ key, record }) =>
+      clashes.has(key) && (record.status === "pending" || asks.get(key)?.collected === null) ? key : [],
+    );
+    return { copied: fresh.length, clashes: [...clashes], unfinished, unreadable };
   });
 }
 

@@ -55,6 +55,7 @@ export async function importFiles(url: string, warn: Warn, root: string = fleetR
   };
   const job: Import = { copier: new Copier(db), files, queueIds: new Map(), result };
   const times = new Map(queues.map(({ id }) => [id, folderTime(id)]));
+  const unfinished = new Map<string, string[]>();
 
   for (const from of queues) {
     if (from.orchestrated || from.kind === "reconciliation" || from.projectRoot === undefined) {
@@ -70,6 +71,7 @@ export async function importFiles(url: string, warn: Warn, root: string = fleetR
     );
     const done = await importQueue(job.copier, from, { dir: from.id, fleet: host.fleet }, to);
     job.queueIds.set(from.id, to.id);
+    unfinished.set(from.id, done.unfinished);
     copied.records += done.copied;
     for (const id of done.clashes) result.clashes.push({ in: from.id, id });
     unreadable.push(...done.unreadable);
@@ -78,7 +80,11 @@ export async function importFiles(url: string, warn: Warn, root: string = fleetR
   await importPreparations(job, projectRoots);
   await importLeases(job);
   for (const [folder, queue] of job.queueIds)
-    await host.imports.put(folder, { queue, folder_time: times.get(folder) ?? 0 });
+    await host.imports.put(folder, {
+      queue,
+      folder_time: times.get(folder) ?? 0,
+      unfinished: unfinished.get(folder),
+    });
   await connection.close();
   return result;
 }
