@@ -90,6 +90,7 @@ test("a key never returns a yes for a detail that the person did not see", async
   expect(await ask("--detail", "DROP TABLE users")).toMatchObject(refusal);
   await answer(id, "Yes");
   expect(await ask("--detail", "DROP TABLE users")).toMatchObject(refusal);
+  expect(await ask("--detail", "SELECT\n1")).toMatchObject(refusal);
   expect((await ask("--detail", "SELECT 1\r\n")).json.resolution).toBe("Yes");
   expect((await ask()).json.resolution).toBe("Yes");
 });

@@ -119,7 +119,7 @@ export function hasExpired(record: Escalation, now: number): boolean {
 function checkSameQuestion(first: Escalation, repeat: Escalation): void {
   const textOf = ({ summary, options }: Escalation): string => [summary, ...options].map(oneLine).join("\n");
   const isSameText = textOf(first) === textOf(repeat);
-  if (isSameText && ["", oneLine(first.detail)].includes(oneLine(repeat.detail))) return;
+  if (isSameText && ["", first.detail.trimEnd()].includes(repeat.detail)) return;
   const options = first.options.length > 0 ? ` (${first.options.join("; ")})` : "";
   throw new WatchbillError(
     "key_reused",

@@ -11,7 +11,7 @@ export interface Reader {
   who: string;
   /** The shell or script that ran the command. Null for an agent, whose session says enough. */
   process: number | null;
-  /** Only a person reads at a `terminal`. `json` is whatever no person reads. Piped `text` may be either's. */
+  /** Only a person reads at a `terminal`, and only a program reads `json`. Piped `text` may be either's. */
   form: "terminal" | "text" | "json";
 }
 
