@@ -50,6 +50,8 @@ export interface WordingSource {
   preparation?: Preparation;
   /** What an answer closes too, at any depth. Default: the record's own members. */
   members?: readonly string[];
+  /** Where to find them. A person is shown their questions too, so rewording one changes the digest. */
+  index?: { find: (id: string) => WordedRecord | undefined };
 }
 
 /** Opens the summary of an amendment that carries an answer to a reconciliation record. */
@@ -63,7 +65,7 @@ export const NOTE = "\n\nNote: ";
 
 const ACTION_TAG = /[[(]action[:=] ?(\w+)[\])]$/;
 
-export function wordingOf({ record, decision, preparation, members }: WordingSource): Wording {
+export function wordingOf({ record, decision, preparation, members, index }: WordingSource): Wording {
   const asked = decision?.text ?? record?.summary ?? "";
   const amendments = amendmentsOf(record);
   const amended = amendmentsSince(preparation, amendments).find(({ summary }) => summary !== "");
@@ -82,13 +84,17 @@ export function wordingOf({ record, decision, preparation, members }: WordingSou
       : labelOptions(decision?.options ?? record?.options ?? [], amendments)
   ).map(readActionTag);
   const choices = options.map(({ label, text, ramification, action }) => [label, text, ramification, action]);
+  const closes = (members ?? record?.members ?? []).map((id) => {
+    const reworded = amendmentsOf(index?.find(id)).find(({ summary }) => summary !== "");
+    return reworded ? [id, reworded.summary] : id;
+  });
   return {
     question,
     reworded: question === asked ? undefined : { by: amended ? "amendment" : "preparation", from: asked },
     detail,
     options,
     amendments,
-    digest: sha256(JSON.stringify([question, asked, detail, choices, members ?? record?.members ?? []]), 16),
+    digest: sha256(JSON.stringify([question, asked, detail, choices, closes]), 16),
   };
 }
 

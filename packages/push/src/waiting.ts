@@ -3,7 +3,6 @@
 import { hasLiveWaiter } from "@watchbill/escalations/asking/sessions";
 import { type EarlierAnswer, readEarlierAnswers } from "@watchbill/escalations/earlier";
 import { QueueIndex } from "@watchbill/escalations/queue-index";
-import { membersOf } from "@watchbill/escalations/rules/members";
 import { pinOf } from "@watchbill/shared/keep-open";
 import type { Decision } from "@watchbill/shared/schemas/decision";
 import { type Escalation, isClosed } from "@watchbill/shared/schemas/escalation";
@@ -79,6 +78,7 @@ async function askedIn(decision?: Decision, view?: OpenQueue): Promise<NoticeSou
 class OpenQueue {
   readonly index: QueueIndex;
   readonly #asked: Map<string, Escalation>;
+  #fetched: Promise<void> | undefined;
   #findEarlier: ReturnType<typeof readEarlierAnswers> | undefined;
 
   constructor(open: OpenRecords) {
@@ -93,11 +93,15 @@ class OpenQueue {
   }
 
   async sourceOf(record: Escalation): Promise<NoticeSource> {
-    const { queue, asks } = this.index;
-    const members = await this.#membersOf(record);
+    const { index } = this;
+    const { queue, asks } = index;
+    // All at once, since `fetch` does not look inside the pending clusters that it has already.
+    this.#fetched ??= index.fetch(index.pending.flatMap(({ members }) => members));
+    await this.#fetched;
+    const members = index.membersOf(record);
     const ask = asks.get(record.id);
     const key: ItemKey = ["esc", queue.id, record.id];
-    return { key, queue, record, members, ask: ask?.asked_at === record.timestamp ? ask : undefined };
+    return { key, queue, record, members, index, ask: ask?.asked_at === record.timestamp ? ask : undefined };
   }
 
   async earlierAnswer(context: Context, { summary }: Escalation): Promise<EarlierAnswer | undefined> {
@@ -105,15 +109,5 @@ class OpenQueue {
       save: await context.storage.mayRule(),
     });
     return (await this.#findEarlier)(summary);
-  }
-
-  async #membersOf(cluster: Escalation): Promise<string[]> {
-    let ids = cluster.members;
-    for (let known = 0; ids.length > known; ) {
-      known = ids.length;
-      const { records } = await this.index.queue.getMany(ids);
-      ids = membersOf(cluster, (wanted) => wanted.flatMap((id) => records.get(id) ?? []));
-    }
-    return ids;
   }
 }

@@ -1,4 +1,5 @@
 // An answer by number is checked against what its own reader was shown.
+import { readWaiting } from "@watchbill/push/waiting";
 import { presentView } from "@watchbill/questions/view/present";
 import { needs, preparation, runOnTerminal } from "@watchbill/testkit";
 import { expect, test } from "vitest";
@@ -190,18 +191,21 @@ test("a brief that never reached its reader does not count as read", async () =>
   expect((await run("answer", "1=A")).json.results[0].message).toBe("A: Drop it");
 });
 
-test("a brief that is thrown away does not replace the one that was read", async () => {
-  const { box, file } = desk();
-  file("esc-1-1", { summary: "Drop the table?" });
-  const script = `prepare-sitting brief
+test.each(["brief", "brief --json"])(
+  "a brief that is thrown away does not replace a %s that was read",
+  async (brief) => {
+    const { box, file } = desk();
+    file("esc-1-1", { summary: "Drop the table?" });
+    const script = `prepare-sitting ${brief}
 escalation-queue amend esc-1-1 --summary "Keep the table?"
 prepare-sitting brief >/dev/null
 prepare-sitting answer 1=A; exit`;
-  expect(await box.run("sh", ["-c", script])).toMatchObject({
-    exitCode: 3,
-    stdout: expect.stringContaining('"code":"changed"'),
-  });
-});
+    expect(await box.run("sh", ["-c", script])).toMatchObject({
+      exitCode: 3,
+      stdout: expect.stringContaining('"code":"changed"'),
+    });
+  },
+);
 
 test("a prepared question says that its record has more detail", async () => {
   const { cli, file, key, prepare } = desk();
@@ -222,10 +226,31 @@ test("a cluster shows what each of its open members asks, in the brief and on a 
   ]);
 });
 
+test("a cluster is asked back once a member that it listed is reworded", async () => {
+  const { answer, file, present } = desk();
+  file("esc-1-1", { summary: "Drop staging?" });
+  file("esc-1-2", { summary: "Go ahead?", members: ["esc-1-1"] });
+  await present();
+  file("esc-1-1", { summary: "Drop staging?", amendments: [{ summary: "Drop production?" }] });
+  expect(await answer("1=A")).toMatchObject([{ code: "changed" }]);
+  await present();
+  expect(await answer("1=A")).toMatchObject([{ status: "applied" }]);
+});
+
 test("a brief that saves nothing shows no number that could go to another question", async () => {
   const { cli, file } = desk();
   file("esc-1-1");
   await cli(["brief"]);
   file("esc-1-2");
   expect((await cli(["brief", "--peek"])).stdout.match(/^### \S+/gm)).toEqual(["### 1.", "### ?."]);
+});
+
+test("a push and a brief agree on the wording of a nested cluster with a reworded member", async () => {
+  const { context, file, key, present } = desk();
+  file("esc-1-1", { status: "resolved", resolution: "No", amendments: [{ summary: "Reworded?" }] });
+  file("esc-1-2", { members: ["esc-1-1"] });
+  file("esc-1-3", { members: ["esc-1-2"] });
+  const { notices } = await readWaiting(await context(), [key("esc-1-3")]);
+  const [{ digest }] = (await present()).numbered;
+  expect([...notices.values()]).toMatchObject([{ wording: { digest } }]);
 });

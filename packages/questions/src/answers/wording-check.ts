@@ -119,8 +119,8 @@ export function wordingCheck(gathered: Gathered, rulings: readonly RecordedRulin
     const stored = linked?.queue.kind === "prompts" ? undefined : (await readPreparations()).get(key);
     // The one that was answered may lie in a store that this call does not read.
     const preparation = newestByKey([subject.preparation ?? [], stored ?? []].flat()).get(key);
-    const members = linked ? await membersNow(linked.queue, linked.record) : [];
-    const wording = wordingOf({ record: linked?.record, decision, preparation, members });
+    const { members, index } = linked ? await membersNow(linked.queue, linked.record) : { members: [] };
+    const wording = wordingOf({ record: linked?.record, decision, preparation, members, index });
     if (subject.revision === wording.digest) return wording;
     if (ruling.surface === "" && stillHolds(ruling, wording, preparation, members)) return wording;
     const what = "it was reworded or amended, or gained a member, after this answer";
@@ -132,8 +132,11 @@ function itemKeyOf({ id, ruling: { subject } }: RecordedRuling): string[] {
   return id === subject.decision_id ? ["decision", id] : ["esc", subject.queue_dir ?? "", id];
 }
 
-async function membersNow(queue: Queue, record: Escalation): Promise<string[]> {
+async function membersNow(
+  queue: Queue,
+  record: Escalation,
+): Promise<{ members: string[]; index?: QueueIndex }> {
   const index = new QueueIndex({ queue });
   await index.fetch(record.members);
-  return index.membersOf(record);
+  return { members: index.membersOf(record), index };
 }

@@ -185,7 +185,7 @@ export function describeQuestion({ key, index, record, decision }: Origin, store
   const name = keyText(key);
   const preparation = prompt ? undefined : stores.preparations.get(name);
   const members = (record && index?.membersOf(record)) ?? [];
-  const wording = wordingOf({ record, decision: own, preparation, members });
+  const wording = wordingOf({ record, decision: own, preparation, members, index });
   const stored = record && index?.asks.get(record.id);
   const ask = stored?.asked_at === record?.timestamp ? stored : undefined;
   const taskId = own?.task_id || record?.task_id;

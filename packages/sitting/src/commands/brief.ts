@@ -1,7 +1,16 @@
 import { catchUpWithPhone } from "@watchbill/phone/listening";
 import type { Sitting, Sources } from "@watchbill/questions/model";
 import { confirmReading, peekSitting, presentSitting } from "@watchbill/questions/sitting";
-import { isTerminal, jsonLine, lines, type Outcome, type Output, report, warn } from "@watchbill/shared/cli";
+import {
+  isDiscarded,
+  isTerminal,
+  jsonLine,
+  lines,
+  type Outcome,
+  type Output,
+  report,
+  warn,
+} from "@watchbill/shared/cli";
 import { resumeOptimizing, skipOptimizing } from "@watchbill/shared/cli/optimizer";
 import { type Context, openContext } from "@watchbill/storage";
 import { briefOf } from "../brief/prose.ts";
@@ -32,9 +41,10 @@ export async function run(options: Options): Promise<Outcome> {
     ? peekSitting(context, options, presentation)
     : presentSitting(context, options, reader, presentation));
   for (const { reason } of sitting.shortfalls) warn(`left out of the brief: ${reason}`);
+  const isRead = !isPeek && !isDiscarded("stdout");
   return {
     output: await describe(context, sitting, options),
-    afterwards: (delivered) => (delivered && !isPeek ? confirmReading(context, sitting, reader) : undefined),
+    afterwards: (delivered) => (delivered && isRead ? confirmReading(context, sitting, reader) : undefined),
   };
 }
 
