@@ -36,6 +36,19 @@ needsPostgres("hosts that share a database", (newDatabase) => {
     },
   );
 
+  test("an answer that release 0.2 stored under a remote's ssh name is found, and another project's is not", async () => {
+    const db = await newDatabase();
+    const { run } = host(db.url("person"), "git@ssh.dev.azure.com:v3/acme/web/shop");
+    for (const name of ["ssh.dev.azure.com/v3/acme/web/shop", "staging"]) {
+      const named = { env: { WATCHBILL_PROJECT: name } };
+      expect((await run("watchbill ask Ship?", [], named)).json.status).toBe("pending");
+      await run("escalation-queue resolve esc-ask-1 --resolution", [name], named);
+    }
+    expect((await run("escalation-queue answers")).json).toMatchObject([
+      { resolution: "ssh.dev.azure.com/v3/acme/web/shop" },
+    ]);
+  });
+
   test("an orchestrator's queue stays in its files, and is in the same brief", async () => {
     const db = await newDatabase();
     const { box, run } = host(db.url("person"));

@@ -165,18 +165,10 @@ needsPostgres("import and export", (newDatabase) => {
       exitCode: 3,
       json: { code: "two_meanings" },
     });
+    await first.run("watchbill");
     expect((await first.run("watchbill answer 1=A")).json.results).toMatchObject([
       { status: "applied", question: "Drop?" },
     ]);
-  });
-
-  test("a script finds its answer after its remote is renamed", async () => {
-    const db = await newDatabase();
-    const { box, run } = host(db.url("person"));
-    await run("watchbill ask Ship?");
-    await run("escalation-queue resolve esc-ask-1 --resolution Yes");
-    box.git(["remote", "set-url", "origin", "git@github.com:acme/store.git"]);
-    expect((await run("escalation-queue answers")).json).toMatchObject([{ resolution: "Yes" }]);
   });
 
   test("a question in files is never hidden, before an import or after it", async () => {

@@ -2,13 +2,8 @@ import { cpSync, readdirSync, renameSync, rmSync, utimesSync } from "node:fs";
 import { sandbox } from "@watchbill/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import {
-  checkoutId,
-  crossHostName,
-  normalizeRemote,
-  saveCheckoutId,
-  wasAt,
-} from "../src/project/identity.ts";
+import { crossHostName, normalizeRemote } from "../src/project/cross-host-name.ts";
+import { checkoutId, saveCheckoutId, wasAt } from "../src/project/identity.ts";
 import { askerFromShell, isAskerOf } from "../src/session/asker.ts";
 
 test("an id needs no write, survives a move, and once saved survives a copy", () => {
@@ -49,7 +44,10 @@ test.each([
   ["ssh://git@altssh.gitlab.com:443/acme/shop.git", "https://gitlab.com/acme/shop.git"],
   ["git@ssh.dev.azure.com:v3/acme/web/shop", "https://acme@dev.azure.com/acme/web/_git/shop"],
 ])("%s is the same remote as %s", (ssh, https) => {
-  expect(normalizeRemote(ssh)).toBe(normalizeRemote(https));
+  const box = sandbox();
+  box.repository({ a: "" });
+  box.git(["remote", "add", "origin", ssh]);
+  expect(crossHostName(box.project, {})).toBe(normalizeRemote(https));
 });
 
 test("a remote that is a relative path starts from its checkout", () => {

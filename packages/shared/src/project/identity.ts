@@ -1,6 +1,6 @@
 // What a checkout is, as opposed to where it is. Nothing here starts git.
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, join } from "node:path";
 import fnv1a from "@sindresorhus/fnv1a";
 import { codeOf, unlessMissing } from "../errors.ts";
 import { createFile, isDirectory, readText } from "../files/index.ts";
@@ -43,7 +43,7 @@ export function saveCheckoutId(folder: string): void {
   }
 }
 
-function ownGitFolder(folder: string): string | undefined {
+export function ownGitFolder(folder: string): string | undefined {
   if (!isDirectory(folder)) return undefined;
   const isBare = existsSync(join(folder, "HEAD")) && isDirectory(join(folder, "objects"));
   const gitDir = gitFolderOf(folder) ?? (isBare ? folder : undefined);
@@ -86,39 +86,4 @@ export function branchOf(worktree: string): string | undefined {
   const gitDir = ownGitFolder(worktree);
   // A repository that keeps its refs in a reftable has only a placeholder here.
   return gitDir && readText(join(gitDir, "HEAD"))?.match(/^ref: refs\/heads\/(?!\.invalid$)(.+)$/m)?.[1];
-}
-
-/**
- * What a project is called on every host: `$WATCHBILL_PROJECT`, git's `watchbill.project`, or its remote
- * (`origin`, else the first) as `host/owner/name`. Undefined if it has none of these.
- */
-export function crossHostName(root: string, env: NodeJS.ProcessEnv = process.env): string | undefined {
-  const gitDir = ownGitFolder(root);
-  const common = gitDir && resolve(gitDir, readText(join(gitDir, "commondir"))?.trim() ?? ".");
-  const sections = ((common && readText(join(common, "config"))) ?? "").split(/^\s*\[/m);
-  const setting = (section: RegExp, key: string): string | undefined =>
-    sections
-      .find((text) => section.test(text))
-      ?.match(new RegExp(`^\\s*${key}\\s*=\\s*"?(.+?)"?\\s*$`, "im"))?.[1];
-  const url = setting(/^remote "origin"\]/i, "url") ?? setting(/^remote "/i, "url");
-  const given = env.WATCHBILL_PROJECT?.trim() || setting(/^watchbill\]/i, "project");
-  // To git, an address with no colon is a path, which starts from the checkout.
-  return given || (url && normalizeRemote(url.includes(":") ? url : resolve(root, url)));
-}
-
-/** Services whose ssh address differs from their https one in more than its form, each with its https one. */
-const SSH_ADDRESSES: readonly [RegExp, string][] = [
-  [/^(?:alt)?ssh\.(github\.com|gitlab\.com|bitbucket\.org)\//, "$1/"],
-  [/^ssh\.dev\.azure\.com\/v3\/([^/]+\/[^/]+)\//, "dev.azure.com/$1/_git/"],
-];
-
-/** One spelling for the ssh and https addresses of a repository, without any credentials or port. */
-export function normalizeRemote(url: string): string {
-  const [, host, path] =
-    /^[a-z][a-z0-9+.-]*:\/\/(?:[^/]*@)?(\[[^\]]+\]|[^/:]*)(?::\d*)?(\/.*)$/i.exec(url) ??
-    /^(?:[^/]*@)?([^/:]+):(.*)$/.exec(url) ??
-    [];
-  const address = host ? `${host}/${path}`.toLowerCase() : (path ?? url);
-  const name = address.replace(/\/+/g, "/").replace(/\/?(\.git)?\/?$/, "");
-  return SSH_ADDRESSES.reduce((text, [ssh, https]) => text.replace(ssh, https), name);
 }

@@ -9,7 +9,7 @@ import type { Topic } from "../interface/changes.ts";
 import type { OpenRecords, Queue, QueueOptions, QueueSearch, Queues } from "../interface/queue.ts";
 import { type Found, unreadableAt } from "../interface/results.ts";
 import type { Database } from "./client/database.ts";
-import { isDatabaseId, isPromptsId, nameProject, promptsIdOf, unsharedIdOf } from "./queue/names.ts";
+import { isDatabaseId, isPromptsId, nameProject, promptsIdOf, queueIdsOf } from "./queue/names.ts";
 import { DatabaseQueue } from "./queue/queue.ts";
 import { folderTime, type ThisHost } from "./this-host.ts";
 
@@ -57,9 +57,8 @@ export class DatabaseQueues implements Queues {
     const inFiles = await this.#files.locate({ projectRoot });
     const folders = [...((await inFiles.exists()) ? [inFiles] : []), ...(await this.#files.others(inFiles))];
     const { records } = await this.#notImported({ records: folders, unreadable: [] });
-    // This host has noted the queues that it filed to, such as before the project had its present remote.
-    const filedTo = (await this.#host.queuesOf(projectRoot)).filter((other) => !isPromptsId(other));
-    for (const other of new Set([nameProject(projectRoot).id, unsharedIdOf(projectRoot), ...filedTo])) {
+    // This host has noted the queues that it filed to, such as before the project had a remote.
+    for (const other of queueIdsOf(projectRoot)) {
       if (other === id || (await this.#host.checkoutOf(other)) === undefined) continue;
       records.push(new DatabaseQueue(this.#db, this.#host, other, queue.project ?? other, projectRoot));
     }
@@ -74,8 +73,7 @@ export class DatabaseQueues implements Queues {
   async search({ projectRoots, ids = [] }: QueueSearch): Promise<Found<Queue> & { projectRoots: string[] }> {
     const inFiles = await this.#files.search({ projectRoots, ids: ids.filter((id) => !isDatabaseId(id)) });
     const { records, unreadable } = await this.#notImported(inFiles);
-    const idsOf = (root: string): string[] =>
-      [nameProject(root).id, unsharedIdOf(root)].flatMap((id) => [id, promptsIdOf(id)]);
+    const idsOf = (root: string): string[] => queueIdsOf(root).flatMap((id) => [id, promptsIdOf(id)]);
     const named = projectRoots?.map((root) => findProjectRoot(root));
     const stored = await (named
       ? this.#existing(new Set([...named.flatMap(idsOf), ...ids.filter(isDatabaseId)]), named)
@@ -111,7 +109,7 @@ export class DatabaseQueues implements Queues {
   /** Its checkout is one of `roots`, else the one that we are in, else the one that this host last filed from. */
   async #known(id: string, project: string, roots: readonly string[] = this.#here()): Promise<Queue> {
     const isOurs = (root: string): boolean =>
-      [nameProject(root).id, unsharedIdOf(root)].some((ours) => id === ours || id === promptsIdOf(ours));
+      queueIdsOf(root).some((ours) => id === ours || id === promptsIdOf(ours));
     return new DatabaseQueue(
       this.#db,
       this.#host,

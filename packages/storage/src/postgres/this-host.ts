@@ -49,13 +49,6 @@ export class ThisHost {
       : undefined;
   }
 
-  /** The queues that this checkout has filed to, under any name that its project has had. */
-  async queuesOf(root: string): Promise<string[]> {
-    const { records } = await this.#checkouts.list();
-    const here = records.filter(({ value }) => value.root === root && value.checkout_id === checkoutId(root));
-    return here.map(({ key }) => key);
-  }
-
   async noteCheckout(queueId: string, root: string | undefined): Promise<void> {
     if (root === undefined || (await this.checkoutOf(queueId)) !== undefined) return;
     saveCheckoutId(root);
