@@ -8,11 +8,18 @@ import { ownGitFolder } from "./identity.ts";
  * (`origin`, else the first) as `host/owner/name`. Undefined if it has none of these.
  */
 export function crossHostName(root: string, env: NodeJS.ProcessEnv = process.env): string | undefined {
-  return crossHostNames(root, env)[0];
+  const { given, url } = namingOf(root, env);
+  // To git, an address with no colon is a path, which starts from the checkout.
+  return given || (url && httpsName(normalizeRemote(url.includes(":") ? url : resolve(root, url))));
 }
 
-/** Its name, and then the one that release 0.2 stored its queue under, which is nearly always the same. */
-export function crossHostNames(root: string, env: NodeJS.ProcessEnv = process.env): string[] {
+/** The name that release 0.2 stored a project's queue under, which is nearly always its present one. */
+export function formerCrossHostName(root: string): string | undefined {
+  const { given, url } = namingOf(root, process.env);
+  return given || (url && normalizeRemote(url));
+}
+
+function namingOf(root: string, env: NodeJS.ProcessEnv): { given?: string; url?: string } {
   const gitDir = ownGitFolder(root);
   const common = gitDir && resolve(gitDir, readText(join(gitDir, "commondir"))?.trim() ?? ".");
   const sections = ((common && readText(join(common, "config"))) ?? "").split(/^\s*\[/m);
@@ -21,11 +28,7 @@ export function crossHostNames(root: string, env: NodeJS.ProcessEnv = process.en
       .find((text) => section.test(text))
       ?.match(new RegExp(`^\\s*${key}\\s*=\\s*"?(.+?)"?\\s*$`, "im"))?.[1];
   const url = setting(/^remote "origin"\]/i, "url") ?? setting(/^remote "/i, "url");
-  const given = env.WATCHBILL_PROJECT?.trim() || setting(/^watchbill\]/i, "project");
-  if (given) return [given];
-  if (url === undefined) return [];
-  // To git, an address with no colon is a path, which starts from the checkout.
-  return [httpsName(normalizeRemote(url.includes(":") ? url : resolve(root, url))), normalizeRemote(url)];
+  return { given: env.WATCHBILL_PROJECT?.trim() || setting(/^watchbill\]/i, "project"), url };
 }
 
 /** Services whose ssh address differs from their https one in more than its form, each with its https one. */

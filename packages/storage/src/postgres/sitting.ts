@@ -51,9 +51,8 @@ export function databaseLedgers(db: Database, files: Ledgers, host: ThisHost): L
 /** A person may still have its numbers in mind. Its items are named as they now are in the database. */
 async function readLeftOver(files: Ledgers, host: ThisHost): Promise<PeerLedger[]> {
   const path = files.locate();
-  const readIfInUse = async (): Promise<Ledger | undefined> => (isInUse(path) ? files.read(path) : undefined);
-  const ledger = await readIfInUse().catch(() => undefined);
-  if (ledger === undefined) return [];
+  const ledger = await files.read(path).catch(() => undefined);
+  if (ledger === undefined || !isInUse(path)) return [];
   const imports = new Map((await host.imports.list()).records.map(({ key, value }) => [key, value]));
   const entries = ledger.entries.map((entry) => {
     const [kind = "", folder = "", id = ""] = entry.key;

@@ -1,7 +1,7 @@
 // A queue's id is `db:`, its project's name on every host, and `#prompts` for the private one.
 import { basename } from "node:path";
 import { checkName } from "@watchbill/shared/limits";
-import { crossHostName, crossHostNames } from "@watchbill/shared/project/cross-host-name";
+import { crossHostName, formerCrossHostName } from "@watchbill/shared/project/cross-host-name";
 import { checkoutId } from "@watchbill/shared/project/identity";
 
 const PROMPTS = "#prompts";
@@ -22,9 +22,8 @@ export function nameProject(root: string, env?: NodeJS.ProcessEnv): { id: string
 
 /** Every queue that may be a checkout's: its own, and those from before it had its present name. */
 export function queueIdsOf(root: string): string[] {
-  const [name, former] = crossHostNames(root);
-  const names = name === undefined ? [] : [name, former || name];
-  return [...new Set([...names.map(idOf), unsharedIdOf(root)])];
+  const former = formerCrossHostName(root);
+  return [...new Set([nameProject(root).id, ...(former ? [idOf(former)] : []), unsharedIdOf(root)])];
 }
 
 function idOf(name: string): string {
